@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * The ecfast core: the only header that a host includes.
+ *
+ * Encodings. With F = ecfast_field_bytes() and N = ecfast_order_bytes():
+ *   scalar      N bytes, big-endian, in [1, n - 1]; never reduced
+ *   coordinate  F bytes, big-endian, below p
+ *   point       x then y, 2F bytes, with no prefix; the identity has no encoding
+ *   signature   r then s, 2N bytes
+ *
+ * Every function checks every scalar and point that it is given, and writes its
+ * outputs only when it returns ECFAST_OK. Buffers need no alignment, and an
+ * output may overlap an input. Nothing is allocated and no global changes, so
+ * any call is safe from any thread.
+ *
+ * Unless its name ends in _vartime, a function's branches and addresses depend
+ * on no scalar and no point, except through the status that it returns. Those
+ * that take a scalar wipe the stack that they used.
+ */
+
+#ifndef ECFAST_H
+#define ECFAST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ecfast_curve ecfast_curve;
+
+typedef enum {
+    ECFAST_OK = 0,
+    ECFAST_BAD_SCALAR,    /* a key, multiplier or nonce is outside [1, n - 1] */
+    ECFAST_BAD_POINT,     /* a coordinate is out of range, or the point is off the curve */
+    ECFAST_BAD_SIGNATURE, /* r or s is out of range, or the signature does not match */
+    ECFAST_IDENTITY,      /* the result is the identity, which has no encoding */
+    ECFAST_RETRY          /* this randomness or nonce cannot be used: draw another */
+} ecfast_status;
+
+/* What the CPU and the operating system support. 0 selects the portable code. */
+typedef uint32_t ecfast_cpu;
+#define ECFAST_CPU_ADX 1U
+#define ECFAST_CPU_BMI2 2U
+#define ECFAST_CPU_AVX2 4U
+
+/* The curves of this build, from index 0; NULL past the last. */
+const ecfast_curve *ecfast_curve_at(size_t index);
+
+/* The catalogue's name for the curve, such as "secp256r1". */
+const char *ecfast_curve_name(const ecfast_curve *curve);
+size_t ecfast_field_bytes(const ecfast_curve *curve);
+size_t ecfast_order_bytes(const ecfast_curve *curve);
+
+/* The back end that serves `cpu`: "x86_64-adx", "portable64" or "portable32". */
+const char *ecfast_backend_name(const ecfast_curve *curve, ecfast_cpu cpu);
+
+/* Zeroes memory in a way that the compiler cannot remove. */
+void ecfast_wipe(void *memory, size_t length);
+
+ecfast_status ecfast_scalar_check(const ecfast_curve *curve, const uint8_t *scalar);
+
+ecfast_status ecfast_point_check(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *point);
+
+/* SEC 1 compression: F + 1 bytes, a prefix of 02 or 03 and then x. */
+ecfast_status ecfast_point_compress(const ecfast_curve *curve, ecfast_cpu cpu,
+                                    uint8_t *compressed, const uint8_t *point);
+ecfast_status ecfast_point_decompress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *point,
+                                      const uint8_t *compressed);
+
+ecfast_status ecfast_point_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
+                                  const uint8_t *point);
+
+/* sum = p + q, also when p = q. Returns ECFAST_IDENTITY when p = -q. */
+ecfast_status ecfast_point_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
+                               const uint8_t *p, const uint8_t *q);
+
+/* product = scalar * G */
+ecfast_status ecfast_mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
+                              const uint8_t *scalar);
+
+/* product = scalar * point */
+ecfast_status ecfast_mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
+                         const uint8_t *scalar, const uint8_t *point);
+
+/* sum = u * G + v * point, where u and v may also be 0. May return ECFAST_IDENTITY. */
+ecfast_status ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
+                                        const uint8_t *u, const uint8_t *v, const uint8_t *point);
+
+/*
+ * Makes a key pair from N uniformly random bytes by rejection sampling: bits
+ * above the order's length are cleared, and a value outside [1, n - 1] gives
+ * ECFAST_RETRY.
+ */
+ecfast_status ecfast_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
+                            uint8_t *public_key, const uint8_t *random);
+
+/* secret = the x coordinate of private_key * peer */
+ecfast_status ecfast_ecdh(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *secret,
+                          const uint8_t *private_key, const uint8_t *peer);
+
+/*
+ * ECDSA. A digest may have any length; one longer than the order keeps its
+ * leftmost bits. The nonce is a scalar, used as given. Signing returns
+ * ECFAST_BAD_SCALAR for a bad key, and ECFAST_RETRY for a nonce that is out of
+ * range or makes r or s zero. Verification accepts a high s.
+ */
+ecfast_status ecfast_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
+                                const uint8_t *private_key, const uint8_t *nonce,
+                                const uint8_t *digest, size_t digest_length);
+ecfast_status ecfast_ecdsa_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu,
+                                          const uint8_t *signature, const uint8_t *public_key,
+                                          const uint8_t *digest, size_t digest_length);
+
+#ifdef __cplusplus
+}
+#endif
+
+/*
+ * Generated. Declares `ecfast_<name>` for each curve of this build, and defines
+ * ECFAST_MAX_FIELD_BYTES and ECFAST_MAX_ORDER_BYTES.
+ */
+#include "ecfast_curves.h"
+
+#endif
