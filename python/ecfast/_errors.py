@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The exceptions of the package. No message ever holds a key or a nonce."""
+
+
+class Error(ValueError):
+    """An input that ecfast cannot use."""
+
+    __module__ = "ecfast"
+
+
+class InvalidKey(Error):
+    """A private key that is out of range, or a key of another curve."""
+
+    __module__ = "ecfast"
+
+
+class InvalidPoint(Error):
+    """Coordinates or bytes that are not a point of the group."""
+
+    __module__ = "ecfast"
+
+
+class InvalidSignature(Error):
+    """A signature that is malformed or does not match."""
+
+    __module__ = "ecfast"
+
+
+class UnknownCurve(Error):
+    """A name that belongs to no built-in curve."""
+
+    __module__ = "ecfast"
+
+
+class ToolError(Exception):
+    """A failure of a command. The user sees its message as one plain line; the exit status is 2."""
