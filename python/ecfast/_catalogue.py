@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The named curves and their parameters.
+
+The values in catalogue.json come from SEC 2, FIPS 186, X9.62, RFC 5639 and the GOST and SM2
+standards, by way of OpenSSL's `ecparam` and the std-curves database of Jancar and Sedlacek.
+"""
+
+import json
+import os
+from dataclasses import dataclass
+from functools import cache
+
+
+@dataclass(frozen=True)
+class CurveParams:
+    """A curve over GF(p), or over the binary field whose polynomial has these exponents."""
+
+    name: str
+    aliases: tuple[str, ...]
+    oid: str | None
+    p: int | None
+    polynomial: tuple[int, ...] | None
+    a: int
+    b: int
+    gx: int
+    gy: int
+    order: int
+    cofactor: int
+
+
+@cache
+def entries() -> tuple[CurveParams, ...]:
+    with open(os.path.join(os.path.dirname(__file__), "catalogue.json"), "rb") as file:
+        records = json.load(file)
+    return tuple(
+        CurveParams(
+            name=record["name"],
+            aliases=tuple(record["aliases"]),
+            oid=record["oid"],
+            p=int(record["p"], 16) if "p" in record else None,
+            polynomial=tuple(record["polynomial"]) if "polynomial" in record else None,
+            cofactor=record["cofactor"],
+            **{key: int(record[key], 16) for key in ("a", "b", "gx", "gy", "order")},
+        )
+        for record in records
+    )
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower())).removeprefix("nist")
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return {_plain(name): name for curve in entries() for name in (curve.name, *curve.aliases)}
+
+
+def find(name: str) -> CurveParams | None:
+    """Looks up a dotted OID, or a name or alias in any case and punctuation."""
+    known = _spellings().get(_plain(name))
+    for curve in entries():
+        if known in (curve.name, *curve.aliases) or name.strip() == curve.oid:
+            return curve
+    return None
+
+
+def near_names(name: str) -> list[str]:
+    """The names and aliases that `name` may be a misspelling of."""
+    import difflib
+
+    spellings = _spellings()
+    return [spellings[near] for near in difflib.get_close_matches(_plain(name)[:100], spellings)]
