@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Gets, patches, builds and tests NSS, in the user's cache folder."""
+
+from ecfast.nss._build import build, environment, program
+
+__all__ = ["build", "environment", "program"]

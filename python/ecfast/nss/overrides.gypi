@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: MPL-2.0
+#
+# What `ecfast nss build` adds to every target of stock and patched NSS alike. It is no part of
+# the patch series, and changes no flag of the code that is measured.
+{
+  'target_defaults': {
+    'target_conditions': [
+      # Without this, a program would quietly load the system's NSS.
+      [ 'OS=="linux" and _type in ("executable", "shared_library")', {
+        'ldflags': [ '-Wl,-rpath,\\$$ORIGIN/../lib' ],
+      }],
+      # NSS's own files are built without -Werror, so that a newer compiler can build an older
+      # release. Ours must pass it, as they would have to in any other tree.
+      [ '_target_name in ("ecfast", "ecperf")', {
+        'cflags': [ '-Wall', '-Wshadow', '-Werror' ],
+      }],
+      # Optimising these would take most of the build's time.
+      [ '_target_name in ("gtest", "freebl_gtest", "pk11_gtest", "sqlite3")', {
+        'configurations': { 'Release': { 'cflags!': [ '-O2' ] } },
+      }],
+    ],
+  },
+}
