@@ -65,8 +65,8 @@ ecfast_status ecfast_scalar_check(const ecfast_curve *curve, const uint8_t *scal
 ecfast_status ecfast_point_check(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *point);
 
 /* SEC 1 compression: F + 1 bytes, a prefix of 02 or 03 and then x. */
-ecfast_status ecfast_point_compress(const ecfast_curve *curve, ecfast_cpu cpu,
-                                    uint8_t *compressed, const uint8_t *point);
+ecfast_status ecfast_point_compress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *compressed,
+                                    const uint8_t *point);
 ecfast_status ecfast_point_decompress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *point,
                                       const uint8_t *compressed);
 

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* What the generator hands to the hand-written code: a curve's constants and its back ends. */
+
+#ifndef ECFAST_CURVE_H
+#define ECFAST_CURVE_H
+
+#include "ecfast.h"
+#include "ecfast_word.h"
+
+#if ECFAST_MAX_FIELD_BYTES > ECFAST_MAX_ORDER_BYTES
+#define ECFAST_MAX_BYTES ECFAST_MAX_FIELD_BYTES
+#else
+#define ECFAST_MAX_BYTES ECFAST_MAX_ORDER_BYTES
+#endif
+#define ECFAST_MAX_WORDS ((ECFAST_MAX_BYTES + sizeof(ecfast_word) - 1) / sizeof(ecfast_word))
+
+/* The widest window of a table that is built on the stack. */
+#define ECFAST_MAX_WINDOW 5
+
+/*
+ * An odd prime m. A residue x is held in `words` words as a value congruent to x * R, where the
+ * radix R is 1 or 2^(words * ECFAST_WORD_BITS), and below the bound of the modulus's kernels.
+ */
+typedef struct {
+    size_t bits;
+    size_t words;
+    size_t divsteps;         /* enough to invert any residue */
+    ecfast_word low_inverse; /* 1 / m modulo the word size */
+    ecfast_word value[ECFAST_MAX_WORDS];
+    ecfast_word one[ECFAST_MAX_WORDS];           /* R mod m */
+    ecfast_word radix_squared[ECFAST_MAX_WORDS]; /* R^2 mod m */
+} ecfast_modulus;
+
+/*
+ * Updates `state` from `argument`. Each is a run of residues with no gaps, so the y of a point is
+ * `field.words` words after its x. The routines on one residue allow the two to be the same.
+ */
+typedef void ecfast_routine(ecfast_word *state, const ecfast_word *argument);
+
+/* Copies affine point `index` of the `count` in `table`, reading every one. */
+typedef void ecfast_lookup(ecfast_word *point, const ecfast_word *table, size_t count,
+                           ecfast_word index);
+
+typedef struct {
+    const char *name;
+    ecfast_cpu needs;
+
+    /* Modulo p, on a state x and an argument y. */
+    ecfast_routine *mul;    /* x = x * y */
+    ecfast_routine *square; /* x = y^2 */
+    ecfast_routine *add;    /* x = x + y */
+    ecfast_routine *sub;    /* x = x - y */
+    ecfast_routine *negate; /* x = -y */
+    ecfast_routine *reduce; /* x = y, as the one value below p */
+
+    /* (X, Y, Z) is the Jacobian form of (X / Z^2, Y / Z^3). */
+
+    /* (X, Y, Z) *= 2. The argument is the curve's a. */
+    ecfast_routine *point_double;
+    /*
+     * (X, Y, Z) += (x, y), for Z != 0. Opposite points give Z = 0 and X != 0; equal points give
+     * Z = X = 0.
+     */
+    ecfast_routine *point_add;
+    /*
+     * On (X1, Y1, X2, Y2, H), where the two points share a Z and X1 != X2: adds the first to the
+     * second, and sets H such that both then share Z * H. It has no argument.
+     */
+    ecfast_routine *point_add_co_z;
+    ecfast_lookup *lookup;
+
+    /* Modulo the order, with results fully reduced. */
+    ecfast_routine *order_mul; /* x = x * y / R, for an x of any value */
+    ecfast_routine *order_add; /* x = x + y */
+} ecfast_backend;
+
+/*
+ * Multiples of a point P, for a scalar cut into digits of `window` bits. Table t serves `passes`
+ * neighbouring digits, and holds the affine points (2j + 1) * 2^(t * passes * window) * P for
+ * j < 2^(window - 1).
+ */
+typedef struct {
+    const ecfast_word *points;
+    size_t window;
+    size_t count;
+    size_t passes;
+} ecfast_tables;
+
+/* y^2 = x^3 + a * x + b over GF(p), with a group of odd prime order n. */
+struct ecfast_curve {
+    const char *name;
+    const ecfast_backend *backends; /* fastest first; the last needs nothing */
+    ecfast_modulus field;
+    ecfast_modulus order; /* with at least as many words as the field */
+    ecfast_word a[ECFAST_MAX_WORDS];
+    ecfast_word b[ECFAST_MAX_WORDS];
+    size_t two_adicity;                          /* the s of p - 1 = q * 2^s, with q odd */
+    ecfast_word root_of_unity[ECFAST_MAX_WORDS]; /* of order 2^s */
+    size_t window;                               /* for a variable point */
+    size_t digits;                               /* of a scalar, at that window */
+    ecfast_tables base;
+    const ecfast_word *verify_table; /* (2j + 1) * G for j < 2^(verify_window - 1) */
+    size_t verify_window;
+};
+
+/* Generated; ends with NULL. */
+ECFAST_HIDDEN extern const ecfast_curve *const ecfast_curve_list[];
+
+/* A curve with the back end that one operation uses. */
+typedef struct {
+    const ecfast_curve *curve;
+    const ecfast_backend *backend;
+    size_t words; /* of a field element */
+} ecfast_context;
+
+ECFAST_HIDDEN ecfast_context ecfast_context_for(const ecfast_curve *curve, ecfast_cpu cpu);
+
+/* Defines the portable ecfast_lookup for points of a fixed number of words. */
+#define ECFAST_DEFINE_LOOKUP(name, words)                                                          \
+    static void name(ecfast_word *point, const ecfast_word *table, size_t count,                   \
+                     ecfast_word index)                                                            \
+    {                                                                                              \
+        ecfast_word sum[words] = { 0 };                                                            \
+        for (size_t entry = 0; entry < count; entry++) {                                           \
+            ecfast_word wanted = word_is_zero((ecfast_word)entry ^ word_barrier(index));           \
+            for (size_t i = 0; i < (words); i++) {                                                 \
+                sum[i] |= wanted & table[entry * (words) + i];                                     \
+            }                                                                                      \
+        }                                                                                          \
+        for (size_t i = 0; i < (words); i++) {                                                     \
+            point[i] = sum[i];                                                                     \
+        }                                                                                          \
+    }
+
+#endif

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* The public functions on points: checks, compression and arithmetic. */
+
+#include "ecfast_multiply.h"
+#include "ecfast_secret.h"
+
+ecfast_status
+ecfast_point_check(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *point)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    ecfast_affine affine;
+    return ecfast_affine_from_bytes(&context, affine, point) ? ECFAST_OK : ECFAST_BAD_POINT;
+}
+
+ecfast_status
+ecfast_point_compress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *compressed,
+                      const uint8_t *point)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    ecfast_affine affine;
+    if (!ecfast_affine_from_bytes(&context, affine, point)) {
+        return ECFAST_BAD_POINT;
+    }
+    compressed[0] = (uint8_t)(2 | (point[2 * ecfast_field_bytes(curve) - 1] & 1));
+    ecfast_field_to_bytes(&context, compressed + 1, affine);
+    return ECFAST_OK;
+}
+
+ecfast_status
+ecfast_point_decompress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *point,
+                        const uint8_t *compressed)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    ecfast_affine affine;
+    if (!ecfast_affine_from_compressed(&context, affine, compressed)) {
+        return ECFAST_BAD_POINT;
+    }
+    ecfast_affine_to_bytes(&context, point, affine);
+    return ECFAST_OK;
+}
+
+ecfast_status
+ecfast_point_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
+                    const uint8_t *point)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    ecfast_affine affine;
+    if (!ecfast_affine_from_bytes(&context, affine, point)) {
+        return ECFAST_BAD_POINT;
+    }
+    context.backend->negate(affine + context.words, affine + context.words);
+    ecfast_affine_to_bytes(&context, negated, affine);
+    return ECFAST_OK;
+}
+
+ecfast_status
+ecfast_point_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *p,
+                 const uint8_t *q)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    ecfast_affine first;
+    ecfast_affine second;
+    ecfast_jacobian total;
+    if (!ecfast_affine_from_bytes(&context, first, p) ||
+        !ecfast_affine_from_bytes(&context, second, q)) {
+        return ECFAST_BAD_POINT;
+    }
+    ecfast_jacobian_from_affine(&context, total, first);
+    ecfast_jacobian_add_complete(&context, total, second);
+    if (ecfast_disclose(ecfast_jacobian_is_identity(&context, total))) {
+        return ECFAST_IDENTITY;
+    }
+    ecfast_jacobian_to_bytes(&context, sum, total);
+    return ECFAST_OK;
+}
+
+ecfast_status
+ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *u,
+                          const uint8_t *v, const uint8_t *point)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    const ecfast_modulus *order = &curve->order;
+    ecfast_number u_number;
+    ecfast_number v_number;
+    ecfast_affine affine;
+    ecfast_jacobian total;
+
+    ecfast_number_from_bytes(u_number, order->words, u, ecfast_order_bytes(curve));
+    ecfast_number_from_bytes(v_number, order->words, v, ecfast_order_bytes(curve));
+    if (!ecfast_number_is_below(u_number, order->value, order->words) ||
+        !ecfast_number_is_below(v_number, order->value, order->words)) {
+        return ECFAST_BAD_SCALAR;
+    }
+    if (!ecfast_affine_from_bytes(&context, affine, point)) {
+        return ECFAST_BAD_POINT;
+    }
+    if (!ecfast_multiply_double_vartime(&context, total, u_number, v_number, affine)) {
+        return ECFAST_IDENTITY;
+    }
+    ecfast_jacobian_to_bytes(&context, sum, total);
+    return ECFAST_OK;
+}

@@ -1,0 +1,228 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * Modular inversion by divsteps: Bernstein and Yang, "Fast constant-time gcd computation and
+ * modular inversion" (2019), with Wuille's start at delta = 1/2 and his bounds on d and e.
+ *
+ * A divstep maps (delta, f, g), with f odd, to
+ *
+ *     (1 - delta, g, (g - f) / 2)              if delta > 0 and g is odd,
+ *     (1 + delta, f, (g + (g mod 2) * f) / 2)  otherwise.
+ *
+ * From (1/2, m, x), enough of them end with g = 0 and f = +-gcd(m, x). The same linear steps, taken
+ * modulo m from (d, e) = (0, R^2), keep d * x = f * R^2 and e * x = g * R^2; so +-d is the result.
+ *
+ * The next k steps depend only on delta and the low k bits of f and g. So a round works out the
+ * matrix of LIMB_BITS steps from the low limbs, and then applies it to the full numbers.
+ */
+
+#include "ecfast_invert.h"
+
+#include "ecfast_number.h"
+
+#if ECFAST_WORD_BITS == 64
+#define BATCH_STEPS 20
+#define LIMB_BITS 60
+#else
+#define BATCH_STEPS 15
+#define LIMB_BITS 30
+#endif
+#define LIMB_MASK (((ecfast_word)1 << LIMB_BITS) - 1)
+
+/* Room for a sign and for values up to 2m. */
+#define SPARE_BITS 2
+#define MAX_LIMBS ((8 * ECFAST_MAX_BYTES + SPARE_BITS + LIMB_BITS - 1) / LIMB_BITS)
+
+/* C leaves both of these to the compiler; every one that we know agrees. */
+typedef char right_shift_keeps_the_sign[(-2 >> 1) == -1 ? 1 : -1];
+typedef char conversion_wraps[(int64_t)UINT64_MAX == -1 ? 1 : -1];
+
+/* In a signed number, the top limb carries the sign and the others are in [0, 2^LIMB_BITS). */
+typedef ecfast_signed_word limb;
+
+/* k steps take (f, g) to (u * f + v * g, q * f + r * g) / 2^k. |u| + |v| and |q| + |r| <= 2^k. */
+typedef struct {
+    int64_t u, v, q, r;
+} matrix;
+
+/* The low `bits` bits of x, as a signed number. */
+ECFAST_INLINE int64_t
+signed_bits(uint64_t x, unsigned bits)
+{
+    return (int64_t)(x << (64 - bits)) >> (64 - bits);
+}
+
+/* All ones if the top bit of x is set, else 0. */
+ECFAST_INLINE uint64_t
+sign_mask(uint64_t x)
+{
+    return (uint64_t)(int64_t)(limb)word_barrier((ecfast_word)((int64_t)x >> 63));
+}
+
+/*
+ * Takes BATCH_STEPS steps. `eta` is -(delta + 1/2), an integer that is negative when delta > 0.
+ *
+ * A step does the same to each row of the matrix as to f and g, so a row shares one word with its
+ * number: f + u * 2^U_SHIFT + v * 2^V_SHIFT. The matrix starts at 2^BATCH_STEPS times the identity,
+ * which makes every halving exact. f and g, cut to signed BATCH_STEPS-bit numbers, stay in that
+ * range. After a step |r| < 2^BATCH_STEPS, so the sum that was halved fits in 64 bits.
+ */
+#define U_SHIFT 20
+#define V_SHIFT 42
+
+ECFAST_INLINE matrix
+batch(uint64_t *eta, uint64_t f, uint64_t g)
+{
+    uint64_t f_row = (uint64_t)signed_bits(f, BATCH_STEPS) + (1ULL << (U_SHIFT + BATCH_STEPS));
+    uint64_t g_row = (uint64_t)signed_bits(g, BATCH_STEPS) + (1ULL << (V_SHIFT + BATCH_STEPS));
+    uint64_t odd = sign_mask(g_row << 63);
+    for (int step = 0; step < BATCH_STEPS; step++) {
+        uint64_t positive = sign_mask(*eta);
+        uint64_t swap = positive & odd;
+        uint64_t sum = g_row + (((f_row ^ positive) - positive) & odd);
+        f_row ^= (f_row ^ g_row) & swap;
+        *eta = (*eta ^ swap) - 1;
+        g_row = (uint64_t)((int64_t)sum >> 1);
+        odd = sign_mask(sum << 62);
+    }
+
+    /* Adding half of a field's range first cancels its borrow from the field above. */
+    matrix t;
+    t.u = signed_bits((f_row + (1ULL << (U_SHIFT - 1))) >> U_SHIFT, V_SHIFT - U_SHIFT);
+    t.q = signed_bits((g_row + (1ULL << (U_SHIFT - 1))) >> U_SHIFT, V_SHIFT - U_SHIFT);
+    t.v = (int64_t)(f_row + (1ULL << (V_SHIFT - 1))) >> V_SHIFT;
+    t.r = (int64_t)(g_row + (1ULL << (V_SHIFT - 1))) >> V_SHIFT;
+    return t;
+}
+
+/* The matrix of the next LIMB_BITS steps, from the low limbs of f and g. */
+static matrix
+next_matrix(uint64_t *eta_in_out, uint64_t f, uint64_t g)
+{
+    uint64_t eta = *eta_in_out;
+    matrix total = { 1, 0, 0, 1 };
+    for (int done = 0; done < LIMB_BITS; done += BATCH_STEPS) {
+        matrix t = batch(&eta, f, g);
+        matrix product = { t.u * total.u + t.v * total.q, t.u * total.v + t.v * total.r,
+                           t.q * total.u + t.r * total.q, t.q * total.v + t.r * total.r };
+        uint64_t next_f = ((uint64_t)t.u * f + (uint64_t)t.v * g) >> BATCH_STEPS;
+        g = ((uint64_t)t.q * f + (uint64_t)t.r * g) >> BATCH_STEPS;
+        f = next_f;
+        total = product;
+    }
+    *eta_in_out = eta;
+    return total;
+}
+
+ECFAST_INLINE ecfast_signed_wide
+product(int64_t x, limb y)
+{
+    return (ecfast_signed_wide)(limb)x * y;
+}
+
+/* (x, y) = (t * (x, y) + (x_wraps, y_wraps) * m) / 2^LIMB_BITS, where that division is exact. */
+ECFAST_INLINE void
+transform(limb *x, limb *y, const matrix *t, limb x_wraps, limb y_wraps, const limb *m,
+          size_t limbs)
+{
+    ecfast_signed_wide x_sum = 0;
+    ecfast_signed_wide y_sum = 0;
+    for (size_t i = 0; i < limbs; i++) {
+        x_sum += product(t->u, x[i]) + product(t->v, y[i]) + product(x_wraps, m[i]);
+        y_sum += product(t->q, x[i]) + product(t->r, y[i]) + product(y_wraps, m[i]);
+        if (i > 0) {
+            x[i - 1] = (limb)((ecfast_word)x_sum & LIMB_MASK);
+            y[i - 1] = (limb)((ecfast_word)y_sum & LIMB_MASK);
+        }
+        x_sum >>= LIMB_BITS;
+        y_sum >>= LIMB_BITS;
+    }
+    x[limbs - 1] = (limb)x_sum;
+    y[limbs - 1] = (limb)y_sum;
+}
+
+ECFAST_INLINE limb
+negative_mask(const limb *x, size_t limbs)
+{
+    return (limb)sign_mask((uint64_t)(int64_t)x[limbs - 1]);
+}
+
+/*
+ * The k that makes u * d + v * e + k * m divisible by 2^LIMB_BITS and keeps the quotient in
+ * (-2m, m), for d and e in that range. Its first part acts as if m had been added to a negative d
+ * or e, which brings the sum within 2^LIMB_BITS * m of zero; its second is in (-2^LIMB_BITS, 0].
+ */
+ECFAST_INLINE limb
+wraps(int64_t u, int64_t v, const limb *d, const limb *e, ecfast_word low_inverse, size_t limbs)
+{
+    limb k = ((limb)u & negative_mask(d, limbs)) + ((limb)v & negative_mask(e, limbs));
+    ecfast_word low = (ecfast_word)u * (ecfast_word)d[0] + (ecfast_word)v * (ecfast_word)e[0];
+    return k - (limb)((low * low_inverse + (ecfast_word)k) & LIMB_MASK);
+}
+
+/* x = (x + m if x < 0, else x), negated if `negate` is all ones. */
+static void
+lift(limb *x, limb negate, const limb *m, size_t limbs)
+{
+    limb negative = negative_mask(x, limbs);
+    limb carry = 0;
+    for (size_t i = 0; i < limbs; i++) {
+        carry += ((x[i] + (m[i] & negative)) ^ negate) - negate;
+        x[i] = i + 1 < limbs ? (limb)((ecfast_word)carry & LIMB_MASK) : carry;
+        carry >>= LIMB_BITS;
+    }
+}
+
+/* Returns the number of limbs. */
+static size_t
+to_limbs(limb *limbs, const ecfast_word *x, const ecfast_modulus *modulus)
+{
+    size_t count = 0;
+    do {
+        limbs[count] = (limb)ecfast_number_bits(x, modulus->words, count * LIMB_BITS, LIMB_BITS);
+        count++;
+    } while (word_barrier((ecfast_word)count * LIMB_BITS) < modulus->bits + SPARE_BITS);
+    return count;
+}
+
+static void
+from_limbs(ecfast_word *x, size_t words, const limb *limbs, size_t count)
+{
+    ecfast_wide pending = 0;
+    size_t pending_bits = 0;
+    size_t next = 0;
+    for (size_t i = 0; i < words; i++) {
+        for (; pending_bits < ECFAST_WORD_BITS; pending_bits += LIMB_BITS, next++) {
+            pending |= next < count ? (ecfast_wide)limbs[next] << pending_bits : 0;
+        }
+        x[i] = (ecfast_word)pending;
+        pending >>= ECFAST_WORD_BITS;
+        pending_bits -= ECFAST_WORD_BITS;
+    }
+}
+
+void
+ecfast_invert(ecfast_word *x, const ecfast_modulus *modulus)
+{
+    limb m[MAX_LIMBS] = { 0 };
+    limb f[MAX_LIMBS] = { 0 };
+    limb g[MAX_LIMBS] = { 0 };
+    limb d[MAX_LIMBS] = { 0 };
+    limb e[MAX_LIMBS] = { 0 };
+    size_t limbs = to_limbs(m, modulus->value, modulus);
+    to_limbs(f, modulus->value, modulus);
+    to_limbs(g, x, modulus);
+    to_limbs(e, modulus->radix_squared, modulus);
+
+    uint64_t eta = UINT64_MAX;
+    for (size_t done = 0; done < modulus->divsteps; done += LIMB_BITS) {
+        matrix t = next_matrix(&eta, (uint64_t)f[0], (uint64_t)g[0]);
+        transform(f, g, &t, 0, 0, m, limbs);
+        transform(d, e, &t, wraps(t.u, t.v, d, e, modulus->low_inverse, limbs),
+                  wraps(t.q, t.r, d, e, modulus->low_inverse, limbs), m, limbs);
+    }
+
+    lift(d, negative_mask(f, limbs), m, limbs);
+    lift(d, 0, m, limbs);
+    from_limbs(x, modulus->words, d, limbs);
+}

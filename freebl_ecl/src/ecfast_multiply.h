@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* Scalar multiplication. Scalars are integers in the order's words; results are Jacobian. */
+
+#ifndef ECFAST_MULTIPLY_H
+#define ECFAST_MULTIPLY_H
+
+#include "ecfast_point.h"
+
+/* Reads a scalar, and discloses whether it is in [1, n - 1]. */
+ECFAST_HIDDEN bool ecfast_scalar_from_bytes(const ecfast_curve *curve, ecfast_word *scalar,
+                                            const uint8_t *bytes);
+
+/* In constant time, for a scalar in [1, n - 1]. The product is never the identity. */
+ECFAST_HIDDEN void ecfast_multiply_tables(const ecfast_context *context, ecfast_word *product,
+                                          const ecfast_word *scalar, const ecfast_tables *tables);
+ECFAST_HIDDEN void ecfast_multiply_point(const ecfast_context *context, ecfast_word *product,
+                                         const ecfast_word *scalar, const ecfast_word *point);
+
+/* sum = u * G + v * point, for u and v below n. Returns false if that is the identity. */
+ECFAST_HIDDEN bool ecfast_multiply_double_vartime(const ecfast_context *context, ecfast_word *sum,
+                                                  const ecfast_word *u, const ecfast_word *v,
+                                                  const ecfast_word *point);
+
+#endif

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * Unsigned numbers of `words` words, least significant first. Lengths and bit positions are public;
+ * the time taken depends on nothing else.
+ */
+
+#ifndef ECFAST_NUMBER_H
+#define ECFAST_NUMBER_H
+
+#include "ecfast_curve.h"
+
+typedef ecfast_word ecfast_number[ECFAST_MAX_WORDS];
+
+/* Big-endian bytes, which must fit in the words. */
+ECFAST_HIDDEN void ecfast_number_from_bytes(ecfast_word *x, size_t words, const uint8_t *bytes,
+                                            size_t length);
+ECFAST_HIDDEN void ecfast_number_to_bytes(uint8_t *bytes, size_t length, const ecfast_word *x);
+
+/* These return the carry or borrow. The result may be either operand. */
+ECFAST_HIDDEN ecfast_word ecfast_number_add(ecfast_word *sum, const ecfast_word *x,
+                                            const ecfast_word *y, size_t words);
+ECFAST_HIDDEN ecfast_word ecfast_number_sub(ecfast_word *difference, const ecfast_word *x,
+                                            const ecfast_word *y, size_t words);
+
+/* These return masks. */
+ECFAST_HIDDEN ecfast_word ecfast_number_is_zero(const ecfast_word *x, size_t words);
+ECFAST_HIDDEN ecfast_word ecfast_number_is_below(const ecfast_word *x, const ecfast_word *limit,
+                                                 size_t words);
+
+ECFAST_INLINE void
+ecfast_number_copy(ecfast_word *x, const ecfast_word *y, size_t words)
+{
+    for (size_t i = 0; i < words; i++) {
+        x[i] = word_barrier(y[i]); /* a call to memcpy costs more than these few words */
+    }
+}
+
+/* x = y if the mask is set. */
+ECFAST_INLINE void
+ecfast_number_copy_if(ecfast_word mask, ecfast_word *x, const ecfast_word *y, size_t words)
+{
+    for (size_t i = 0; i < words; i++) {
+        x[i] = word_select(mask, y[i], x[i]);
+    }
+}
+
+/* The `count` bits from `position` up, for count < ECFAST_WORD_BITS. Bits past the end are 0. */
+ECFAST_INLINE ecfast_word
+ecfast_number_bits(const ecfast_word *x, size_t words, size_t position, size_t count)
+{
+    size_t index = position / ECFAST_WORD_BITS;
+    unsigned shift = position % ECFAST_WORD_BITS;
+    ecfast_word low = index < words ? x[index] : 0;
+    ecfast_word high = index + 1 < words ? x[index + 1] : 0;
+    return (shift == 0 ? low : word_shr(low, high, shift)) & (((ecfast_word)1 << count) - 1);
+}
+
+#endif

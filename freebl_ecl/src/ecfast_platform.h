@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * What the compiler and the target offer. C and assembly files both include this.
+ *
+ * A build may define ECFAST_WORD_BITS as 32, or ECFAST_NO_ASM, to use less than is there.
+ */
+
+#ifndef ECFAST_PLATFORM_H
+#define ECFAST_PLATFORM_H
+
+/* Windows compilers that have a 128-bit type may lack its run-time support. */
+#ifndef ECFAST_WORD_BITS
+#if defined(__SIZEOF_INT128__) && defined(__LP64__)
+#define ECFAST_WORD_BITS 64
+#else
+#define ECFAST_WORD_BITS 32
+#endif
+#endif
+
+#if defined(__x86_64__) && defined(__ELF__) && ECFAST_WORD_BITS == 64 && !defined(ECFAST_NO_ASM)
+#define ECFAST_X86_64 1
+#else
+#define ECFAST_X86_64 0
+#endif
+
+#ifdef __ASSEMBLER__
+
+/* Without these notes, one assembly file would weaken the whole library's protections. */
+#ifdef __CET__
+#include <cet.h>
+#endif
+#ifdef __ELF__
+/* clang-format off */
+.pushsection .note.GNU-stack, "", %progbits
+.popsection
+/* clang-format on */
+#endif
+
+#elif defined(__GNUC__) || defined(__clang__)
+#define ECFAST_NOINLINE __attribute__((noinline))
+#define ECFAST_INLINE static inline __attribute__((always_inline, unused))
+#define ECFAST_CACHE_ALIGNED __attribute__((aligned(64)))
+#elif defined(_MSC_VER)
+#define ECFAST_NOINLINE __declspec(noinline)
+#define ECFAST_INLINE static __forceinline
+#define ECFAST_CACHE_ALIGNED __declspec(align(64))
+#else
+#define ECFAST_NOINLINE
+#define ECFAST_INLINE static inline
+#define ECFAST_CACHE_ALIGNED
+#endif
+
+#ifdef __ELF__
+#define ECFAST_HIDDEN __attribute__((visibility("hidden")))
+#else
+#define ECFAST_HIDDEN
+#endif
+
+#endif

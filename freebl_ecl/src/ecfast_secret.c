@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+#include "ecfast_secret.h"
+
+#include <string.h>
+
+/* More than the deepest call uses. Without optimisation, each value in a kernel has its own slot.
+ */
+#ifdef __OPTIMIZE__
+#define STACK_BYTES (3072 + (size_t)96 * ECFAST_MAX_BYTES)
+#else
+#define STACK_BYTES (4096 + (size_t)16 * ECFAST_MAX_BYTES * ECFAST_MAX_BYTES)
+#endif
+
+void
+ecfast_wipe(void *memory, size_t length)
+{
+    /* The compiler cannot know what a volatile pointer calls, so it cannot drop the call. */
+    static void *(*const volatile fill)(void *, int, size_t) = memset;
+    fill(memory, 0, length);
+}
+
+ECFAST_NOINLINE ecfast_status
+ecfast_wipe_stack(ecfast_status status)
+{
+    uint8_t used[STACK_BYTES];
+    ecfast_wipe(used, sizeof(used));
+    return status;
+}

@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The portable back ends: C99 on the word operations of ecfast_word.h."""
+
+import textwrap
+
+from .formulas import Routine
+from .ir import Op, Var, Word
+from .kernel import build_kernel
+from .shape import Shape
+from .text import source_file
+from .unit import Unit
+
+_RESULT_NAMES = {
+    "add": ("s", "carry"),
+    "sub": ("s", "borrow"),
+    "mul": ("lo", "hi"),
+    "muladd": ("lo", "hi"),
+}
+
+
+def emit_c(unit: Unit) -> str:
+    body = ['#include "ecfast_word.h"', "", f"#if {unit.backend.condition}", ""]
+    for shape in unit.shapes:
+        body += _kernel(unit, shape)
+    for routine in unit.routines:
+        body += _routine(unit, routine)
+    return source_file(unit.summary(), [*body, "#endif"])
+
+
+def _kernel(unit: Unit, shape: Shape) -> list[str]:
+    params = "".join(f", const ecfast_word *{param}" for param in shape.params)
+    variables, statements = _statements(build_kernel(unit.field, shape, "muladd"), shape.params)
+    declarations = [
+        f"ecfast_word {row.rstrip(',')};" for row in textwrap.wrap(", ".join(variables), 80)
+    ]
+    # A kernel that multiplies is too long to gain from being copied into its callers.
+    storage = "static ECFAST_NOINLINE void" if shape.products else "static void"
+    signature = f"{shape.name}(ecfast_word *out{params})"
+    return _function(unit.contract(shape), storage, signature, declarations + statements)
+
+
+def _statements(ops: list[Op], params: str) -> tuple[list[str], list[str]]:
+    names: dict[Word, str] = {}
+    masks: dict[Word, str] = {}
+    variables: list[str] = []
+    statements: list[str] = []
+
+    def text(word: Word) -> str:
+        if isinstance(word, Var):
+            return names[word]
+        return str(word) if word < 64 else f"{word:#x}U"
+
+    def call(function: str, results: list[str], args: list[str]) -> list[str]:
+        results = [f"{result}{len(statements)}" for result in results]
+        variables.extend(results)
+        if len(results) == 1:
+            statements.append(f"{results[0]} = word_{function}({', '.join(args)});")
+        else:
+            statements.append(f"word_{function}(&{', &'.join(results)}, {', '.join(args)});")
+        return results
+
+    for op in ops:
+        if op.code == "load":
+            names[op.results[0]] = f"{params[op.literal(0)]}[{op.literal(1)}]"
+        elif op.code == "store":
+            statements.append(f"out[{op.literal(0)}] = {text(op.args[1])};")
+        else:
+            args = [text(arg) for arg in op.args]
+            if op.code == "select":
+                if op.args[0] not in masks:
+                    (masks[op.args[0]],) = call("mask", ["mask"], args[:1])
+                args[0] = masks[op.args[0]]
+            results = call(op.code, list(_RESULT_NAMES.get(op.code, ("s",))), args)
+            names.update(zip(op.results, results, strict=True))
+    return variables, statements
+
+
+def _routine(unit: Unit, routine: Routine) -> list[str]:
+    words = unit.field.words
+    used = {name for line in routine.lines for name in (line.result, *line.operands)}
+    lines = [f"ecfast_word *{name} = state + {i * words};" for i, name in enumerate(routine.state)]
+    lines += [
+        f"const ecfast_word *{name} = argument + {i * words};"
+        for i, name in enumerate(routine.argument)
+        if name in used
+    ]
+    lines += [f"ecfast_word {name}[{words}];" for name in routine.temporaries]
+    if used.isdisjoint(routine.argument):
+        lines.append("(void)argument;")
+    lines += [
+        f"{line.shape.name}({', '.join((line.result, *line.operands))});" for line in routine.lines
+    ]
+    signature = f"{unit.prefix}_{routine.name}(ecfast_word *state, const ecfast_word *argument)"
+    return _function(routine.contract, "ECFAST_HIDDEN void", signature, lines)
+
+
+def _function(contract: str, storage: str, signature: str, lines: list[str]) -> list[str]:
+    return [
+        f"/* {contract} */",
+        storage,
+        signature,
+        "{",
+        *(f"    {line}" for line in lines),
+        "}",
+        "",
+    ]
