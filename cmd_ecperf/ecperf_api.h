@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * What a library provides in order to be timed. freebl, PKCS #11 and the peers of
+ * `ecfast bench` each fill in one ecperf_api, and share all other code.
+ */
+
+#ifndef ECPERF_API_H
+#define ECPERF_API_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Holds a signature or a DER-wrapped point on a curve of up to 571 bits. */
+#define ECPERF_MAX_BYTES 160
+
+typedef struct {
+    const char *name;  /* the SEC 2 name, as in JSON */
+    const char *label; /* as in text */
+    int id;            /* the library's own number for it */
+    bool signs;        /* false if it serves key agreement alone */
+} ecperf_curve;
+
+/*
+ * A key pair, digest, signature or secret, in the form that is cheapest for the
+ * library: bytes, an object, or both. A secret is always bytes.
+ */
+typedef struct {
+    uint8_t bytes[ECPERF_MAX_BYTES];
+    size_t length;
+    void *object;
+    /* Set along with `object`. Runs outside the timed call. */
+    void (*release)(void *session, void *object);
+} ecperf_value;
+
+/* NULL on success. Otherwise the reason, valid until the session's next call. */
+typedef const char *ecperf_error;
+
+/*
+ * One thread uses a session at a time. Inputs are shared: any session of the same
+ * curve may read them, at once. Outputs arrive zeroed.
+ */
+typedef struct {
+    const char *name;
+    /* The code that serves this curve, or NULL if the library does not say. Optional. */
+    const char *(*backend)(const ecperf_curve *curve);
+    /* Returns NULL on failure. */
+    void *(*open)(const ecperf_curve *curve);
+    void (*close)(void *session);
+    /* Makes the empty key that keygen then fills, outside the timed call. Optional. */
+    ecperf_error (*reserve_key)(void *session, ecperf_value *key);
+
+    ecperf_error (*keygen)(void *session, ecperf_value *key);
+    ecperf_error (*derive)(void *session, ecperf_value *secret, ecperf_value *key,
+                           ecperf_value *peer);
+    ecperf_error (*sign)(void *session, ecperf_value *signature, ecperf_value *key,
+                         ecperf_value *digest);
+    ecperf_error (*verify)(void *session, ecperf_value *signature, ecperf_value *key,
+                           ecperf_value *digest);
+} ecperf_api;
+
+#endif

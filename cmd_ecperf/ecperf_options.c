@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+#include "ecperf_options.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "ecl-exp.h"
+#include "plstr.h"
+#include "prtypes.h"
+
+const char ecperf_usage[] =
+    "Usage: ecperf [-i iterations] [-t threads] [-nsA] [-c curves] [-o operations] [-fp] [--json]\n"
+    "  -i N     calls of each operation on each thread (default 100)\n"
+    "  -t N     threads (default 1)\n"
+    "  -n       the NIST curves and Curve25519 (default)\n"
+    "  -s       the SECG curves\n"
+    "  -c LIST  these curves, such as P-256,secp384r1\n"
+    "  -o LIST  these of keygen,derive,sign,verify (default all)\n"
+    "  -f       through freebl (default)\n"
+    "  -p       through PKCS #11\n"
+    "  -A, -a   every curve, through both\n"
+    "  --json   JSON in place of text\n"
+    "  -h       this help\n";
+
+enum { GROUP_NIST = 1, GROUP_SECG = 2, GROUP_ALL = GROUP_NIST | GROUP_SECG };
+
+static const struct {
+    ecperf_curve curve;
+    unsigned groups;
+} curve_table[] = {
+    { { "secp256r1", "NIST-P256", ECCurve_NIST_P256, true }, GROUP_NIST | GROUP_SECG },
+    { { "secp384r1", "NIST-P384", ECCurve_NIST_P384, true }, GROUP_NIST | GROUP_SECG },
+    { { "secp521r1", "NIST-P521", ECCurve_NIST_P521, true }, GROUP_NIST | GROUP_SECG },
+    { { "curve25519", "Curve25519", ECCurve25519, false }, GROUP_NIST },
+};
+
+PR_STATIC_ASSERT(PR_ARRAY_SIZE(curve_table) <= ECPERF_MAX_CURVES);
+
+static void
+select_curve(ecperf_options *options, const ecperf_curve *curve)
+{
+    for (size_t i = 0; i < options->curve_count; i++) {
+        if (options->curves[i] == curve) {
+            return;
+        }
+    }
+    options->curves[options->curve_count++] = curve;
+}
+
+static void
+select_groups(ecperf_options *options, unsigned groups)
+{
+    for (size_t i = 0; i < PR_ARRAY_SIZE(curve_table); i++) {
+        if (curve_table[i].groups & groups) {
+            select_curve(options, &curve_table[i].curve);
+        }
+    }
+}
+
+static const char *
+without_nist(const char *name)
+{
+    name += strspn(name, " ");
+    return PL_strncasecmp(name, "NIST", 4) == 0 ? name + 4 : name;
+}
+
+/* Ignores case, separators and a "NIST" prefix. */
+static bool
+same_name(const char *a, const char *b)
+{
+    for (a = without_nist(a), b = without_nist(b);; a++, b++) {
+        a += strspn(a, " -_");
+        b += strspn(b, " -_");
+        if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b)) {
+            return !*a && !*b;
+        }
+    }
+}
+
+static bool
+select_named(ecperf_options *options, const char *name)
+{
+    for (size_t i = 0; i < PR_ARRAY_SIZE(curve_table); i++) {
+        const ecperf_curve *curve = &curve_table[i].curve;
+        if (same_name(name, curve->name) || same_name(name, curve->label)) {
+            select_curve(options, curve);
+            return true;
+        }
+    }
+    fprintf(stderr, "Error: no curve '%s' here. The curves are:", name);
+    for (size_t i = 0; i < PR_ARRAY_SIZE(curve_table); i++) {
+        fprintf(stderr, " %s", curve_table[i].curve.name);
+    }
+    fprintf(stderr, "\n");
+    return false;
+}
+
+/* `letter` is one of "itoc". */
+static int
+apply_value(ecperf_options *options, int letter, char *value)
+{
+    ecperf_plan *plan = &options->plan;
+    bool ok = true;
+
+    if (letter == 'i') {
+        ok = ecperf_parse_count("-i", value, ECPERF_MAX_CALLS, &plan->iterations);
+    } else if (letter == 't') {
+        ok = ecperf_parse_count("-t", value, ECPERF_MAX_THREADS, &plan->threads);
+    } else if (letter == 'o') {
+        ok = ecperf_parse_operations(value, &plan->operations);
+    } else {
+        for (char *name = ecperf_next_item(&value); name; name = ecperf_next_item(&value)) {
+            if (!select_named(options, name)) {
+                return ECPERF_EXIT_NO_SUCH_CURVE;
+            }
+        }
+    }
+    return ok ? ECPERF_EXIT_OK : ECPERF_EXIT_USAGE;
+}
+
+/*
+ * Takes one or more letters, as in -fp. ecperf has always read its letters without regard
+ * to case, which makes -a the same as -A.
+ */
+static bool
+apply_switches(ecperf_options *options, const char *argument)
+{
+    if (argument[0] != '-' || argument[1] == '\0') {
+        return false;
+    }
+    for (const char *letter = argument + 1; *letter; letter++) {
+        switch (tolower((unsigned char)*letter)) {
+            case 'a':
+                select_groups(options, GROUP_ALL);
+                options->freebl = options->pkcs11 = true;
+                break;
+            case 'n':
+                select_groups(options, GROUP_NIST);
+                break;
+            case 's':
+                select_groups(options, GROUP_SECG);
+                break;
+            case 'f':
+                options->freebl = true;
+                break;
+            case 'p':
+                options->pkcs11 = true;
+                break;
+            case 'h':
+                options->help = true;
+                break;
+            default:
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The letter of an option that takes a value, or 0. */
+static int
+value_letter(const char *argument)
+{
+    if (argument[0] != '-' || strlen(argument) != 2) {
+        return 0;
+    }
+    int letter = tolower((unsigned char)argument[1]);
+    return strchr("itoc", letter) ? letter : 0;
+}
+
+int
+ecperf_parse_options(ecperf_options *options, int argc, char **argv)
+{
+    memset(options, 0, sizeof(*options));
+    options->plan = ecperf_default_plan;
+
+    for (int i = 1; i < argc; i++) {
+        int letter = value_letter(argv[i]);
+        if (letter && i + 1 == argc) {
+            fprintf(stderr, "Error: %s needs a value\n", argv[i]);
+            return ECPERF_EXIT_USAGE;
+        }
+        if (letter) {
+            int status = apply_value(options, letter, argv[++i]);
+            if (status != ECPERF_EXIT_OK) {
+                return status;
+            }
+        } else if (strcmp(argv[i], "--json") == 0) {
+            options->plan.json = true;
+        } else if (strcmp(argv[i], "--help") == 0) {
+            options->help = true;
+        } else if (!apply_switches(options, argv[i])) {
+            fprintf(stderr, "Error: unknown option '%s'\n%s", argv[i], ecperf_usage);
+            return ECPERF_EXIT_USAGE;
+        }
+    }
+
+    if (options->plan.iterations > ECPERF_MAX_CALLS / options->plan.threads) {
+        fprintf(stderr, "Error: iterations times threads may be at most %d\n", ECPERF_MAX_CALLS);
+        return ECPERF_EXIT_USAGE;
+    }
+    if (options->curve_count == 0) {
+        select_groups(options, GROUP_NIST);
+    }
+    if (!options->pkcs11) {
+        options->freebl = true;
+    }
+    return ECPERF_EXIT_OK;
+}
