@@ -32,7 +32,7 @@ def adopt(source: Path, name: str, sha256: str) -> None:
 
 
 def fetch(name: str, sha256: str, urls: Iterable[str]) -> Path:
-    """Return the checked archive from the cache, or else from the first URL that serves it whole."""
+    """Return the checked archive from the cache, or else from the first URL that serves it."""
     target = cache_dir("downloads") / name
     with locked(target):
         if _matches(target, sha256):

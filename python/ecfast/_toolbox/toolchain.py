@@ -42,5 +42,5 @@ def _version(compiler: str, language: str, variable: str) -> bytes:
         )
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         raise ToolError(
-            f"cannot run the {language} compiler {compiler!r}: install one, or name it in {variable}"
+            f"cannot run the {language} compiler {compiler!r}: install one, or set {variable}"
         ) from error

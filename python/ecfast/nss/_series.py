@@ -18,9 +18,11 @@ from ecfast.nss._releases import Release
 Originals = Callable[[str], bytes | None]
 """Gives NSS's own version of a file by its path, or None if it has none."""
 
+CURVES = ("secp256r1", "secp384r1", "secp521r1")
+"""The curves that patched freebl takes from us: the glue's ECFAST_NSS_CURVES."""
+
 _ECPERF_PATCH = "0001-ecperf.patch"
 _CORE = "lib/freebl/ecl/ecfast/"
-_CURVES = ("secp256r1", "secp384r1", "secp521r1")  # as in ECFAST_NSS_CURVES
 
 logging.getLogger("patch_ng").disabled = True
 
@@ -66,7 +68,7 @@ def _core() -> dict[str, bytes]:
 
     files = read_files(source_dir("freebl_ecl"))
     with tempfile.TemporaryDirectory() as scratch:
-        gen.write_core(Path(scratch), _CURVES)
+        gen.write_core(Path(scratch), CURVES)
         files.update(read_files(Path(scratch), "generated/"))
     lines = ["# SPDX-License-Identifier: MPL-2.0", "# Written by ecfast.", "{", "  'sources': ["]
     lines += [

@@ -15,7 +15,7 @@
         'cflags': [ '-Wall', '-Wshadow', '-Werror' ],
       }],
       # Optimising these would take most of the build's time.
-      [ '_target_name in ("gtest", "freebl_gtest", "pk11_gtest", "sqlite3")', {
+      [ '_target_name in ("gtest", "freebl_gtest", "pk11_gtest", "sqlite")', {
         'configurations': { 'Release': { 'cflags!': [ '-O2' ] } },
       }],
     ],

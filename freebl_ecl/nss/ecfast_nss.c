@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * The ECMethod functions of ec.c, on top of the ecfast core.
+ *
+ * They accept the same lengths as the functions that they replace, and make the
+ * same checks in the same order, so that each fault keeps its error code. The
+ * core checks every range and every point.
+ */
+
+#ifdef FREEBL_NO_DEPEND
+#include "stubs.h"
+#endif
+
+#include <string.h>
+
+#include "blapi.h"
+#include "blapii.h"
+#include "ecl.h"
+#include "secerr.h"
+#include "secport.h"
+
+#include "ecfast_nss.h"
+
+const ecfast_curve *
+ecfast_nss_curve(ECCurveName name)
+{
+#define CURVE_CASE(nss_name, core_name)                                                            \
+    case nss_name:                                                                                 \
+        return &ecfast_##core_name;
+
+    switch (name) {
+        ECFAST_NSS_CURVES(CURVE_CASE)
+        default:
+            return NULL;
+    }
+}
+
+ecfast_cpu
+ecfast_nss_cpu(void)
+{
+    /* blinit.c has no test for BMI2 alone, but its test for AVX2 requires BMI2. */
+    return (adx_support() ? ECFAST_CPU_ADX : 0) |
+           (avx2_support() ? ECFAST_CPU_AVX2 | ECFAST_CPU_BMI2 : 0);
+}
+
+const char *
+FREEBL_ECBackend(ECCurveName name)
+{
+    const ecfast_curve *curve = ecfast_nss_curve(name);
+    return curve ? ecfast_backend_name(curve, ecfast_nss_cpu()) : NULL;
+}
+
+static SECStatus
+fail(SECErrorCodes error)
+{
+    PORT_SetError(error);
+    return SECFailure;
+}
+
+static PRBool
+present(const SECItem *item)
+{
+    return item && item->data;
+}
+
+/* The length of an uncompressed point: its prefix, x and y. */
+static unsigned int
+point_length(const ecfast_curve *curve)
+{
+    return 1 + 2 * (unsigned int)ecfast_field_bytes(curve);
+}
+
+/* Fills `width` bytes from `in`: a shorter input gets zeros in front, a longer one loses its end.
+ */
+static void
+fit(uint8_t *out, size_t width, const uint8_t *in, size_t length)
+{
+    size_t kept = length < width ? length : width;
+    memset(out, 0, width - kept);
+    memcpy(out + width - kept, in, kept);
+}
+
+/*
+ * Copies a private key to the order's width. Some software trims a key's leading
+ * zeros, and some adds one as a sign byte. Any other long key is refused, and
+ * then nothing is copied.
+ */
+static PRBool
+load_key(const ecfast_curve *curve, uint8_t *scalar, const SECItem *key)
+{
+    size_t width = ecfast_order_bytes(curve);
+    size_t excess = key->len > width ? key->len - width : 0;
+    if (excess > 0) {
+        PRBool only_a_sign_byte = excess == 1 && key->data[0] == 0;
+        NSS_DECLASSIFY(&only_a_sign_byte, sizeof(only_a_sign_byte)); /* the result shows it */
+        if (!only_a_sign_byte) {
+            return PR_FALSE;
+        }
+    }
+    fit(scalar, width, key->data + excess, key->len - excess);
+    return PR_TRUE;
+}
+
+static SECStatus
+validate_point(ECCurveName name, const SECItem *point)
+{
+    const ecfast_curve *curve = ecfast_nss_curve(name);
+
+    if (!present(point)) {
+        return fail(SEC_ERROR_INVALID_ARGS);
+    }
+    if (point->len != point_length(curve)) {
+        return fail(SEC_ERROR_BAD_KEY);
+    }
+    if (point->data[0] != EC_POINT_FORM_UNCOMPRESSED) {
+        return fail(SEC_ERROR_UNSUPPORTED_EC_POINT_FORM);
+    }
+    if (ecfast_point_check(curve, ecfast_nss_cpu(), point->data + 1) != ECFAST_OK) {
+        return fail(SEC_ERROR_BAD_KEY);
+    }
+    return SECSuccess;
+}
+
+static SECStatus
+validate_scalar(ECCurveName name, const SECItem *scalar)
+{
+    const ecfast_curve *curve = ecfast_nss_curve(name);
+
+    if (!present(scalar)) {
+        return fail(SEC_ERROR_INVALID_ARGS);
+    }
+    if (scalar->len != ecfast_order_bytes(curve) ||
+        ecfast_scalar_check(curve, scalar->data) != ECFAST_OK) {
+        return fail(SEC_ERROR_BAD_KEY);
+    }
+    return SECSuccess;
+}
+
+/* public_key = key * G, as an uncompressed point. Here the key must have the order's width. */
+static SECStatus
+derive_public_key(ECCurveName name, SECItem *public_key, const SECItem *key)
+{
+    const ecfast_curve *curve = ecfast_nss_curve(name);
+
+    if (!present(public_key) || !present(key) || public_key->len < point_length(curve) ||
+        key->len != ecfast_order_bytes(curve)) {
+        return fail(SEC_ERROR_INVALID_ARGS);
+    }
+    if (ecfast_mul_base(curve, ecfast_nss_cpu(), public_key->data + 1, key->data) != ECFAST_OK) {
+        return fail(SEC_ERROR_BAD_KEY);
+    }
+    public_key->data[0] = EC_POINT_FORM_UNCOMPRESSED;
+    public_key->len = point_length(curve);
+    return SECSuccess;
+}
+
+/* secret = the x coordinate of key * peer */
+static SECStatus
+derive_secret(ECCurveName name, SECItem *secret, const SECItem *key, const SECItem *peer)
+{
+    const ecfast_curve *curve = ecfast_nss_curve(name);
+    unsigned int width = (unsigned int)ecfast_field_bytes(curve);
+    uint8_t scalar[ECFAST_MAX_ORDER_BYTES];
+    ecfast_status status;
+
+    if (!present(secret) || !present(key) || !present(peer) || secret->len < width ||
+        peer->len != point_length(curve) || peer->data[0] != EC_POINT_FORM_UNCOMPRESSED ||
+        !load_key(curve, scalar, key)) {
+        return fail(SEC_ERROR_INVALID_ARGS);
+    }
+    status = ecfast_ecdh(curve, ecfast_nss_cpu(), secret->data, scalar, peer->data + 1);
+    ecfast_wipe(scalar, sizeof(scalar));
+    if (status != ECFAST_OK) {
+        return fail(SEC_ERROR_BAD_KEY);
+    }
+    secret->len = width;
+    return SECSuccess;
+}
+
+/* The nonce is used as given, never reduced or redrawn: the FIPS self-test depends on that. */
+static SECStatus
+sign_digest(ECCurveName name, const ECPrivateKey *key, SECItem *signature, const SECItem *digest,
+            const unsigned char *seed, unsigned int seed_length)
+{
+    const ecfast_curve *curve = ecfast_nss_curve(name);
+    unsigned int width = (unsigned int)ecfast_order_bytes(curve);
+    uint8_t scalar[ECFAST_MAX_ORDER_BYTES];
+    uint8_t nonce[ECFAST_MAX_ORDER_BYTES];
+    ecfast_status status;
+
+    if (!key || !present(&key->privateValue) || !present(signature) || !present(digest) || !seed ||
+        key->ecParams.name != name) {
+        return fail(SEC_ERROR_INVALID_ARGS);
+    }
+    if (seed_length == 0 || digest->len == 0 || signature->len < 2 * width ||
+        !load_key(curve, scalar, &key->privateValue)) {
+        return fail(SEC_ERROR_INPUT_LEN);
+    }
+    fit(nonce, width, seed, seed_length);
+    status = ecfast_ecdsa_sign(curve, ecfast_nss_cpu(), signature->data, scalar, nonce,
+                               digest->data, digest->len);
+    ecfast_wipe(scalar, sizeof(scalar));
+    ecfast_wipe(nonce, sizeof(nonce));
+    if (status != ECFAST_OK) {
+        return fail(SEC_ERROR_BAD_KEY);
+    }
+    signature->len = 2 * width;
+    return SECSuccess;
+}
+
+/* A short signature is two equal halves, r and s, each without some of its leading zeros. */
+static SECStatus
+verify_digest(ECCurveName name, const ECPublicKey *key, const SECItem *signature,
+              const SECItem *digest)
+{
+    const ecfast_curve *curve = ecfast_nss_curve(name);
+    size_t width = ecfast_order_bytes(curve);
+    uint8_t padded[2 * ECFAST_MAX_ORDER_BYTES];
+    size_t half;
+
+    if (!key || !present(&key->publicValue) || !present(signature) || !present(digest) ||
+        key->ecParams.name != name) {
+        return fail(SEC_ERROR_INVALID_ARGS);
+    }
+    half = signature->len / 2;
+    if (half == 0 || half > width || signature->len % 2 != 0 || digest->len == 0 ||
+        key->publicValue.len != point_length(curve)) {
+        return fail(SEC_ERROR_INPUT_LEN);
+    }
+    if (key->publicValue.data[0] != EC_POINT_FORM_UNCOMPRESSED) {
+        return fail(SEC_ERROR_UNSUPPORTED_EC_POINT_FORM);
+    }
+    fit(padded, width, signature->data, half);
+    fit(padded + width, width, signature->data + half, half);
+    if (ecfast_ecdsa_verify_vartime(curve, ecfast_nss_cpu(), padded, key->publicValue.data + 1,
+                                    digest->data, digest->len) != ECFAST_OK) {
+        return fail(SEC_ERROR_BAD_SIGNATURE);
+    }
+    return SECSuccess;
+}
+
+/*
+ * An ECMethod function is not told its curve, so each curve needs five of its
+ * own. They take the names that ecl.h declares, which leaves ec.c as it is.
+ */
+#define DEFINE_METHODS(nss_name, core_name)                                                        \
+    SECStatus ec_##core_name##_pt_mul(SECItem *X, SECItem *k, SECItem *P)                          \
+    {                                                                                              \
+        return P ? derive_secret(nss_name, X, k, P) : derive_public_key(nss_name, X, k);           \
+    }                                                                                              \
+    SECStatus ec_##core_name##_pt_validate(const SECItem *px)                                      \
+    {                                                                                              \
+        return validate_point(nss_name, px);                                                       \
+    }                                                                                              \
+    SECStatus ec_##core_name##_scalar_validate(const SECItem *scalar)                              \
+    {                                                                                              \
+        return validate_scalar(nss_name, scalar);                                                  \
+    }                                                                                              \
+    SECStatus ec_##core_name##_sign_digest(ECPrivateKey *key, SECItem *signature,                  \
+                                           const SECItem *digest, const unsigned char *kb,         \
+                                           const unsigned int kblen)                               \
+    {                                                                                              \
+        return sign_digest(nss_name, key, signature, digest, kb, kblen);                           \
+    }                                                                                              \
+    SECStatus ec_##core_name##_verify_digest(ECPublicKey *key, const SECItem *signature,           \
+                                             const SECItem *digest)                                \
+    {                                                                                              \
+        return verify_digest(nss_name, key, signature, digest);                                    \
+    }
+
+ECFAST_NSS_CURVES(DEFINE_METHODS)
