@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: MPL-2.0
+"""A library under test: a program that takes ecperf's options and prints ecperf's JSON."""
+
+import json
+import os
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ecfast import nss
+from ecfast._errors import ToolError
+
+STOCK = "stock"
+PATCHED = "patched"
+
+_ECPERF_FORMAT = ("ecperf", 1)
+_NO_SUCH_CURVE = 3
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Library:
+    """`id` names it in reports. If `home` is given, the code timed must be loaded from there."""
+
+    id: str
+    program: Path
+    environment: Mapping[str, str] | None = None
+    home: Path | None = None
+
+    def time(self, curve: str, iterations: int) -> Json | None:
+        """Time every operation on one curve. Return None if the library lacks the curve."""
+        finished = subprocess.run(
+            [self.program, "--json", "-c", curve, "-i", str(iterations)],
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        if finished.returncode == _NO_SUCH_CURVE and self.id != PATCHED:
+            return None
+        if finished.returncode != 0:
+            reason = " ".join(os.fsdecode(finished.stderr).split())
+            raise ToolError(
+                f"timing {self.id} on {curve} failed: {reason or f'status {finished.returncode}'}"
+            )
+        run: Json = json.loads(os.fsdecode(finished.stdout))
+        self._check_what_ran(curve, run)
+        return run
+
+    def _check_what_ran(self, curve: str, run: Json) -> None:
+        if (run["format"], run["version"]) != _ECPERF_FORMAT:
+            raise ToolError(f"{self.program} writes a format that this ecfast cannot read")
+        loaded = run["library"]["path"]
+        if self.home and not (loaded and self.home.resolve() in Path(loaded).resolve().parents):
+            raise ToolError(f"{self.id} NSS loaded {loaded}, which is not in {self.home}")
+        if self.id == PATCHED and any(result["backend"] == STOCK for result in run["results"]):
+            raise ToolError(f"patched NSS ran NSS's own code for {curve}")
+
+
+def build_nss() -> list[Library]:
+    """Build ecperf on stock and on patched NSS."""
+    libraries = []
+    for variant in (STOCK, PATCHED):
+        folder = nss.build(stock=variant == STOCK, targets=("ecperf",))
+        program = nss.program(folder, "ecperf")
+        libraries.append(Library(variant, program, nss.environment(folder), home=folder))
+    return libraries

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Runs the libraries in turn, and makes the report that docs/benchmarks.md describes."""
+
+import platform
+from collections.abc import Sequence
+
+from ecfast._errors import ToolError
+from ecfast._toolbox.steps import step
+from ecfast.bench._curves import label
+from ecfast.bench._library import PATCHED, Json, Library
+from ecfast.bench._machine import cpu_model, one_core
+
+_ROUNDS = 3
+
+# Changes only when a field goes away or changes its meaning.
+_FORMAT_VERSION = 1
+
+_Runs = list[tuple[str, Json]]
+"""ecperf documents in the order in which they were made, each with its library's id."""
+
+
+def measure(libraries: Sequence[Library], curves: Sequence[str], iterations: int) -> Json:
+    """Time each library on each of these curves that it has. One of them must be patched NSS."""
+    runs: _Runs = []
+    with one_core() as core:
+        for number in range(1, _ROUNDS + 1):
+            with step(f"Measuring, round {number} of {_ROUNDS}") as progress:
+                for curve in curves:
+                    for library in libraries:
+                        progress(f"({label(curve)}, {library.id})")
+                        if run := library.time(curve, iterations):
+                            runs.append((library.id, run))
+
+    first = runs[0][1]
+    if any(run["counter"] != first["counter"] for _, run in runs):
+        raise ToolError("the libraries were timed by different counters, and cannot be compared")
+    about = {name: run["library"] for name, run in runs}
+    return {
+        "format": "ecfast-bench",
+        "version": _FORMAT_VERSION,
+        "cpu": {"model": cpu_model(), "architecture": platform.machine(), "core": core},
+        "counter": first["counter"],
+        "rounds": _ROUNDS,
+        "inputs": first["inputs"],
+        "iterations": iterations,
+        "libraries": [
+            {"id": name, **{key: library[key] for key in ("name", "version", "compiler")}}
+            for name, library in about.items()
+        ],
+        "results": _best_rounds(runs),
+    }
+
+
+def _best_rounds(runs: _Runs) -> list[Json]:
+    """Keep the round with the lowest median, since other work on a machine only ever adds time."""
+    rounds: dict[tuple[str, str], dict[str, list[Json]]] = {}
+    for library, run in runs:
+        for result in run["results"]:
+            row = rounds.setdefault((result["curve"], result["operation"]), {})
+            row.setdefault(library, []).append(result)
+
+    results = []
+    for (curve, operation), row in rounds.items():
+        best = {library: min(row[library], key=lambda result: result["median"]) for library in row}
+        for library, result in best.items():
+            if result["median"] == 0:
+                raise ToolError(f"the counter is too coarse to time {operation} on {curve}")
+            results.append(
+                {
+                    "curve": curve,
+                    "operation": operation,
+                    "library": library,
+                    **{key: result[key] for key in ("backend", "median", "q1", "q3", "min")},
+                    "round_medians": [each["median"] for each in row[library]],
+                    "patched_ratio": best[PATCHED]["median"] / result["median"],
+                }
+            )
+    return results

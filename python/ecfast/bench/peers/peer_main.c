@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* Times a peer library. Takes ecperf's -c, -i, -o and --json, and prints what ecperf would. */
+
+#include <getopt.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "ecperf_measure.h"
+#include "peer.h"
+
+static double
+now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* An ecperf_scheduler for plans with one thread. */
+static double
+run_here(ecperf_worker *const *workers, size_t count)
+{
+    double start = now();
+    (void)count;
+    ecperf_worker_run(workers[0]);
+    return now() - start;
+}
+
+static bool
+parse_options(int argc, char **argv, ecperf_plan *plan, char **curve_list)
+{
+    static const struct option long_options[] = { { "json", no_argument, NULL, 'j' }, { 0 } };
+    bool ok = true;
+
+    while (ok) {
+        switch (getopt_long(argc, argv, "c:i:o:", long_options, NULL)) {
+            case -1:
+                return optind == argc && *curve_list;
+            case 'c':
+                *curve_list = optarg;
+                break;
+            case 'i':
+                ok = ecperf_parse_count("-i", optarg, ECPERF_MAX_CALLS, &plan->iterations);
+                break;
+            case 'o':
+                ok = ecperf_parse_operations(optarg, &plan->operations);
+                break;
+            case 'j':
+                plan->json = true;
+                break;
+            default:
+                ok = false;
+        }
+    }
+    return false;
+}
+
+int
+main(int argc, char **argv)
+{
+    ecperf_plan plan = ecperf_default_plan;
+    ecperf_library library = peer_library();
+    char *curve_list = NULL;
+
+    if (!parse_options(argc, argv, &plan, &curve_list)) {
+        fprintf(stderr, "Usage: %s -c curves [-i iterations] [-o operations] [--json]\n", argv[0]);
+        return ECPERF_EXIT_USAGE;
+    }
+
+    ecperf_report report = ecperf_report_open(&library, &plan);
+    bool ok = true;
+    while (ok && curve_list) {
+        const char *name = ecperf_next_item(&curve_list);
+        ecperf_curve curve = { .name = name, .label = name, .signs = true };
+        if (!peer_find_curve(&curve)) {
+            fprintf(stderr, "Error: %s has no curve '%s'\n", library.name, name);
+            ecperf_report_close(&report, false);
+            return ECPERF_EXIT_NO_SUCH_CURVE;
+        }
+        ok = ecperf_measure(&report, &peer_api, &curve, run_here);
+    }
+    return ecperf_report_close(&report, ok);
+}
