@@ -1,2 +1,26 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Elliptic-curve arithmetic, ECDSA and ECDH on generated constant-time code."""
+"""Elliptic-curve arithmetic, ECDSA and ECDH on generated constant-time code.
+
+Importing the package loads neither the compiled core nor anything outside the standard library:
+the generator, which builds that core, lives inside it. The first curve loads the core.
+"""
+
+from ecfast import hazmat
+from ecfast._curve import Curve, Point, curve, curves
+from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve
+from ecfast._keys import PrivateKey, PublicKey
+
+__all__ = [
+    "Curve",
+    "Error",
+    "InvalidKey",
+    "InvalidPoint",
+    "InvalidSignature",
+    "Point",
+    "PrivateKey",
+    "PublicKey",
+    "UnknownCurve",
+    "curve",
+    "curves",
+    "hazmat",
+]

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: MPL-2.0
+#
+# Builds the Python extension: the generated core, the hand-written core and the cffi binding.
+# `pip install` runs this through scikit-build-core. NSS's build does not use it.
+
+cmake_minimum_required(VERSION 3.19...3.31)
+project(ecfast LANGUAGES C ASM)
+
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.SABIModule)
+
+# The list of generated files depends on the curves, so they are made while configuring.
+set(generated_dir ${PROJECT_BINARY_DIR}/generated)
+execute_process(
+    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/python
+            ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/python/binding/write_sources.py
+            ${generated_dir} ${PROJECT_BINARY_DIR}/_native.c ${PROJECT_BINARY_DIR}/_native32.c
+    OUTPUT_VARIABLE generated_sources
+    COMMAND_ERROR_IS_FATAL ANY)
+file(GLOB core_sources CONFIGURE_DEPENDS freebl_ecl/src/*.c)
+
+function(add_extension name)
+    Python_add_library(${name} MODULE USE_SABI 3.10 WITH_SOABI ${PROJECT_BINARY_DIR}/${name}.c
+        python/binding/ecfast_host.c ${core_sources} ${generated_sources})
+    target_include_directories(${name} PRIVATE
+        freebl_ecl/include freebl_ecl/src python/binding ${generated_dir})
+    set_target_properties(${name} PROPERTIES C_STANDARD 99 C_VISIBILITY_PRESET hidden)
+    # The same level as NSS's optimised build, so that both hosts run the same code.
+    target_compile_options(${name} PRIVATE -O2)
+    install(TARGETS ${name} LIBRARY DESTINATION ecfast)
+endfunction()
+
+add_extension(_native)
+if(SKBUILD_STATE STREQUAL "editable")
+    # A 64-bit build has no 32-bit back end, so the tests reach that through a second module.
+    add_extension(_native32)
+    target_compile_definitions(_native32 PRIVATE ECFAST_WORD_BITS=32)
+else()
+    # What `ecfast nss` and `ecfast bench` read outside a checkout: see ecfast/_sources.py.
+    install(DIRECTORY freebl_ecl cmd_ecperf gtests patches DESTINATION ecfast/_tree)
+endif()

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* What the Python package adds to the core: CPU detection, and the steps that handle secrets. */
+
+#ifndef ECFAST_HOST_H
+#define ECFAST_HOST_H
+
+#include "ecfast.h"
+
+/* The features that both this CPU and the operating system support. */
+ecfast_cpu ecfast_host_cpu(void);
+
+/* Makes a key pair from the operating system's randomness. Returns 0, or an errno value. */
+int ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
+                       uint8_t *public_key);
+
+/*
+ * ecfast_ecdsa_sign with the nonce `candidate` >> `shift`, where the candidate has N bytes and the
+ * shift is below 8. This is RFC 6979's bits2int for an order that ends mid-byte.
+ */
+ecfast_status ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
+                               const uint8_t *private_key, const uint8_t *candidate, unsigned shift,
+                               const uint8_t *digest, size_t digest_length);
+
+#endif

@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The compiled core, for one curve on one back end: the only module that touches cffi.
+
+Scalars, points and signatures are bytes in the encodings of ecfast.h. C trusts their lengths, so
+callers must check them. A result is None where the core returns a status other than ECFAST_OK.
+"""
+
+import functools
+import importlib
+import os
+from types import ModuleType
+from typing import Any
+
+from ecfast._errors import Error
+
+
+class Secret:
+    """Bytes in C memory, wiped when the last reference to this object goes."""
+
+    __slots__ = ("_wipe", "memory", "view")
+
+    def __init__(self, module: ModuleType, array_type: Any) -> None:
+        self._wipe = module.lib.ecfast_wipe
+        self.memory = module.ffi.new(array_type)
+        self.view = module.ffi.buffer(self.memory)
+
+    def __del__(self) -> None:
+        self._wipe(self.memory, len(self.memory))
+
+
+class Core:
+    """One curve of an extension module, with the CPU features that choose its back end."""
+
+    def __init__(self, module: ModuleType, handle: Any, cpu: int) -> None:
+        ffi, lib = module.ffi, module.lib
+        self.module, self.handle, self.cpu = module, handle, cpu
+        self._lib, self._new, self._view = lib, ffi.new, ffi.buffer
+        self.name: str = ffi.string(lib.ecfast_curve_name(handle)).decode()
+        self.backend: str = ffi.string(lib.ecfast_backend_name(handle, cpu)).decode()
+        self.field_bytes: int = lib.ecfast_field_bytes(handle)
+        self.order_bytes: int = lib.ecfast_order_bytes(handle)
+        self._scalar = ffi.typeof(f"uint8_t[{self.order_bytes}]")
+        self._signature = ffi.typeof(f"uint8_t[{2 * self.order_bytes}]")
+        self._coordinate = ffi.typeof(f"uint8_t[{self.field_bytes}]")
+        self._compressed = ffi.typeof(f"uint8_t[{self.field_bytes + 1}]")
+        self._point = ffi.typeof(f"uint8_t[{2 * self.field_bytes}]")
+
+    def _call(self, function: Any, output_type: Any, *inputs: object) -> bytes | None:
+        output = self._new(output_type)
+        failed = function(self.handle, self.cpu, output, *inputs)
+        return None if failed else self._view(output)[:]
+
+    def is_point(self, point: bytes) -> bool:
+        return not self._lib.ecfast_point_check(self.handle, self.cpu, point)
+
+    def compress(self, point: bytes) -> bytes | None:
+        return self._call(self._lib.ecfast_point_compress, self._compressed, point)
+
+    def decompress(self, compressed: bytes) -> bytes | None:
+        return self._call(self._lib.ecfast_point_decompress, self._point, compressed)
+
+    def negate(self, point: bytes) -> bytes | None:
+        return self._call(self._lib.ecfast_point_negate, self._point, point)
+
+    def add(self, p: bytes, q: bytes) -> bytes | None:
+        return self._call(self._lib.ecfast_point_add, self._point, p, q)
+
+    def mul_base(self, scalar: bytes) -> bytes | None:
+        return self._call(self._lib.ecfast_mul_base, self._point, scalar)
+
+    def mul(self, scalar: bytes, point: bytes) -> bytes | None:
+        return self._call(self._lib.ecfast_mul, self._point, scalar, point)
+
+    def generate_key(self) -> tuple[Secret, bytes]:
+        """Return a new private key, which no Python object has held, and its public point."""
+        key, point = Secret(self.module, self._scalar), self._new(self._point)
+        error = self._lib.ecfast_host_keygen(self.handle, self.cpu, key.memory, point)
+        if error:
+            raise OSError(error, f"no randomness for a key: {os.strerror(error)}")
+        return key, self._view(point)[:]
+
+    def import_key(self, scalar: bytes) -> Secret:
+        key = Secret(self.module, self._scalar)
+        key.view[:] = scalar
+        return key
+
+    def ecdh(self, key: Secret, peer: bytes) -> bytes | None:
+        shared = Secret(self.module, self._coordinate)
+        failed = self._lib.ecfast_ecdh(self.handle, self.cpu, shared.memory, key.memory, peer)
+        return None if failed else shared.view[:]
+
+    def sign(self, key: Secret, candidate: bytes, shift: int, digest: bytes) -> bytes | None:
+        """Sign with the nonce `candidate >> shift`. None means that another one is needed."""
+        sign = self._lib.ecfast_host_sign
+        return self._call(sign, self._signature, key.memory, candidate, shift, digest, len(digest))
+
+    def verify(self, signature: bytes, point: bytes, digest: bytes) -> bool:
+        verify = self._lib.ecfast_ecdsa_verify_vartime
+        return not verify(self.handle, self.cpu, signature, point, digest, len(digest))
+
+
+def cores_of(module: ModuleType, *, portable: bool) -> dict[str, Core]:
+    """Return every curve of an extension module by name, on its best or its portable back end."""
+    cpu = 0 if portable else module.lib.ecfast_host_cpu()
+    cores: dict[str, Core] = {}
+    while handle := module.lib.ecfast_curve_at(len(cores)):
+        core = Core(module, handle, cpu)
+        cores[core.name] = core
+    return cores
+
+
+@functools.cache
+def built_in_cores() -> dict[str, Core]:
+    """Load the package's own extension, on the back end that ECFAST_BACKEND asks for."""
+    backend = os.environ.get("ECFAST_BACKEND") or "auto"
+    if backend not in ("auto", "portable"):
+        raise Error(f"ECFAST_BACKEND is {backend!r}; it must be 'auto' or 'portable'")
+    return cores_of(importlib.import_module("ecfast._native"), portable=backend == "portable")

@@ -1,0 +1,273 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Curves and their points."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from typing import TYPE_CHECKING, SupportsIndex
+
+from ecfast._core import Core, built_in_cores
+from ecfast._errors import InvalidPoint, UnknownCurve
+from ecfast._values import BytesLike, Immutable, as_bytes
+
+if TYPE_CHECKING:
+    from ecfast._catalogue import CurveParams
+
+# The first byte of a point in SEC 1 and X9.62. Where there are two, its low bit picks y.
+_IDENTITY = b"\x00"
+_COMPRESSED = (b"\x02", b"\x03")
+_UNCOMPRESSED = b"\x04"
+_HYBRID = (b"\x06", b"\x07")
+
+
+def to_fixed_bytes(value: SupportsIndex, length: int) -> bytes | None:
+    """Return `value` in big-endian form, or None if it is negative or does not fit."""
+    try:
+        return operator.index(value).to_bytes(length, "big")
+    except OverflowError:
+        return None
+
+
+class Curve(Immutable):
+    """The prime-order group of a named curve."""
+
+    __slots__ = ("_core", "_generator", "_params")
+    _MADE_BY = "ecfast.curve(name)"
+    _core: Core
+    _generator: bytes
+    _params: CurveParams
+
+    @classmethod
+    def _of(cls, params: CurveParams, core: Core) -> Curve:
+        self = object.__new__(cls)
+        self._params, self._core = params, core
+        size = core.field_bytes
+        self._generator = params.gx.to_bytes(size, "big") + params.gy.to_bytes(size, "big")
+        return self
+
+    @property
+    def name(self) -> str:
+        """The catalogue's name, such as "secp384r1"."""
+        return self._params.name
+
+    @property
+    def oid(self) -> str | None:
+        """The dotted object identifier, if the curve has one."""
+        return self._params.oid
+
+    @property
+    def order(self) -> int:
+        """The prime order of the generator."""
+        return self._params.order
+
+    @property
+    def cofactor(self) -> int:
+        return self._params.cofactor
+
+    @property
+    def generator(self) -> Point:
+        return Point._of(self, self._generator)
+
+    @property
+    def identity(self) -> Point:
+        return Point._of(self, None)
+
+    @property
+    def backend(self) -> str:
+        """The code that runs this curve: "x86_64-adx", "portable64" or "portable32"."""
+        return self._core.backend
+
+    def point(self, x: SupportsIndex, y: SupportsIndex) -> Point:
+        """Return the point with these coordinates, which are never reduced, or raise."""
+        size = self._core.field_bytes
+        x_bytes, y_bytes = to_fixed_bytes(x, size), to_fixed_bytes(y, size)
+        if x_bytes is None or y_bytes is None:
+            raise InvalidPoint(f"a coordinate is out of range for {self.name}")
+        return self._checked_point(x_bytes + y_bytes)
+
+    def decode_point(self, data: BytesLike) -> Point:
+        """Read an uncompressed, compressed or hybrid point, or 00 for the identity."""
+        data = as_bytes(data)
+        prefix, size = data[:1], self._core.field_bytes
+        if prefix == _UNCOMPRESSED:
+            self._check_length(data, "an uncompressed", 1 + 2 * size)
+            return self._checked_point(data[1:])
+        if prefix in _COMPRESSED:
+            self._check_length(data, "a compressed", 1 + size)
+            xy = self._core.decompress(data)
+            if xy is None:
+                raise InvalidPoint(f"no point of {self.name} has this x coordinate")
+            return Point._of(self, xy)
+        if prefix in _HYBRID:
+            self._check_length(data, "a hybrid", 1 + 2 * size)
+            point = self._checked_point(data[1:])
+            if (point.to_bytes(compressed=True)[0] ^ data[0]) & 1:
+                raise InvalidPoint("the first byte of this hybrid point contradicts its y")
+            return point
+        if data == _IDENTITY:
+            return self.identity
+        found = f"starts with {prefix.hex()}" if data else "is empty"
+        raise InvalidPoint(f"a point starts with 02, 03, 04, 06 or 07, but this one {found}")
+
+    def _check_length(self, data: bytes, form: str, length: int) -> None:
+        if len(data) != length:
+            raise InvalidPoint(f"{form} point of {self.name} has {length} bytes, not {len(data)}")
+
+    def _checked_point(self, xy: bytes) -> Point:
+        if not self._core.is_point(xy):
+            raise InvalidPoint(f"these coordinates are not a point of {self.name}")
+        return Point._of(self, xy)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Curve):
+            return NotImplemented
+        return self is other or self._params == other._params
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return f"ecfast.curve({self.name!r})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return curve, (self.name,)
+
+
+class Point(Immutable):
+    """An element of a curve's group. Every point has passed the core's checks."""
+
+    __slots__ = ("_curve", "_xy")
+    _MADE_BY = "curve.point(x, y) or curve.decode_point(data)"
+    _curve: Curve
+    # None is the identity. Given checked points, the core has no other reason to return None.
+    _xy: bytes | None
+
+    @classmethod
+    def _of(cls, curve: Curve, xy: bytes | None) -> Point:
+        self = object.__new__(cls)
+        self._curve, self._xy = curve, xy
+        return self
+
+    @property
+    def curve(self) -> Curve:
+        return self._curve
+
+    @property
+    def is_identity(self) -> bool:
+        return self._xy is None
+
+    @property
+    def x(self) -> int:
+        """The affine x coordinate. The identity has none, and raises InvalidPoint."""
+        return int.from_bytes(self._affine()[: self._curve._core.field_bytes], "big")
+
+    @property
+    def y(self) -> int:
+        """The affine y coordinate. The identity has none, and raises InvalidPoint."""
+        return int.from_bytes(self._affine()[self._curve._core.field_bytes :], "big")
+
+    def _affine(self) -> bytes:
+        if self._xy is None:
+            raise InvalidPoint("the identity has no coordinates")
+        return self._xy
+
+    def to_bytes(self, compressed: bool = False) -> bytes:
+        """Encode as in SEC 1. The identity is the one byte 00."""
+        if self._xy is None:
+            return _IDENTITY
+        if not compressed:
+            return _UNCOMPRESSED + self._xy
+        encoded = self._curve._core.compress(self._xy)
+        assert encoded is not None
+        return encoded
+
+    def __neg__(self) -> Point:
+        if self._xy is None:
+            return self
+        return Point._of(self._curve, self._curve._core.negate(self._xy))
+
+    def __add__(self, other: Point) -> Point:
+        if not isinstance(other, Point):
+            return NotImplemented
+        curve = self._curve
+        if other._curve != curve:
+            raise InvalidPoint(f"cannot combine points of {curve.name} and {other._curve.name}")
+        if self._xy is None:
+            return other
+        if other._xy is None:
+            return self
+        return Point._of(curve, curve._core.add(self._xy, other._xy))
+
+    def __sub__(self, other: Point) -> Point:
+        if not isinstance(other, Point):
+            return NotImplemented
+        return self + -other
+
+    def __mul__(self, scalar: SupportsIndex) -> Point:
+        try:
+            scalar = operator.index(scalar)
+        except TypeError:
+            return NotImplemented
+        if self._xy is None:
+            return self
+        # The core judges the range, so that a scalar in [1, n - 1] never meets Python's division.
+        product = self._times(self._xy, scalar) or self._times(self._xy, scalar % self._curve.order)
+        return Point._of(self._curve, product)
+
+    __rmul__ = __mul__
+
+    def _times(self, xy: bytes, scalar: int) -> bytes | None:
+        """Return the product, or None for a scalar outside [1, n - 1]."""
+        core = self._curve._core
+        encoded = to_fixed_bytes(scalar, core.order_bytes)
+        if encoded is None:
+            return None
+        return core.mul_base(encoded) if xy == self._curve._generator else core.mul(encoded, xy)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Point):
+            return NotImplemented
+        return self._curve == other._curve and self._xy == other._xy
+
+    def __hash__(self) -> int:
+        return hash((self._curve, self._xy))
+
+    def __repr__(self) -> str:
+        if self._xy is None:
+            return f"{self._curve!r}.identity"
+        return f"{self._curve!r}.point({self.x:#x}, {self.y:#x})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._curve.decode_point, (self.to_bytes(),)
+
+
+def curve(name: str | Curve) -> Curve:
+    """Return the built-in curve with this name, alias or dotted OID. A Curve is returned as is."""
+    if isinstance(name, Curve):
+        return name
+    if not isinstance(name, str):
+        raise TypeError(f"a curve is a Curve or its name, not {type(name).__name__}")
+    return _find(name)
+
+
+def curves() -> list[Curve]:
+    """List the built-in curves."""
+    return [_find(name) for name in built_in_cores()]
+
+
+@functools.lru_cache(maxsize=256)
+def _find(name: str) -> Curve:
+    from ecfast import _catalogue  # Only now: it would double the time of `import ecfast`.
+
+    params = _catalogue.find(name)
+    if params is None:
+        near = _catalogue.near_names(name)
+        hint = f"did you mean {' or '.join(near)}?" if near else "see ecfast.curves()"
+        raise UnknownCurve(f"unknown curve {name!r}; {hint}")
+    if name != params.name:
+        return _find(params.name)
+    cores = built_in_cores()
+    if name not in cores:
+        raise UnknownCurve(f"{name} is not built in; the built-in curves are {', '.join(cores)}")
+    return Curve._of(params, cores[name])

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Turns the `hash` argument of signing and verifying into one of hashlib's functions."""
+
+import functools
+import hashlib
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from ecfast._errors import Error
+
+HashChoice: TypeAlias = str | Callable[[], Any] | None
+
+
+class Hash:
+    """A hash function: its name in hashlib, its constructor, and its size in bytes."""
+
+    __slots__ = ("name", "new", "size")
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.new: Callable[..., Any] = getattr(hashlib, name, functools.partial(hashlib.new, name))
+        self.size: int = self.new().digest_size
+
+
+def choose_hash(choice: HashChoice, order: int) -> Hash:
+    """Resolve a name or a constructor. None gives the SHA-2 function that matches the order."""
+    if choice is None:
+        bits = order.bit_length()
+        choice = "sha256" if bits <= 256 else "sha384" if bits <= 384 else "sha512"
+    return _resolve(choice)
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+@functools.lru_cache(maxsize=64)
+def _resolve(choice: str | Callable[[], Any]) -> Hash:
+    sample = choice() if callable(choice) else None
+    name = getattr(sample, "name", choice)
+    if not isinstance(name, str):
+        raise TypeError(f"hash is a name or a hashlib constructor, not {type(choice).__name__}")
+    known = {_plain(each): each for each in sorted(hashlib.algorithms_available)}
+    if _plain(name) not in known:
+        import difflib
+
+        near = [known[each] for each in difflib.get_close_matches(_plain(name), known)]
+        hint = f"did you mean {' or '.join(near)}?" if near else "use one of hashlib's names"
+        raise Error(f"unknown hash {name!r}; {hint}")
+    try:
+        found = Hash(known[_plain(name)])
+    except ValueError as error:
+        raise Error(f"this Python cannot compute {name}: {error}") from None
+    if found.size == 0:
+        raise Error(f"{found.name} has no fixed length; hash the message and pass the digest")
+    # Such as BLAKE2 with a key or a size of its own, which its name does not tell.
+    if sample is not None and sample.digest() != found.new().digest():
+        raise Error(f"this is not plain {found.name}; hash the message and pass the digest")
+    return found

@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The two forms of an ECDSA signature: raw r || s, and DER's SEQUENCE of two INTEGERs.
+
+This is on the path of every signature, where a general ASN.1 library would cost more than the
+curve arithmetic. Reading is strict by construction: the input must equal its own re-encoding.
+"""
+
+from typing import Literal, TypeAlias
+
+from ecfast._errors import Error, InvalidSignature
+
+SignatureFormat: TypeAlias = Literal["der", "raw"]
+
+_INTEGER = 0x02
+_SEQUENCE = 0x30
+_LONG_FORM = 0x80
+
+
+def encode(raw: bytes, format: SignatureFormat) -> bytes:
+    """Write r || s in that format."""
+    if not _is_der(format):
+        return raw
+    half = len(raw) // 2
+    return _element(_SEQUENCE, _integer(raw[:half]) + _integer(raw[half:]))
+
+
+def decode(signature: bytes, format: SignatureFormat, order_bytes: int) -> bytes:
+    """Return r || s, each of `order_bytes` bytes, or raise InvalidSignature."""
+    if not _is_der(format):
+        if len(signature) != 2 * order_bytes:
+            raise InvalidSignature(
+                f"a raw signature on this curve has {2 * order_bytes} bytes, not {len(signature)}"
+            )
+        return signature
+    r, rest = _split(_split(signature)[0])
+    s, _ = _split(rest)
+    raw = r[-order_bytes:].rjust(order_bytes, b"\0") + s[-order_bytes:].rjust(order_bytes, b"\0")
+    if encode(raw, "der") != signature:
+        hint = "; for r || s, pass format='raw'" if len(signature) == 2 * order_bytes else ""
+        raise InvalidSignature(f"not a canonical DER signature for this curve{hint}")
+    return raw
+
+
+def _is_der(format: SignatureFormat) -> bool:
+    if format not in ("der", "raw"):
+        raise Error(f"unknown signature format {format!r}; use 'der' or 'raw'")
+    return format == "der"
+
+
+def _integer(magnitude: bytes) -> bytes:
+    digits = magnitude.lstrip(b"\0")
+    return _element(_INTEGER, digits if digits and digits[0] < 0x80 else b"\0" + digits)
+
+
+def _element(tag: int, content: bytes) -> bytes:
+    length = len(content)
+    if length < _LONG_FORM:
+        return bytes((tag, length)) + content
+    count = (length.bit_length() + 7) // 8
+    return bytes((tag, _LONG_FORM + count)) + length.to_bytes(count, "big") + content
+
+
+def _split(data: bytes) -> tuple[bytes, bytes]:
+    """Return the first element's content and what follows it. Checks nothing, and cannot fail."""
+    start, length = 2, data[1] if len(data) > 1 else 0
+    if length >= _LONG_FORM:
+        start += length - _LONG_FORM
+        length = int.from_bytes(data[2:start], "big")
+    return data[start : start + length], data[start + length :]
