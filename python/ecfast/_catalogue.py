@@ -6,9 +6,9 @@ standards, by way of OpenSSL's `ecparam` and the std-curves database of Jancar a
 """
 
 import json
-import os
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,7 @@ class CurveParams:
 
 @cache
 def entries() -> tuple[CurveParams, ...]:
-    with open(os.path.join(os.path.dirname(__file__), "catalogue.json"), "rb") as file:
-        records = json.load(file)
+    records = json.loads(Path(__file__).with_name("catalogue.json").read_bytes())
     return tuple(
         CurveParams(
             name=record["name"],

@@ -34,7 +34,8 @@ class Tuning:
 def divstep_count(bits: int) -> int:
     """Enough half-delta divsteps to invert modulo any odd number of this many bits.
 
-    The bound is from Bernstein, Harrison, Maxwell, Wuille and Yang's "hull-light" proof.
+    This is Theorem 1 of Bernstein et al., "Accelerating and verifying constant-time modular
+    inversion" (Eurocrypt 2026).
     """
     return -(-(9437 * bits + 1) // 4096)
 

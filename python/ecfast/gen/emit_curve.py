@@ -24,7 +24,8 @@ def emit_tables(curve: Curve, word_bits: int) -> str:
         return [f"/* {contract} */", f"{declaration} = {{", *rows, "};", ""]
 
     stride = tuning.base_window * tuning.base_passes
-    base = f"(2j + 1) * 2^({stride}t) * G, for each t below {curve.base_table_count} and j below {1 << tuning.base_window - 1}"
+    entries = 1 << tuning.base_window - 1
+    base = f"(2j + 1) * 2^({stride}t) * G, for t below {curve.base_table_count}, j below {entries}"
     body = ['#include "ecfast_word.h"', "", f"#if ECFAST_WORD_BITS == {word_bits}", ""]
     body += table("base_tables", base, curve.base_tables)
     body += table(

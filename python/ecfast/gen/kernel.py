@@ -127,7 +127,7 @@ class _KernelBuilder(Multiword):
         return sum(2 if op.code.startswith("mul") else 1 for op in trial.program.ops)
 
     def _add_multiple(self, x: Number, m: Number) -> tuple[Word, ...]:
-        return self.add_row(x, m, self.constant(self.p)).words[1:]
+        return self.add_product(x, m, self.constant(self.p)).words[1:]
 
     def _subtract_complement(self, x: Number, m: Number) -> tuple[Word, ...]:
         """m*p = m*R - m*(R - p), for a p just below R. The low words are equal, and cancel."""
@@ -136,9 +136,9 @@ class _KernelBuilder(Multiword):
         return self.sub(*(self.shift_right(y, self.word_bits) for y in (total, product))).words
 
     def _add_successor(self, x: Number, m: Number) -> tuple[Word, ...]:
-        """When p = -1 modulo the word size, m is x's low word, and x + m*p = (x - m) + m*(p + 1)."""
+        """For p = -1 modulo the word size, m is x's low word: x + m*p = (x - m) + m*(p + 1)."""
         upper = self.shift_right(x, self.word_bits)
-        return self.add_row(upper, m, self.constant(self.p + 1 >> self.word_bits)).words
+        return self.add_product(upper, m, self.constant(self.p + 1 >> self.word_bits)).words
 
     def reduce(self, x: Number, bound: int) -> Number:
         field = self.field

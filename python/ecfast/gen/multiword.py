@@ -7,6 +7,7 @@ carries are dropped.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from .ir import Program, Var, Word, largest
@@ -119,33 +120,42 @@ class Multiword:
         """`words`, which may hold any value."""
         return Number(tuple(words), (1 << self.word_bits * len(words)) - 1)
 
-    def add_row(self, total: Number, x: Number, y: Number, offset: int = 0) -> Number:
-        """total + x * y * 2^(word_bits * offset), for an x of one word."""
-        limit = total.max + (x.max * y.max << self.word_bits * offset)
+    def add_row(self, total: Number, x: Word, y: Sequence[Word], offset: int = 0) -> Number:
+        """total + x * y * 2^(word_bits * offset)
+
+        The bound comes from each word of y alone, which is all that the prover knows of part of a
+        product.
+        """
+        y_max = sum(largest(word) << self.word_bits * i for i, word in enumerate(y))
+        limit = total.max + (largest(x) * y_max << self.word_bits * offset)
         words = [total.word(i) for i in range(self.length(limit))]
+        factors = [*y, *[0] * len(words)]
+        # Halves that never meet at a word, as with a sparse constant, can share one carry chain.
+        pairs = pairwise(factors[: len(y) + 1])
+        sparse = all(below in (0, 1) or factor == 0 for below, factor in pairs)
+
         program = self.program
         high: Word = 0
         high_carry: Word = 0
-        low_carry: Word = 0
-        for i in range(offset, len(words)):
-            factor = y.word(i - offset)
+        carry: Word = 0
+        for i, factor in zip(range(offset, len(words)), factors, strict=False):
             if self.row_style == "muladd":
-                words[i], high = program.muladd(x.word(0), factor, words[i], high)
-            else:
-                words[i], high_carry = program.add(words[i], high, high_carry)
-                low, high = program.mul(x.word(0), factor)
-                words[i], low_carry = program.add(words[i], low, low_carry)
+                words[i], high = program.muladd(x, factor, words[i], high)
+                continue
+            if sparse and factor == 0:
+                words[i], carry = program.add(words[i], high, carry)
+                high = 0
+                continue
+            words[i], high_carry = program.add(words[i], high, high_carry)
+            low, high = program.mul(x, factor)
+            words[i], carry = program.add(words[i], low, carry)
         return self.number(words, limit)
-
-    def digit(self, x: Number, index: int) -> Number:
-        word = x.word(index)
-        return Number((word,), largest(word))
 
     def add_product(self, total: Number, x: Number, y: Number) -> Number:
         """total + x * y, with one row for each word of x."""
         limit = total.max + x.max * y.max
-        for i in range(len(x)):
-            total = self.add_row(total, self.digit(x, i), y, i)
+        for i, word in enumerate(x.words):
+            total = self.add_row(total, word, y.words, i)
         return self.number(total.words, limit)
 
     def scale(self, x: Number, factor: int) -> Number:
@@ -155,8 +165,7 @@ class Multiword:
         """Twice the products below the diagonal, plus the squares on it."""
         cross = ZERO
         for i in range(len(x) - 1):
-            above = Number(x.words[i + 1 :], x.max >> self.word_bits * (i + 1))
-            cross = self.add_row(cross, self.digit(x, i), above, 2 * i + 1)
+            cross = self.add_row(cross, x.word(i), x.words[i + 1 :], 2 * i + 1)
         words: list[Word] = []
         double_carry: Word = 0
         carry: Word = 0

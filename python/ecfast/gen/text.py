@@ -27,7 +27,8 @@ def hex_words(words: Iterable[int], word_bits: int) -> str:
 
 def sparse(value: int) -> str:
     """`value` as a signed sum of powers of two where that is short, else in hexadecimal."""
-    terms, rest = [], value
+    terms: list[str] = []
+    rest = value
     while abs(rest) >> 16 and len(terms) < 5:
         exponent = (abs(rest) * 4 // 3).bit_length() - 1
         terms.append(f"{'+' if rest > 0 else '-'} 2^{exponent}")

@@ -53,7 +53,7 @@ class Unit:
         return [
             f"Arithmetic for the {self.backend.name} back end, modulo",
             f"    m = {sparse(field.modulus)}",
-            f"A residue x is {field.words} words of {field.word_bits} bits, least significant first,",
+            f"A residue x is {field.words} words of {field.word_bits} bits, the lowest first,",
             f"whose value is congruent to {held}. A kernel's output may be one of its inputs.",
         ]
 

@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Reads an emitted C file back. A line that is not understood is a failure."""
+
+import re
+
+from ..ir import Opcode, Word
+from .failure import NotProved, require, within
+from .model import Call, Claim, Kernel, Module, Place, Representation, code_lines, parts, until
+
+# The functions of ecfast_word.h: opcode, number of results, number of arguments.
+_FUNCTIONS: dict[str, tuple[Opcode, int, int]] = {
+    "add": ("add", 2, 3),
+    "sub": ("sub", 2, 3),
+    "mul": ("mul", 2, 2),
+    "muladd": ("muladd", 2, 4),
+    "mullo": ("mullo", 1, 2),
+    "shr": ("shr", 1, 3),
+    "and": ("and", 1, 2),
+    "select": ("select", 1, 3),
+}
+
+
+def read_c(text: str, representation: Representation) -> Module:
+    module = Module()
+    lines = code_lines(text)
+    parts('#include "ecfast_word.h"', next(lines, ""))
+    parts(f"#if ECFAST_WORD_BITS == {representation.word_bits}", next(lines, ""))
+    functions = iter(until(lines, "#endif"))
+    require(not any(lines), "there is code after #endif")
+    for line in functions:
+        (comment,) = parts(r"/\* (.+) \*/", line)
+        heading, body = " ".join(until(functions, "{")), until(functions, "}")
+        name, params = parts(
+            r"(?:static|ECFAST_HIDDEN)(?: ECFAST_NOINLINE)? void (\w+)\((.*)\)", heading
+        )
+        with within(name):
+            if params == "ecfast_word *state, const ecfast_word *argument":
+                module.routines[name] = _read_routine(body, representation.words)
+            else:
+                (inputs,) = parts(r"ecfast_word \*out((?:, const ecfast_word \*\w+)+)", params)
+                claim = Claim.read(comment, re.findall(r"\*(\w+)", inputs), representation.modulus)
+                module.kernels[name] = _read_kernel(body, claim, representation)
+    return module
+
+
+def _read_kernel(body: list[str], claim: Claim, representation: Representation) -> Kernel:
+    kernel = Kernel(claim, representation.words)
+    words: dict[str, Word] = {}
+    masks: dict[str, Word] = {}  # each to the bit that it was made from
+
+    def word(text: str) -> Word:
+        if match := re.fullmatch(r"(\w+)\[(0|[1-9]\d*)\]", text):
+            return kernel.load(match[1], int(match[2]))
+        if re.fullmatch(r"0|[1-9]\d?|0x[0-9a-f]+U", text):
+            require(
+                int(text.rstrip("U"), 0) >> representation.word_bits == 0, f"{text} is too wide"
+            )
+            return int(text.rstrip("U"), 0)
+        require(text in words, f"{text} is not a word that has been set")
+        return words[text]
+
+    for line in body:
+        if re.fullmatch(r"ecfast_word \w+(, \w+)*;", line):
+            continue
+        if match := re.fullmatch(r"out\[(0|[1-9]\d*)\] = (\S+);", line):
+            kernel.store(int(match[1]), word(match[2]))
+            continue
+        assigned, function, arguments = parts(r"(?:(\w+) = )?word_(\w+)\((.+)\);", line)
+        args = arguments.split(", ")
+        results = [assigned] if assigned else [parts(r"&(\w+)", args.pop(0))[0] for _ in "12"]
+        require(
+            len({*results} - {*words, *masks}) == len(results), f"{line!r} sets a variable again"
+        )
+        if function == "mask" and len(results) == len(args) == 1:
+            masks[assigned] = word(args[0])
+            continue
+        if _FUNCTIONS.get(function, ())[1:] != (len(results), len(args)):
+            raise NotProved(f"cannot read {line!r}")
+        require(function != "select" or args[0] in masks, f"{args[0]} is not a mask")
+        first = masks[args[0]] if function == "select" else word(args[0])
+        values = kernel.append(
+            _FUNCTIONS[function][0], first, *map(word, args[1:]), results=len(results)
+        )
+        words.update(zip(results, values, strict=True))
+    return kernel
+
+
+def _read_routine(body: list[str], words: int) -> list[Call]:
+    places: dict[str, Place] = {}
+    calls = []
+    for line in body:
+        if match := re.fullmatch(
+            r"(?:const )?ecfast_word \*(\w+) = (state|argument) \+ (0|[1-9]\d*);", line
+        ):
+            require(int(match[3]) % words == 0, f"{match[1]} does not start at an element")
+            places[match[1]] = match[2], int(match[3]) // words
+        elif match := re.fullmatch(rf"ecfast_word (\w+)\[{words}\];", line):
+            places[match[1]] = f"temporary {match[1]}", 0
+        elif line != "(void)argument;":
+            kernel, arguments = parts(r"(\w+)\((.+)\);", line)
+            require(places.keys() >= {*arguments.split(", ")}, f"cannot read {line!r}")
+            output, *inputs = (places[name] for name in arguments.split(", "))
+            calls.append(Call(kernel, output, tuple(inputs)))
+    return calls
