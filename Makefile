@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: MPL-2.0
+#
+# Each target installs what it needs into $(VENV), and nothing outside it but ecfast's cache.
+#
+#   make bench [BENCH_FLAGS=--peers]      time stock and patched NSS
+#   make test  [PYTEST_FLAGS='-k P384']   run the tests and the prover
+#   make lint                             run the format checks, ruff, mypy and clang-tidy
+
+PYTHON ?= python3
+VENV ?= .venv
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+BIN := $(VENV)/bin
+BUILD := $(VENV)/build
+
+# Each recipe already uses every core, and two runs of pip must not share an environment.
+.NOTPARALLEL:
+.PHONY: bench test lint lint-python lint-c
+
+bench: $(VENV)/ready-for-bench
+	@$(BIN)/ecfast bench $(BENCH_FLAGS)
+
+test: $(VENV)/ready-for-test
+	$(BIN)/pytest --numprocesses=$(JOBS) --dist=loadgroup $(PYTEST_FLAGS)
+	$(BIN)/ecfast prove
+
+lint: lint-python lint-c
+
+lint-python: $(VENV)/ready-for-lint
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+
+C_FILES = $(shell find $(filter-out build/ dist/,$(wildcard */)) -name '*.[ch]' -o -name '*.cc')
+
+# The glue, ecperf and the gtests include headers from a patched NSS, whose folder is $$nss.
+NSS_INCLUDES := dist/public/nss dist/private/nss dist/Release/include/nspr nss/cpputil \
+	nss/lib/freebl nss/lib/freebl/ecl nss/lib/freebl/mpi nss/gtests/google_test/gtest/include
+OWN_INCLUDES := freebl_ecl/include freebl_ecl/src freebl_ecl/nss cmd_ecperf $(BUILD)/generated
+
+lint-c: $(VENV)/ready-for-lint
+	@echo clang-format; $(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	@echo clang-tidy; nss=$$($(BIN)/ecfast nss build) && \
+	printf '%s\n' $(filter %.cc,$(C_FILES)) $(filter %.c,$(C_FILES)) | \
+	xargs -P $(JOBS) -I FILE $(BIN)/clang-tidy --quiet FILE -- -Wall -Wextra \
+		$(OWN_INCLUDES:%=-I%) $(NSS_INCLUDES:%=-isystem "$$nss/%")
+
+EXTRAS_bench := nss
+EXTRAS_test := nss,prove,sage,test
+EXTRAS_lint := nss,lint
+
+# What the extension is built from. The folders are listed so that a removed file counts too.
+EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/*catalogue.* \
+	python/ecfast/gen/*.* python/binding/*.* freebl_ecl/include/* freebl_ecl/src freebl_ecl/src/*)
+
+# Set-up reports on stderr, which leaves stdout to the results.
+$(VENV)/ready-for-%: $(EXTENSION_INPUTS) | $(BIN)/pip
+	@echo "Installing ecfast[$(EXTRAS_$*)] into $(VENV)" >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check --no-compile \
+		--config-settings=build-dir=$(BUILD) --editable '.[$(EXTRAS_$*)]' >&2
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -m venv $(VENV)
