@@ -10,6 +10,7 @@
 #include "nspr.h" /* before basicutil.h, which needs it */
 #include "basicutil.h"
 #include "blapi.h"
+#include "nssutil.h"
 #include "secitem.h"
 #include "secoid.h"
 
@@ -34,6 +35,7 @@ ecperf_freebl_start(void)
 {
     PRLibrary *library;
 
+    NSS_InitializePRErrorTable(); /* gives NSS's errors their names */
     ecperf_error error = error_of(SECOID_Init());
     if (error) {
         return error;
