@@ -10,7 +10,7 @@
  *   signature   r then s, 2N bytes
  *
  * Every function checks every scalar and point that it is given, and writes its
- * outputs only when it returns ECFAST_OK. Buffers need no alignment, and an
+ * outputs only when it returns ECFAST_OK. Bytes need no alignment, and an
  * output may overlap an input. Nothing is allocated and no global changes, so
  * any call is safe from any thread.
  *
@@ -85,9 +85,30 @@ ecfast_status ecfast_mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t
 ecfast_status ecfast_mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
                          const uint8_t *scalar, const uint8_t *point);
 
+/*
+ * Fixed-base speed for a point of the caller's. `tables` has ecfast_precomputed_bytes() bytes,
+ * aligned for uint64_t. Its content is private to one curve of one build, and is not checked again:
+ * never store it or take it from outside.
+ */
+size_t ecfast_precomputed_bytes(const ecfast_curve *curve);
+ecfast_status ecfast_precompute(const ecfast_curve *curve, ecfast_cpu cpu, void *tables,
+                                const uint8_t *point);
+ecfast_status ecfast_mul_precomputed(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
+                                     const uint8_t *scalar, const void *tables);
+
 /* sum = u * G + v * point, where u and v may also be 0. May return ECFAST_IDENTITY. */
 ecfast_status ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
                                         const uint8_t *u, const uint8_t *v, const uint8_t *point);
+
+/*
+ * The sum of `count` scalars, which may be 0, times as many points. May return ECFAST_IDENTITY.
+ * `scratch` has ecfast_multiscalar_scratch_bytes() bytes, aligned for uint64_t, and overlaps
+ * nothing. It is under 100 KB for any count.
+ */
+size_t ecfast_multiscalar_scratch_bytes(const ecfast_curve *curve, size_t count);
+ecfast_status ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
+                                         const uint8_t *scalars, const uint8_t *points,
+                                         size_t count, void *scratch);
 
 /*
  * Makes a key pair from N uniformly random bytes by rejection sampling: bits

@@ -87,6 +87,15 @@ typedef struct {
     size_t passes;
 } ecfast_tables;
 
+/* (x, y) -> (beta * x, y), which multiplies every point by lambda. See ecfast_split.c. */
+typedef struct {
+    size_t half_bits; /* 0 if the curve has no such map */
+    size_t shift;
+    ecfast_word beta[ECFAST_MAX_WORDS];
+    ecfast_word rounding[2][ECFAST_MAX_WORDS];
+    ecfast_word basis[2][2][ECFAST_MAX_WORDS]; /* two's complement, in the order's words */
+} ecfast_endomorphism;
+
 /* y^2 = x^3 + a * x + b over GF(p), with a group of odd prime order n. */
 struct ecfast_curve {
     const char *name;
@@ -98,7 +107,8 @@ struct ecfast_curve {
     size_t two_adicity;                          /* the s of p - 1 = q * 2^s, with q odd */
     ecfast_word root_of_unity[ECFAST_MAX_WORDS]; /* of order 2^s */
     size_t window;                               /* for a variable point */
-    size_t digits;                               /* of a scalar, at that window */
+    size_t digits;                               /* of a scalar or a half, at that window */
+    ecfast_endomorphism endomorphism;
     ecfast_tables base;
     const ecfast_word *verify_table; /* (2j + 1) * G for j < 2^(verify_window - 1) */
     size_t verify_window;

@@ -7,6 +7,7 @@
 
 #include "ecfast_invert.h"
 #include "ecfast_multiply.h"
+#include "ecfast_multiply_vartime.h"
 #include "ecfast_secret.h"
 
 static const ecfast_number plain_one = { 1 };
@@ -18,11 +19,9 @@ digest_to_number(const ecfast_curve *curve, ecfast_word *e, const uint8_t *diges
     const ecfast_modulus *order = &curve->order;
     size_t kept = length < ecfast_order_bytes(curve) ? length : ecfast_order_bytes(curve);
     ecfast_number_from_bytes(e, order->words, digest, kept);
-    if (8 * kept > order->bits) {
-        unsigned excess = (unsigned)(8 * kept - order->bits);
-        for (size_t i = 0; i < order->words; i++) {
-            e[i] = word_shr(e[i], i + 1 < order->words ? e[i + 1] : 0, excess);
-        }
+    size_t excess = 8 * kept > order->bits ? 8 * kept - order->bits : 0;
+    for (size_t i = 0; i < order->words; i++) {
+        e[i] = ecfast_number_word_at(e, order->words, i * ECFAST_WORD_BITS + excess);
     }
 }
 
@@ -114,6 +113,7 @@ ecfast_ecdsa_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const uin
     ecfast_number r;
     ecfast_number s;
     ecfast_number u;
+    ecfast_term term;
     ecfast_jacobian commitment;
 
     if (!ecfast_affine_from_bytes(&context, key, public_key)) {
@@ -131,7 +131,8 @@ ecfast_ecdsa_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const uin
     backend->order_mul(u, s);
     backend->order_mul(s, r);
 
-    if (!ecfast_multiply_double_vartime(&context, commitment, u, s, key) ||
+    ecfast_term_vartime(&context, &term, s, key);
+    if (!ecfast_sum_vartime(&context, commitment, u, &term, 1) ||
         !x_matches_vartime(&context, commitment, r)) {
         return ECFAST_BAD_SIGNATURE;
     }

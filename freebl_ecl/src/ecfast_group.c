@@ -2,7 +2,7 @@
 
 /* The public functions on points: checks, compression and arithmetic. */
 
-#include "ecfast_multiply.h"
+#include "ecfast_point.h"
 #include "ecfast_secret.h"
 
 ecfast_status
@@ -69,33 +69,6 @@ ecfast_point_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const 
     ecfast_jacobian_from_affine(&context, total, first);
     ecfast_jacobian_add_complete(&context, total, second);
     if (ecfast_disclose(ecfast_jacobian_is_identity(&context, total))) {
-        return ECFAST_IDENTITY;
-    }
-    ecfast_jacobian_to_bytes(&context, sum, total);
-    return ECFAST_OK;
-}
-
-ecfast_status
-ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *u,
-                          const uint8_t *v, const uint8_t *point)
-{
-    ecfast_context context = ecfast_context_for(curve, cpu);
-    const ecfast_modulus *order = &curve->order;
-    ecfast_number u_number;
-    ecfast_number v_number;
-    ecfast_affine affine;
-    ecfast_jacobian total;
-
-    ecfast_number_from_bytes(u_number, order->words, u, ecfast_order_bytes(curve));
-    ecfast_number_from_bytes(v_number, order->words, v, ecfast_order_bytes(curve));
-    if (!ecfast_number_is_below(u_number, order->value, order->words) ||
-        !ecfast_number_is_below(v_number, order->value, order->words)) {
-        return ECFAST_BAD_SCALAR;
-    }
-    if (!ecfast_affine_from_bytes(&context, affine, point)) {
-        return ECFAST_BAD_POINT;
-    }
-    if (!ecfast_multiply_double_vartime(&context, total, u_number, v_number, affine)) {
         return ECFAST_IDENTITY;
     }
     ecfast_jacobian_to_bytes(&context, sum, total);

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* The public functions that multiply by a secret: key generation, ECDH, and plain products. */
+/* The public functions that check a secret scalar, or multiply a variable point by one. */
 
 #include "ecfast_multiply.h"
 #include "ecfast_secret.h"
-
-#include <string.h>
 
 static ECFAST_NOINLINE ecfast_status
 scalar_check(const ecfast_curve *curve, const uint8_t *scalar)
@@ -18,48 +16,6 @@ ecfast_status
 ecfast_scalar_check(const ecfast_curve *curve, const uint8_t *scalar)
 {
     return ecfast_wipe_stack(scalar_check(curve, scalar));
-}
-
-static ECFAST_NOINLINE ecfast_status
-mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar)
-{
-    ecfast_context context = ecfast_context_for(curve, cpu);
-    ecfast_number k;
-    ecfast_jacobian result;
-    if (!ecfast_scalar_from_bytes(curve, k, scalar)) {
-        return ECFAST_BAD_SCALAR;
-    }
-    ecfast_multiply_tables(&context, result, k, &curve->base);
-    ecfast_jacobian_to_bytes(&context, product, result);
-    return ECFAST_OK;
-}
-
-ecfast_status
-ecfast_mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar)
-{
-    return ecfast_wipe_stack(mul_base(curve, cpu, product, scalar));
-}
-
-static ECFAST_NOINLINE ecfast_status
-keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t *public_key,
-       const uint8_t *random)
-{
-    size_t length = ecfast_order_bytes(curve);
-    uint8_t candidate[ECFAST_MAX_ORDER_BYTES];
-    memcpy(candidate, random, length);
-    candidate[0] &= (uint8_t)(0xff >> (8 * length - curve->order.bits));
-    if (mul_base(curve, cpu, public_key, candidate) != ECFAST_OK) {
-        return ECFAST_RETRY;
-    }
-    memcpy(private_key, candidate, length);
-    return ECFAST_OK;
-}
-
-ecfast_status
-ecfast_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t *public_key,
-              const uint8_t *random)
-{
-    return ecfast_wipe_stack(keygen(curve, cpu, private_key, public_key, random));
 }
 
 /* Writes the whole product, or its x alone. */

@@ -17,9 +17,4 @@ ECFAST_HIDDEN void ecfast_multiply_tables(const ecfast_context *context, ecfast_
 ECFAST_HIDDEN void ecfast_multiply_point(const ecfast_context *context, ecfast_word *product,
                                          const ecfast_word *scalar, const ecfast_word *point);
 
-/* sum = u * G + v * point, for u and v below n. Returns false if that is the identity. */
-ECFAST_HIDDEN bool ecfast_multiply_double_vartime(const ecfast_context *context, ecfast_word *sum,
-                                                  const ecfast_word *u, const ecfast_word *v,
-                                                  const ecfast_word *point);
-
 #endif

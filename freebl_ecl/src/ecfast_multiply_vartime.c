@@ -1,98 +1,127 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
 /*
- * Variable-time multiplication, for public scalars: sparse signed digits (wNAF), with the doublings
- * shared between the terms. Every exceptional case of addition is handled by a branch.
+ * Variable-time multiplication: sparse signed digits (wNAF), with the doublings shared between the
+ * terms (Straus). An endomorphism halves the doublings, so that verifying is a sum in four
+ * dimensions. Every exceptional case of addition is handled by a branch.
  */
 
-#include "ecfast_multiply.h"
+#include "ecfast_multiply_vartime.h"
+
+#include "ecfast_split.h"
 
 #include <string.h>
 
-/* A table that is built for one call pays for itself only while it is small. */
-#define POINT_WINDOW 4
-
-/* One more than the scalar has bits, for the last carry. */
-#define MAX_DIGITS (8 * ECFAST_MAX_ORDER_BYTES + 1)
-
-/* scalar = sum of digits[i] * 2^i, where a digit is 0, or odd and below 2^window in size. */
-static void
-recode_vartime(int16_t *digits, const ecfast_modulus *order, const ecfast_word *scalar,
-               size_t window)
+static size_t
+point_window(const ecfast_curve *curve)
 {
-    int carry = 0;
-    memset(digits, 0, (order->bits + 1) * sizeof(*digits));
-    for (size_t i = 0; i <= order->bits;) {
-        int digit = (int)ecfast_number_bits(scalar, order->words, i, window + 1) + carry;
-        if (digit % 2 == 0) {
-            /* Steps over as many zeros as these bits show. The carry moves along unchanged. */
-            digit |= 2 << window;
-            do {
-                digit >>= 1;
-                i++;
-            } while (digit % 2 == 0);
-            continue;
+    return curve->window < ECFAST_VARTIME_WINDOW ? curve->window : ECFAST_VARTIME_WINDOW;
+}
+
+/*
+ * Each part of the scalar becomes the sum of digits[i * parts + part] * 2^i, where a digit is 0, or
+ * odd and below 2^window in size.
+ */
+static void
+recode_vartime(const ecfast_curve *curve, int16_t *digits, const ecfast_word *scalar, size_t window)
+{
+    size_t words = curve->order.words + 1;
+    ecfast_parts parts;
+    ecfast_split(curve, &parts, scalar);
+    memset(digits, 0, parts.count * (parts.bits + 1) * sizeof(*digits));
+    for (size_t part = 0; part < parts.count; part++) {
+        int carry = 0;
+        for (size_t i = 0; i <= parts.bits;) {
+            int digit = (int)ecfast_number_bits(parts.part[part], words, i, window + 1) + carry;
+            if (digit % 2 == 0) {
+                /* Steps over as many zeros as these bits show. The carry moves along unchanged. */
+                for (digit |= 2 << window; digit % 2 == 0; digit >>= 1) {
+                    i++;
+                }
+                continue;
+            }
+            carry = digit >> window;
+            digits[i * parts.count + part] = (int16_t)(digit - carry * (2 << window));
+            i += window + 1;
         }
-        carry = digit >> window;
-        digits[i] = (int16_t)(digit - carry * (2 << window));
-        i += window + 1;
     }
 }
 
-/* sum += digit * P, from P's odd multiples. `finite` is whether sum is not the identity. */
-static bool
-add_digit_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
-                  const ecfast_word *multiples, int digit)
+void
+ecfast_term_vartime(const ecfast_context *context, ecfast_term *term, const ecfast_word *scalar,
+                    const ecfast_word *point)
 {
-    size_t words = context->words;
-    const ecfast_word *term = multiples + (size_t)(digit < 0 ? -digit : digit) / 2 * 2 * words;
-    ecfast_affine negated;
-    if (digit < 0) {
-        ecfast_number_copy(negated, term, words);
-        context->backend->negate(negated + words, term + words);
-        term = negated;
-    }
+    size_t window = point_window(context->curve);
+    recode_vartime(context->curve, term->digits, scalar, window);
+    ecfast_odd_multiples(context, term->multiples, point, window);
+}
 
+bool
+ecfast_add_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
+                   const ecfast_word *addend)
+{
     if (!finite) {
-        ecfast_jacobian_from_affine(context, sum, term);
+        ecfast_jacobian_from_affine(context, sum, addend);
         return true;
     }
-    context->backend->point_add(sum, term);
+    context->backend->point_add(sum, addend);
     if (!ecfast_jacobian_is_identity(context, sum)) {
         return true;
     }
     if (!ecfast_field_is_zero(context, sum)) {
         return false;
     }
-    ecfast_jacobian_from_affine(context, sum, term);
+    ecfast_jacobian_from_affine(context, sum, addend);
     context->backend->point_double(sum, context->curve->a);
     return true;
 }
 
+/* sum += digit * lambda^part * P, from P's odd multiples. */
+static bool
+add_digit_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
+                  const ecfast_word *multiples, int digit, size_t part)
+{
+    size_t words = context->words;
+    const ecfast_word *entry = multiples + (size_t)(digit < 0 ? -digit : digit) / 2 * 2 * words;
+    ecfast_affine addend;
+    ecfast_number_copy(addend, entry, 2 * words);
+    if (digit < 0) {
+        context->backend->negate(addend + words, entry + words);
+    }
+    if (part == 1) {
+        context->backend->mul(addend, context->curve->endomorphism.beta);
+    }
+    return ecfast_add_vartime(context, sum, finite, addend);
+}
+
 bool
-ecfast_multiply_double_vartime(const ecfast_context *context, ecfast_word *sum,
-                               const ecfast_word *u, const ecfast_word *v, const ecfast_word *point)
+ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum, const ecfast_word *base_scalar,
+                   const ecfast_term *terms, size_t count)
 {
     const ecfast_curve *curve = context->curve;
-    size_t window = curve->window < POINT_WINDOW ? curve->window : POINT_WINDOW;
-    int16_t u_digits[MAX_DIGITS];
-    int16_t v_digits[MAX_DIGITS];
-    ecfast_multiples multiples;
+    size_t half_bits = curve->endomorphism.half_bits;
+    size_t parts = half_bits != 0 ? 2 : 1;
+    int16_t base_digits[ECFAST_MAX_DIGITS] = { 0 };
     bool finite = false;
 
-    recode_vartime(u_digits, &curve->order, u, curve->verify_window);
-    recode_vartime(v_digits, &curve->order, v, window);
-    ecfast_odd_multiples(context, multiples, point, window);
-
-    for (size_t i = curve->order.bits + 1; i-- > 0;) {
+    if (base_scalar != NULL) {
+        recode_vartime(curve, base_digits, base_scalar, curve->verify_window);
+    }
+    for (size_t i = (half_bits != 0 ? half_bits : curve->order.bits) + 1; i-- > 0;) {
         if (finite) {
             context->backend->point_double(sum, curve->a);
         }
-        if (u_digits[i] != 0) {
-            finite = add_digit_vartime(context, sum, finite, curve->verify_table, u_digits[i]);
-        }
-        if (v_digits[i] != 0) {
-            finite = add_digit_vartime(context, sum, finite, multiples, v_digits[i]);
+        for (size_t part = 0; part < parts; part++) {
+            int digit = base_digits[i * parts + part];
+            if (digit != 0) {
+                finite = add_digit_vartime(context, sum, finite, curve->verify_table, digit, part);
+            }
+            for (const ecfast_term *term = terms; term < terms + count; term++) {
+                digit = term->digits[i * parts + part];
+                if (digit != 0) {
+                    finite = add_digit_vartime(context, sum, finite, term->multiples, digit, part);
+                }
+            }
         }
     }
     return finite;

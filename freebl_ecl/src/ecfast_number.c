@@ -45,6 +45,18 @@ ecfast_number_sub(ecfast_word *difference, const ecfast_word *x, const ecfast_wo
     return borrow;
 }
 
+void
+ecfast_number_mul(ecfast_word *product, const ecfast_word *x, const ecfast_word *y, size_t words)
+{
+    for (size_t i = 0; i < words; i++) {
+        ecfast_word carry = 0;
+        for (size_t j = 0; j < words; j++) {
+            word_muladd(&product[i + j], &carry, x[i], y[j], i > 0 ? product[i + j] : 0, carry);
+        }
+        product[i + words] = carry;
+    }
+}
+
 ecfast_word
 ecfast_number_is_zero(const ecfast_word *x, size_t words)
 {

@@ -23,6 +23,10 @@ ECFAST_HIDDEN ecfast_word ecfast_number_add(ecfast_word *sum, const ecfast_word 
 ECFAST_HIDDEN ecfast_word ecfast_number_sub(ecfast_word *difference, const ecfast_word *x,
                                             const ecfast_word *y, size_t words);
 
+/* The product has twice the words, and must not overlap an operand. */
+ECFAST_HIDDEN void ecfast_number_mul(ecfast_word *product, const ecfast_word *x,
+                                     const ecfast_word *y, size_t words);
+
 /* These return masks. */
 ECFAST_HIDDEN ecfast_word ecfast_number_is_zero(const ecfast_word *x, size_t words);
 ECFAST_HIDDEN ecfast_word ecfast_number_is_below(const ecfast_word *x, const ecfast_word *limit,
@@ -45,15 +49,22 @@ ecfast_number_copy_if(ecfast_word mask, ecfast_word *x, const ecfast_word *y, si
     }
 }
 
-/* The `count` bits from `position` up, for count < ECFAST_WORD_BITS. Bits past the end are 0. */
+/* A word's worth of bits from `position` up. Bits past the end are 0. */
 ECFAST_INLINE ecfast_word
-ecfast_number_bits(const ecfast_word *x, size_t words, size_t position, size_t count)
+ecfast_number_word_at(const ecfast_word *x, size_t words, size_t position)
 {
     size_t index = position / ECFAST_WORD_BITS;
     unsigned shift = position % ECFAST_WORD_BITS;
     ecfast_word low = index < words ? x[index] : 0;
     ecfast_word high = index + 1 < words ? x[index + 1] : 0;
-    return (shift == 0 ? low : word_shr(low, high, shift)) & (((ecfast_word)1 << count) - 1);
+    return shift == 0 ? low : word_shr(low, high, shift);
+}
+
+/* The first `count` of those bits, for count < ECFAST_WORD_BITS. */
+ECFAST_INLINE ecfast_word
+ecfast_number_bits(const ecfast_word *x, size_t words, size_t position, size_t count)
+{
+    return ecfast_number_word_at(x, words, position) & (((ecfast_word)1 << count) - 1);
 }
 
 #endif

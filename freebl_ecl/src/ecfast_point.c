@@ -82,13 +82,20 @@ ecfast_jacobian_from_affine(const ecfast_context *context, ecfast_word *jacobian
 }
 
 void
-ecfast_jacobian_to_bytes(const ecfast_context *context, uint8_t *bytes, const ecfast_word *jacobian)
+ecfast_affine_from_jacobian(const ecfast_context *context, ecfast_word *affine,
+                            const ecfast_word *jacobian)
 {
-    ecfast_affine affine;
     ecfast_number inverse;
     ecfast_field_invert(context, inverse, jacobian + 2 * context->words);
     ecfast_number_copy(affine, jacobian, 2 * context->words);
     rescale(context, affine, inverse);
+}
+
+void
+ecfast_jacobian_to_bytes(const ecfast_context *context, uint8_t *bytes, const ecfast_word *jacobian)
+{
+    ecfast_affine affine;
+    ecfast_affine_from_jacobian(context, affine, jacobian);
     ecfast_affine_to_bytes(context, bytes, affine);
 }
 
@@ -111,13 +118,19 @@ void
 ecfast_jacobian_add_complete(const ecfast_context *context, ecfast_word *sum,
                              const ecfast_word *addend)
 {
+    size_t words = 3 * context->words;
+    ecfast_jacobian alone;
     ecfast_jacobian doubled;
-    ecfast_jacobian_from_affine(context, doubled, addend);
+    ecfast_jacobian_from_affine(context, alone, addend);
+    ecfast_number_copy(doubled, alone, words);
     context->backend->point_double(doubled, context->curve->a);
+
+    ecfast_word was_identity = ecfast_jacobian_is_identity(context, sum);
     context->backend->point_add(sum, addend);
     ecfast_word were_equal =
         ecfast_jacobian_is_identity(context, sum) & ecfast_field_is_zero(context, sum);
-    ecfast_number_copy_if(were_equal, sum, doubled, 3 * context->words);
+    ecfast_number_copy_if(were_equal, sum, doubled, words);
+    ecfast_number_copy_if(was_identity, sum, alone, words);
 }
 
 /*

@@ -16,8 +16,8 @@
 typedef ecfast_word ecfast_affine[2 * ECFAST_MAX_WORDS];
 typedef ecfast_word ecfast_jacobian[3 * ECFAST_MAX_WORDS];
 
-/* Room for the odd multiples of a point, at the widest window. */
-typedef ecfast_word ecfast_multiples[(2 * ECFAST_MAX_WORDS) << (ECFAST_MAX_WINDOW - 1)];
+/* Room for the odd multiples of a point. */
+#define ECFAST_MULTIPLES_WORDS(window) ((2 * ECFAST_MAX_WORDS) << ((window) - 1))
 
 /* The two ways in for a point from outside. Each checks the range and the curve equation. */
 ECFAST_HIDDEN bool ecfast_affine_from_bytes(const ecfast_context *context, ecfast_word *affine,
@@ -35,14 +35,16 @@ ECFAST_HIDDEN ecfast_word ecfast_jacobian_is_identity(const ecfast_context *cont
 ECFAST_HIDDEN void ecfast_jacobian_from_affine(const ecfast_context *context, ecfast_word *jacobian,
                                                const ecfast_word *affine);
 
-/* These two are for points other than the identity. */
+/* These three are for points other than the identity. */
+ECFAST_HIDDEN void ecfast_affine_from_jacobian(const ecfast_context *context, ecfast_word *affine,
+                                               const ecfast_word *jacobian);
 ECFAST_HIDDEN void ecfast_jacobian_to_bytes(const ecfast_context *context, uint8_t *bytes,
                                             const ecfast_word *jacobian);
 /* The affine x, as an integer below p. */
 ECFAST_HIDDEN void ecfast_jacobian_x(const ecfast_context *context, ecfast_word *number,
                                      const ecfast_word *jacobian);
 
-/* sum += addend, for any addend and any sum but the identity. */
+/* sum += addend, for any two points. */
 ECFAST_HIDDEN void ecfast_jacobian_add_complete(const ecfast_context *context, ecfast_word *sum,
                                                 const ecfast_word *addend);
 

@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* More than the deepest call uses. Without optimisation, each value in a kernel has its own slot.
- */
+/* More than the deepest call uses. With no optimisation, each value in a kernel has a slot. */
 #ifdef __OPTIMIZE__
 #define STACK_BYTES (3072 + (size_t)96 * ECFAST_MAX_BYTES)
 #else

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from ecfast._errors import UnknownCurve
+
 
 @dataclass(frozen=True)
 class CurveParams:
@@ -61,6 +63,16 @@ def find(name: str) -> CurveParams | None:
         if known in (curve.name, *curve.aliases) or name.strip() == curve.oid:
             return curve
     return None
+
+
+def require(name: str) -> CurveParams:
+    """As `find`, but raises UnknownCurve."""
+    params = find(name)
+    if params is None:
+        near = near_names(name)
+        hint = f"; did you mean {' or '.join(near)}?" if near else ""
+        raise UnknownCurve(f"unknown curve {name!r}{hint}")
+    return params
 
 
 def near_names(name: str) -> list[str]:

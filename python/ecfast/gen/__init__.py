@@ -5,16 +5,36 @@ It needs the standard library alone. The names in `__all__` are public; the modu
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from .. import _catalogue
 from .core import generate, write_files
-from .curve import Curve
+from .curve import Curve, Tuning
 
 __all__ = ["BUILT_IN", "write_core"]
 
-BUILT_IN = ("secp256r1", "secp384r1", "secp521r1")
+BUILT_IN = (
+    "secp256r1",
+    "secp384r1",
+    "secp521r1",
+    "secp160k1",
+    "secp192k1",
+    "secp224k1",
+    "secp256k1",
+    "secp192r1",
+    "secp224r1",
+    "secp160r1",
+)
 
 
-def write_core(folder: Path, curves: Sequence[str]) -> list[Path]:
-    """Writes the generated part of a core for these catalogue curves, and lists its files."""
-    return write_files(folder, generate(list(dict.fromkeys(map(Curve.named, curves)))))
+def write_core(folder: Path, curves: Sequence[str], *, endomorphism: bool = True) -> list[Path]:
+    """Writes the generated part of a core for these catalogue curves, and lists its files.
+
+    With `endomorphism` false, GLV is off: that is for measuring what it gains.
+    """
+    chosen = [
+        Curve.of(params, replace(Tuning.of(params.name), endomorphism=endomorphism))
+        for params in dict.fromkeys(map(_catalogue.require, curves))
+    ]
+    return write_files(folder, generate(chosen))

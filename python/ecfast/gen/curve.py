@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from .. import _catalogue
+from .._catalogue import CurveParams
+from .._errors import Error
+from .endomorphism import Endomorphism, Point, derive
 from .field import Field
 from .text import identifier
-
-Point = tuple[int, int]
 
 _MAX_WINDOW = 5  # ECFAST_MAX_WINDOW, which sizes the core's table on the stack
 
@@ -24,6 +24,7 @@ class Tuning:
     base_window: int  # for the generator
     base_passes: int  # digits that share one of the generator's tables: more is smaller and slower
     verify_base_window: int  # for the generator, in variable time
+    endomorphism: bool = True  # whether to use one, if the curve has it
 
     @classmethod
     def of(cls, name: str) -> "Tuning":
@@ -56,16 +57,13 @@ class Curve:
         tuning = self.tuning
         widest = max(tuning.window, tuning.base_window, tuning.verify_base_window)
         if not 2 <= tuning.window <= _MAX_WINDOW or self.order >> widest + 1 == 0:
-            raise ValueError(f"{self.name}: these windows do not suit the curve: {tuning}")
+            raise Error(f"{self.name}: these windows do not suit the curve: {tuning}")
 
     @classmethod
-    def named(cls, name: str) -> "Curve":
-        params = _catalogue.find(name)
-        if params is None:
-            raise ValueError(f"the catalogue has no curve {name!r}")
+    def of(cls, params: CurveParams, tuning: Tuning | None = None) -> "Curve":
         if params.p is None or params.cofactor != 1:
-            raise ValueError(f"{params.name}: only prime curves of prime order can be generated")
-        generator, tuning = (params.gx, params.gy), Tuning.of(params.name)
+            raise Error(f"{params.name}: only prime curves of prime order can be generated")
+        generator, tuning = (params.gx, params.gy), tuning or Tuning.of(params.name)
         return cls(params.name, params.p, params.a, params.b, generator, params.order, tuning)
 
     @property
@@ -96,6 +94,28 @@ class Curve:
         slope = rise * pow(run, -1, self.p)
         x3 = (slope * slope - x1 - x2) % self.p
         return x3, (slope * (x1 - x3) - y1) % self.p
+
+    def multiple(self, scalar: int) -> Point:
+        """scalar * G, for a scalar in [1, order - 1]."""
+        total = self.generator
+        for bit in f"{scalar:b}"[1:]:
+            total = self.add(total, total)
+            if bit == "1":
+                total = self.add(total, self.generator)
+        return total
+
+    @cached_property
+    def endomorphism(self) -> Endomorphism | None:
+        if not (self.tuning.endomorphism and self.a == 0 and self.p % 3 == 1):
+            return None
+        found = derive(self.p, self.order, self.generator, self.multiple)
+        return found if found.suits(self.order, self.tuning.window) else None
+
+    @property
+    def digits(self) -> int:
+        """The passes that a variable point takes."""
+        bits = self.endomorphism.half_bits if self.endomorphism else self.order.bit_length()
+        return -(-bits // self.tuning.window)
 
     def odd_multiples(self, point: Point, window: int) -> list[Point]:
         multiples, step = [point], self.add(point, point)

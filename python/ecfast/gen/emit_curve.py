@@ -3,7 +3,8 @@
 
 from collections.abc import Sequence
 
-from .curve import Curve, Point, divstep_count
+from .curve import Curve, divstep_count
+from .endomorphism import Endomorphism, Point
 from .field import Field
 from .text import hex_words, source_file
 from .unit import Unit
@@ -87,6 +88,18 @@ def _constants(curve: Curve, word_bits: int) -> dict[str, str]:
         }
         return {f"{name}.{member}": value for member, value in members.items()}
 
+    def endomorphism(found: Endomorphism) -> dict[str, str]:
+        split = curve.scalars(word_bits).split
+        members = {
+            "half_bits": str(found.half_bits),
+            "shift": str(found.shift),
+            "beta": array(field.encode(found.beta)),
+        }
+        for i, vector in enumerate(found.basis):
+            members[f"rounding[{i}]"] = array(split(found.rounding[i]))
+            members |= {f"basis[{i}][{j}]": array(split(value)) for j, value in enumerate(vector)}
+        return {f"endomorphism.{member}": value for member, value in members.items()}
+
     return {
         "name": f'"{curve.name}"',
         "backends": "backends",
@@ -97,7 +110,8 @@ def _constants(curve: Curve, word_bits: int) -> dict[str, str]:
         "two_adicity": str(curve.two_adicity),
         "root_of_unity": array(field.encode(curve.root_of_unity)),
         "window": str(tuning.window),
-        "digits": str(-(-curve.order.bit_length() // tuning.window)),
+        "digits": str(curve.digits),
+        **(endomorphism(curve.endomorphism) if curve.endomorphism else {}),
         "base.points": f"{curve.symbol}_base_tables",
         "base.window": str(tuning.base_window),
         "base.count": str(curve.base_table_count),

@@ -12,7 +12,8 @@ from functools import partial
 
 from ..._catalogue import CurveParams
 from ..text import identifier
-from .constants import Description, check_constants, read_descriptions
+from .constants import check_constants
+from .description import Description, read_descriptions
 from .failure import NotProved, require, within
 from .kernels import prove_kernel
 from .model import Module, Representation
@@ -20,7 +21,7 @@ from .read_c import read_c
 from .read_x86 import read_x86
 from .routines import ROUTINES, RoutineChecker
 
-__all__ = ["NotProved", "Task", "tasks"]
+__all__ = ["NotProved", "Task", "listed_curves", "tasks"]
 
 _READERS = {"c": read_c, "S": read_x86}
 
@@ -36,6 +37,14 @@ class Task:
         """Says what was shown, or raises NotProved."""
         with within(self.file_name):
             return self.check()
+
+
+def listed_curves(files: Mapping[str, str]) -> list[str]:
+    """The names of the curves that a core with these generated files has."""
+    stems = re.findall(r"&(ecfast_\w+),", _text(files, "ecfast_curves.c"))
+    names = [re.findall(r'^    \.name = "(.+)",$', _text(files, f"{s}.c"), re.M) for s in stems]
+    require(names and all(names), "the list of curves is empty, or a curve has no name")
+    return [found[0] for found in names]
 
 
 def tasks(curves: Sequence[CurveParams], files: Mapping[str, str]) -> list[Task]:

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* The public functions that multiply a fixed point: the generator, or one of the caller's. */
+
+#include "ecfast_multiply.h"
+#include "ecfast_secret.h"
+
+#include <string.h>
+
+static ECFAST_NOINLINE ecfast_status
+mul_fixed(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar,
+          const ecfast_tables *tables)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    ecfast_number k;
+    ecfast_jacobian result;
+    if (!ecfast_scalar_from_bytes(curve, k, scalar)) {
+        return ECFAST_BAD_SCALAR;
+    }
+    ecfast_multiply_tables(&context, result, k, tables);
+    ecfast_jacobian_to_bytes(&context, product, result);
+    return ECFAST_OK;
+}
+
+ecfast_status
+ecfast_mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar)
+{
+    return ecfast_wipe_stack(mul_fixed(curve, cpu, product, scalar, &curve->base));
+}
+
+static ECFAST_NOINLINE ecfast_status
+keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t *public_key,
+       const uint8_t *random)
+{
+    size_t length = ecfast_order_bytes(curve);
+    uint8_t candidate[ECFAST_MAX_ORDER_BYTES];
+    memcpy(candidate, random, length);
+    candidate[0] &= (uint8_t)(0xff >> (8 * length - curve->order.bits));
+    if (mul_fixed(curve, cpu, public_key, candidate, &curve->base) != ECFAST_OK) {
+        return ECFAST_RETRY;
+    }
+    memcpy(private_key, candidate, length);
+    return ECFAST_OK;
+}
+
+ecfast_status
+ecfast_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t *public_key,
+              const uint8_t *random)
+{
+    return ecfast_wipe_stack(keygen(curve, cpu, private_key, public_key, random));
+}
+
+/* A caller's tables: one for each digit, so that a product needs no doubling. */
+static ecfast_tables
+own_tables(const ecfast_curve *curve, const void *points)
+{
+    ecfast_tables tables = { points, curve->window, 0, 1 };
+    while (word_barrier((ecfast_word)(tables.count * tables.window)) < curve->order.bits) {
+        tables.count++;
+    }
+    return tables;
+}
+
+static size_t
+own_table_words(const ecfast_curve *curve)
+{
+    return 2 * curve->field.words << (curve->window - 1);
+}
+
+size_t
+ecfast_precomputed_bytes(const ecfast_curve *curve)
+{
+    return own_tables(curve, NULL).count * own_table_words(curve) * sizeof(ecfast_word);
+}
+
+ecfast_status
+ecfast_precompute(const ecfast_curve *curve, ecfast_cpu cpu, void *tables, const uint8_t *point)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    ecfast_word *table = tables;
+    ecfast_affine affine;
+    ecfast_jacobian base;
+    if (!ecfast_affine_from_bytes(&context, affine, point)) {
+        return ECFAST_BAD_POINT;
+    }
+    ecfast_jacobian_from_affine(&context, base, affine);
+    for (size_t left = own_tables(curve, NULL).count; left > 0; left--) {
+        ecfast_affine_from_jacobian(&context, affine, base);
+        ecfast_odd_multiples(&context, table, affine, curve->window);
+        table += own_table_words(curve);
+        for (size_t i = 0; i < curve->window; i++) {
+            context.backend->point_double(base, curve->a);
+        }
+    }
+    return ECFAST_OK;
+}
+
+ecfast_status
+ecfast_mul_precomputed(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
+                       const uint8_t *scalar, const void *tables)
+{
+    ecfast_tables own = own_tables(curve, tables);
+    return ecfast_wipe_stack(mul_fixed(curve, cpu, product, scalar, &own));
+}

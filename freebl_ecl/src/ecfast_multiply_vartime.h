@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* Sums of multiples of points, for public scalars below n. Results are Jacobian. */
+
+#ifndef ECFAST_MULTIPLY_VARTIME_H
+#define ECFAST_MULTIPLY_VARTIME_H
+
+#include "ecfast_point.h"
+
+/* A table that is built for one call pays for itself only while it is small. */
+#define ECFAST_VARTIME_WINDOW 4
+
+/* Two halves, each with a digit for its sign, are a little longer than one scalar. */
+#define ECFAST_MAX_DIGITS (8 * ECFAST_MAX_ORDER_BYTES + 8)
+
+/* One scalar times one point, ready to be summed. */
+typedef struct {
+    ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_VARTIME_WINDOW)];
+    int16_t digits[ECFAST_MAX_DIGITS];
+} ecfast_term;
+
+ECFAST_HIDDEN void ecfast_term_vartime(const ecfast_context *context, ecfast_term *term,
+                                       const ecfast_word *scalar, const ecfast_word *point);
+
+/*
+ * sum = base_scalar * G + the terms, where `base_scalar` may be NULL for 0. Returns false if that
+ * is the identity.
+ */
+ECFAST_HIDDEN bool ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum,
+                                      const ecfast_word *base_scalar, const ecfast_term *terms,
+                                      size_t count);
+
+/* sum += addend. `finite` and the result tell whether the sum is not the identity. */
+ECFAST_HIDDEN bool ecfast_add_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
+                                      const ecfast_word *addend);
+
+#endif

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * Prepares a scalar for recoding, with the method of Gallant, Lambert and Vanstone (2001) where the
+ * curve allows it.
+ *
+ * The pairs (x, y) with x + y * lambda = 0 modulo n form a lattice with a short basis v1, v2. Any
+ * (k, 0) - c1 * v1 - c2 * v2 stands for k, and it is short when each c_i is near the rational t_i
+ * of (k, 0) = t1 * v1 + t2 * v2.
+ *
+ * Regular recoding needs odd numbers. The usual way adds 1 to an even half and takes a point off
+ * the product later. Here the choice of c_i does it: v1 = (1, 0) and v2 = (0, 1) modulo 2, so both
+ * halves are odd when c1 = k + 1 and c2 = 1 modulo 2. With f_i = floor(k * rounding_i / 2^shift),
+ * c_i is whichever of f_i and f_i + 1 has that parity. Then |t_i - c_i| < 1 + n / 2^shift, which
+ * gives half_bits, about one bit more than half of the order's length.
+ */
+
+#include "ecfast_split.h"
+
+void
+ecfast_make_odd(const ecfast_curve *curve, ecfast_parts *parts, const ecfast_word *k)
+{
+    const ecfast_modulus *order = &curve->order;
+    ecfast_word *part = parts->part[0];
+    ecfast_word keep = word_mask(k[0] & 1) | ecfast_number_is_zero(k, order->words);
+    ecfast_number_sub(part, k, order->value, order->words);
+    ecfast_number_copy_if(keep, part, k, order->words);
+    part[order->words] = ~keep;
+    parts->count = 1;
+    parts->bits = order->bits;
+}
+
+void
+ecfast_split(const ecfast_curve *curve, ecfast_parts *parts, const ecfast_word *k)
+{
+    const ecfast_endomorphism *map = &curve->endomorphism;
+    size_t words = curve->order.words;
+    if (map->half_bits == 0) {
+        ecfast_make_odd(curve, parts, k);
+        return;
+    }
+
+    *parts = (ecfast_parts){ .count = 2, .bits = map->half_bits };
+    ecfast_number_copy(parts->part[0], k, words);
+    for (size_t i = 0; i < 2; i++) {
+        ecfast_word product[2 * ECFAST_MAX_WORDS];
+        ecfast_number c;
+        ecfast_number_mul(product, k, map->rounding[i], words);
+        for (size_t j = 0; j < words; j++) {
+            c[j] = ecfast_number_word_at(product, 2 * words, map->shift + j * ECFAST_WORD_BITS);
+        }
+        ecfast_word parity = i == 0 ? k[0] + 1 : 1;
+        ecfast_number step = { (c[0] ^ parity) & 1 };
+        ecfast_number_add(c, c, step, words);
+
+        /* The halves are short, so their low words are all that is needed. */
+        for (size_t half = 0; half < 2; half++) {
+            ecfast_number_mul(product, c, map->basis[i][half], words);
+            ecfast_number_sub(parts->part[half], parts->part[half], product, words);
+        }
+    }
+    for (size_t half = 0; half < 2; half++) {
+        ecfast_word *part = parts->part[half];
+        part[words] = word_mask(part[words - 1] >> (ECFAST_WORD_BITS - 1));
+    }
+}

@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast prove`: check the generated arithmetic, constants and tables."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ecfast._errors import ToolError
+
+if TYPE_CHECKING:
+    from ecfast.gen.prove import Task
+
+
+def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    """Add the command."""
+    parser = subparsers.add_parser(
+        "prove",
+        help="prove the generated code",
+        description="Prove every generated kernel and point routine on every back end, and check "
+        "the constants and tables. The exit status is 1 if anything is not proved.",
+    )
+    parser.add_argument(
+        "--curves",
+        nargs="+",
+        action="extend",
+        metavar="CURVE",
+        help="names, aliases or OIDs, apart or with commas (default: the built-in curves)",
+    )
+    parser.add_argument(
+        "--generated",
+        type=Path,
+        metavar="DIR",
+        help="check the generated files in this folder, such as a patched tree's, "
+        "and by default all of its curves",
+    )
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from concurrent.futures import ProcessPoolExecutor
+    from importlib.util import find_spec
+
+    if find_spec("z3") is None:
+        raise ToolError("the prover needs Z3: install ecfast with its `prove` extra")
+
+    from ecfast import _catalogue, gen
+    from ecfast.gen import prove
+    from ecfast.gen.core import generate
+    from ecfast.gen.curve import Curve
+
+    names = [name for each in arguments.curves or () for name in each.split(",")]
+    try:
+        files = _read_folder(arguments.generated) if arguments.generated else {}
+        names = names or (prove.listed_curves(files) if files else list(gen.BUILT_IN))
+        curves = list(dict.fromkeys(map(_catalogue.require, names)))
+        tasks = prove.tasks(curves, files or generate([Curve.of(each) for each in curves]))
+    except prove.NotProved as failure:
+        print(f"NOT PROVED  {failure}")
+        return 1
+
+    failures = 0
+    with ProcessPoolExecutor() as pool:
+        for proved, text in pool.map(_attempt, tasks):
+            print(f"{'proved' if proved else 'NOT PROVED':<12}{text}", flush=True)
+            failures += not proved
+    print(f"{len(tasks) - failures} of {len(tasks)} files proved")
+    return 1 if failures else 0
+
+
+def _read_folder(folder: Path) -> dict[str, str]:
+    files = {
+        path.name: path.read_text(encoding="utf-8-sig", errors="replace")
+        for path in folder.iterdir()
+        if path.match("ecfast_*.[cS]")
+    }
+    if "ecfast_curves.c" not in files:
+        raise ToolError(f"{folder} has no ecfast_curves.c, so it is not a folder of generated code")
+    return files
+
+
+def _attempt(task: "Task") -> tuple[bool, str]:
+    from ecfast.gen.prove import NotProved
+
+    try:
+        return True, f"{task.file_name}: {task.run()}"
+    except NotProved as failure:
+        return False, str(failure)
