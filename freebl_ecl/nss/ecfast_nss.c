@@ -16,7 +16,6 @@
 
 #include "blapi.h"
 #include "blapii.h"
-#include "ecl.h"
 #include "secerr.h"
 #include "secport.h"
 
@@ -25,7 +24,7 @@
 const ecfast_curve *
 ecfast_nss_curve(ECCurveName name)
 {
-#define CURVE_CASE(nss_name, core_name)                                                            \
+#define CURVE_CASE(core_name, nss_name, tag)                                                       \
     case nss_name:                                                                                 \
         return &ecfast_##core_name;
 
@@ -71,8 +70,7 @@ point_length(const ecfast_curve *curve)
     return 1 + 2 * (unsigned int)ecfast_field_bytes(curve);
 }
 
-/* Fills `width` bytes from `in`: a shorter input gets zeros in front, a longer one loses its end.
- */
+/* Fills `width` bytes: a shorter input gets zeros in front, and a longer one loses its end. */
 static void
 fit(uint8_t *out, size_t width, const uint8_t *in, size_t length)
 {
@@ -240,33 +238,53 @@ verify_digest(ECCurveName name, const ECPublicKey *key, const SECItem *signature
     return SECSuccess;
 }
 
-/*
- * An ECMethod function is not told its curve, so each curve needs five of its
- * own. They take the names that ecl.h declares, which leaves ec.c as it is.
- */
-#define DEFINE_METHODS(nss_name, core_name)                                                        \
-    SECStatus ec_##core_name##_pt_mul(SECItem *X, SECItem *k, SECItem *P)                          \
+/* An ECMethod function is not told its curve, so each curve needs five of its own. */
+#define DEFINE_METHOD(core_name, nss_name, tag)                                                    \
+    static SECStatus core_name##_pt_mul(SECItem *out, SECItem *key, SECItem *peer)                 \
     {                                                                                              \
-        return P ? derive_secret(nss_name, X, k, P) : derive_public_key(nss_name, X, k);           \
+        return peer ? derive_secret(nss_name, out, key, peer)                                      \
+                    : derive_public_key(nss_name, out, key);                                       \
     }                                                                                              \
-    SECStatus ec_##core_name##_pt_validate(const SECItem *px)                                      \
+    static SECStatus core_name##_pt_validate(const SECItem *point)                                 \
     {                                                                                              \
-        return validate_point(nss_name, px);                                                       \
+        return validate_point(nss_name, point);                                                    \
     }                                                                                              \
-    SECStatus ec_##core_name##_scalar_validate(const SECItem *scalar)                              \
+    static SECStatus core_name##_scalar_validate(const SECItem *scalar)                            \
     {                                                                                              \
         return validate_scalar(nss_name, scalar);                                                  \
     }                                                                                              \
-    SECStatus ec_##core_name##_sign_digest(ECPrivateKey *key, SECItem *signature,                  \
-                                           const SECItem *digest, const unsigned char *kb,         \
-                                           const unsigned int kblen)                               \
+    static SECStatus core_name##_sign(ECPrivateKey *key, SECItem *signature,                       \
+                                      const SECItem *digest, const unsigned char *seed,            \
+                                      const unsigned int seed_length)                              \
     {                                                                                              \
-        return sign_digest(nss_name, key, signature, digest, kb, kblen);                           \
+        return sign_digest(nss_name, key, signature, digest, seed, seed_length);                   \
     }                                                                                              \
-    SECStatus ec_##core_name##_verify_digest(ECPublicKey *key, const SECItem *signature,           \
-                                             const SECItem *digest)                                \
+    static SECStatus core_name##_verify(ECPublicKey *key, const SECItem *signature,                \
+                                        const SECItem *digest)                                     \
     {                                                                                              \
         return verify_digest(nss_name, key, signature, digest);                                    \
-    }
+    }                                                                                              \
+    static const ECMethod core_name##_method = {                                                   \
+        .name = (nss_name),                                                                        \
+        .pt_mul = core_name##_pt_mul,                                                              \
+        .pt_validate = core_name##_pt_validate,                                                    \
+        .scalar_validate = core_name##_scalar_validate,                                            \
+        .sign_digest = core_name##_sign,                                                           \
+        .verify_digest = core_name##_verify,                                                       \
+    };
 
-ECFAST_NSS_CURVES(DEFINE_METHODS)
+ECFAST_NSS_CURVES(DEFINE_METHOD)
+
+const ECMethod *
+ecfast_nss_method(ECCurveName name)
+{
+#define METHOD_CASE(core_name, nss_name, tag)                                                      \
+    case nss_name:                                                                                 \
+        return &core_name##_method;
+
+    switch (name) {
+        ECFAST_NSS_CURVES(METHOD_CASE)
+        default:
+            return NULL;
+    }
+}

@@ -1,20 +1,21 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* What freebl gains from ecfast, beside the methods that ecl.h already declares. */
+/* What freebl takes from ecfast. */
 
 #ifndef ECFAST_NSS_H
 #define ECFAST_NSS_H
 
 #include "blapit.h"
-#include "ecfast.h"
+#include "ec.h"
+#include "secoidt.h"
 
-/* The curves that we serve: NSS's name, and the name that both ecl.h and the core use. */
-#define ECFAST_NSS_CURVES(X)                                                                       \
-    X(ECCurve_NIST_P256, secp256r1)                                                                \
-    X(ECCurve_NIST_P384, secp384r1)                                                                \
-    X(ECCurve_NIST_P521, secp521r1)
+#include "ecfast.h"
+#include "ecfast_nss_curves.h"
 
 SEC_BEGIN_PROTOS
+
+/* The methods of that curve, or NULL if it is not one of ours. */
+const ECMethod *ecfast_nss_method(ECCurveName name);
 
 /* The core's curve of that name, or NULL if it is not one of ours. */
 const ecfast_curve *ecfast_nss_curve(ECCurveName name);
@@ -28,6 +29,14 @@ ecfast_cpu ecfast_nss_cpu(void);
  * a benchmark or a test can say what it ran.
  */
 const char *FREEBL_ECBackend(ECCurveName name);
+
+/*
+ * These two exist only with the added curves, and fail for any other curve.
+ * The first fills in what ecdecode.c takes from ecCurve_map for NSS's own. The
+ * second gives the bits that a key's first byte can have set.
+ */
+SECStatus ecfast_nss_added_params(SECOidTag tag, ECParams *params);
+SECStatus ecfast_nss_added_key_mask(ECCurveName name, uint8_t *mask);
 
 SEC_END_PROTOS
 

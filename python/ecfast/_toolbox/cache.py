@@ -11,6 +11,9 @@ import platformdirs
 
 from ecfast._toolbox.steps import step
 
+PARTIAL = ".partial"
+"""Ends the name of a file or folder until it is whole."""
+
 
 def cache_dir(*parts: str) -> Path:
     """Return a folder inside ecfast's cache, making it if need be."""
@@ -49,7 +52,7 @@ def made_once(folder: Path, make: Callable[[Path], None]) -> Path:
         return folder
     with locked(folder):
         if not folder.is_dir():
-            partial = beside(folder, ".partial")
+            partial = beside(folder, PARTIAL)
             shutil.rmtree(partial, ignore_errors=True)  # left by a run that was killed
             partial.mkdir()
             try:
@@ -63,7 +66,7 @@ def made_once(folder: Path, make: Callable[[Path], None]) -> Path:
 def write_whole(path: Path, content: bytes) -> None:
     """Replace `path` in one step, so that an interruption leaves the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = beside(path, ".partial")
+    partial = beside(path, PARTIAL)
     try:
         partial.write_bytes(content)
         partial.replace(path)

@@ -4,6 +4,8 @@
 import argparse
 from pathlib import Path
 
+_NIST_ONLY = "replace P-256, P-384 and P-521, and add no curve"
+
 
 def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     """Add the command and its actions."""
@@ -28,12 +30,46 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         description="Build NSS with ecperf, certutil, pk12util, selfserv, strsclnt and tstclnt, "
         "and print the folder that holds nss/ and dist/Release.",
     )
-    build.add_argument("--stock", action="store_true", help="apply the ecperf patch alone")
+    variant = build.add_mutually_exclusive_group()
+    variant.add_argument("--stock", action="store_true", help="apply the ecperf patch alone")
+    variant.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
     build.set_defaults(run=_build)
+
+    test = actions.add_parser(
+        "test",
+        parents=[source],
+        help="run the gtests on the patched build",
+        description="Run ecfast's gtests, NSS's own freebl_gtest and the elliptic-curve cases of "
+        "pk11_gtest on the patched build, with the default back end and with the portable one.",
+    )
+    test.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
+    test.set_defaults(run=_test)
 
 
 def _build(arguments: argparse.Namespace) -> int:
     from ecfast import nss
 
-    print(nss.build(arguments.release, stock=arguments.stock, tarballs=arguments.tarballs))
+    folder = nss.build(
+        arguments.release,
+        stock=arguments.stock,
+        nist_only=arguments.nist_only,
+        tarballs=arguments.tarballs,
+    )
+    print(folder)
+    return 0
+
+
+def _test(arguments: argparse.Namespace) -> int:
+    from ecfast import nss
+    from ecfast.nss._suites import MODES, SUITES, TARGETS, run_suite
+
+    folder = nss.build(
+        arguments.release,
+        nist_only=arguments.nist_only,
+        targets=TARGETS,
+        tarballs=arguments.tarballs,
+    )
+    for suite in SUITES:
+        for mode in MODES:
+            print(f"{suite.name} ({mode}): {run_suite(folder, suite, mode)} passed", flush=True)
     return 0

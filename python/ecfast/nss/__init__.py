@@ -2,6 +2,6 @@
 """Gets, patches, builds and tests NSS, in the user's cache folder."""
 
 from ecfast.nss._build import build, environment, program
-from ecfast.nss._series import CURVES
+from ecfast.nss._curves import ADDED_CURVES, CURVES, NIST_CURVES
 
-__all__ = ["CURVES", "build", "environment", "program"]
+__all__ = ["ADDED_CURVES", "CURVES", "NIST_CURVES", "build", "environment", "program"]

@@ -16,7 +16,7 @@ from ecfast._toolbox.toolchain import Toolchain
 from ecfast.nss._nspr import build_nspr
 from ecfast.nss._overlay import Files, Overlay
 from ecfast.nss._releases import Release, find_release
-from ecfast.nss._series import series_files
+from ecfast.nss._series import Variant, series_files
 
 _TOOLS = ("ecperf", "certutil", "pk12util", "selfserv", "strsclnt", "tstclnt")
 
@@ -30,13 +30,16 @@ def build(
     release: str = "3.110",
     *,
     stock: bool = False,
+    nist_only: bool = False,
+    ct_verif: bool = False,
     targets: Sequence[str] = _TOOLS,
     tarballs: Path | None = None,
 ) -> Path:
     """Build freebl, softoken and the gyp `targets`; return the folder with `nss/` and `dist/`.
 
-    `stock` applies the ecperf patch alone. `tarballs` is a folder with the NSS and NSPR archives,
-    which are otherwise downloaded. Only what changed since the last call is done again.
+    `stock` applies the ecperf patch alone, and `nist_only` leaves out the added curves. `ct_verif`
+    marks secrets for Valgrind. `tarballs` is a folder with the NSS and NSPR archives, which are
+    otherwise downloaded. Only what changed since the last call is done again.
     """
     chosen = find_release(release)
     toolchain = Toolchain.detect()
@@ -44,16 +47,17 @@ def build(
         chosen.nss.adopt_from(tarballs)
         chosen.nspr.adopt_from(tarballs)
 
-    variant = "stock" if stock else "patched"
+    variant: Variant = "stock" if stock else "nist-only" if nist_only else "patched"
     label = f"{variant} NSS {chosen.name}"
-    folder = cache_dir("nss") / f"{chosen.name}-{variant}-{toolchain.fingerprint}"
+    kind = f"{variant}-ct-verif" if ct_verif else variant
+    folder = cache_dir("nss") / f"{chosen.name}-{kind}-{toolchain.fingerprint}"
     made_once(folder, lambda partial: _new_tree(partial, chosen, toolchain))
     with locked(folder):
         with step(f"Updating the source of {label}"):
             overlay = Overlay(folder / "nss", folder / "overlay")
-            files = series_files(chosen, overlay.original, stock=stock)
+            files = series_files(chosen, overlay.original, variant)
             overlay.apply(files)
-        _configure(folder, label, files, toolchain)
+        _configure(folder, label, files, toolchain, ct_verif)
         run_step(
             f"Building {label}",
             [Path(ninja.BIN_DIR, "ninja"), "-C", "out/Release", *_LOADED, *targets],
@@ -79,7 +83,9 @@ def _new_tree(folder: Path, release: Release, toolchain: Toolchain) -> None:
     shutil.copytree(build_nspr(release.nspr, toolchain), folder / "dist" / "Release")
 
 
-def _configure(folder: Path, label: str, files: Files, toolchain: Toolchain) -> None:
+def _configure(
+    folder: Path, label: str, files: Files, toolchain: Toolchain, ct_verif: bool
+) -> None:
     """Run gyp, unless it has already run to the end on the same inputs."""
     # Paths are relative, so that the cache's own path reaches no shell command. gyp takes
     # nss_dist_obj_dir from out/Release.
@@ -92,6 +98,7 @@ def _configure(folder: Path, label: str, files: Files, toolchain: Toolchain) -> 
         "use_system_zlib": 0,
         "disable_werror": 1,
         "enable_sslkeylogfile": 1,
+        "ct_verif": int(ct_verif),
     }
     command = [sys.executable, "-c", "import gyp; raise SystemExit(gyp.script_main())"]
     command += ["--format=ninja", "-Gconfig=Release", "--depth=.", "--generator-output=."]

@@ -4,7 +4,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ecfast._toolbox.cache import write_whole
+from ecfast._toolbox.cache import PARTIAL, write_whole
 
 Files = Mapping[str, bytes | None]
 """Contents by path inside `nss/`. None stands for a file that must not exist."""
@@ -43,7 +43,8 @@ class Overlay:
         """Make the tree NSS's source plus `files`. A file that is right keeps its time stamp."""
         for notes in (self._replaced, self._added):
             for path in read_files(notes).keys() - files.keys():
-                self._put(path, self.original(path))
+                if not path.endswith(PARTIAL):  # a note that a killed run did not finish
+                    self._put(path, self.original(path))
                 (notes / path).unlink()
         for path, content in files.items():
             original = self.original(path)

@@ -6,35 +6,39 @@ import os
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Literal
 
 import patch_ng
 
 from ecfast._errors import ToolError
 from ecfast._sources import source_dir
 from ecfast._toolbox.cache import write_whole
+from ecfast.nss._curves import CURVES, NIST_CURVES, glue_header
 from ecfast.nss._overlay import Files, read_files
 from ecfast.nss._releases import Release
 
 Originals = Callable[[str], bytes | None]
 """Gives NSS's own version of a file by its path, or None if it has none."""
 
-CURVES = ("secp256r1", "secp384r1", "secp521r1")
-"""The curves that patched freebl takes from us: the glue's ECFAST_NSS_CURVES."""
+Variant = Literal["stock", "nist-only", "patched"]
 
 _ECPERF_PATCH = "0001-ecperf.patch"
+_ADDED_CURVES_PATCH = "0005-added-curves.patch"
 _CORE = "lib/freebl/ecl/ecfast/"
 
 logging.getLogger("patch_ng").disabled = True
 
 
-def series_files(release: Release, originals: Originals, *, stock: bool) -> Files:
+def series_files(release: Release, originals: Originals, variant: Variant) -> Files:
     """Return the patched files and our own. A stock tree gets ecperf alone."""
     folder = source_dir("patches") / release.name
-    patches = [folder / _ECPERF_PATCH] if stock else sorted(folder.glob("*.patch"))
+    patches = [folder / _ECPERF_PATCH] if variant == "stock" else sorted(folder.glob("*.patch"))
+    if variant == "nist-only":
+        patches.remove(folder / _ADDED_CURVES_PATCH)
     files = _patched(patches, originals)
     files.update(read_files(source_dir("cmd_ecperf"), "cmd/ecperf/"))
-    if not stock:
-        files.update(_core())
+    if variant != "stock":
+        files.update(_core(NIST_CURVES if variant == "nist-only" else CURVES))
         files.update(read_files(source_dir("gtests"), "gtests/"))
     return files
 
@@ -62,14 +66,15 @@ def _patched(patches: Sequence[Path], originals: Originals) -> dict[str, bytes |
     return files
 
 
-def _core() -> dict[str, bytes]:
+def _core(curves: Sequence[str]) -> dict[str, bytes]:
     """Return the core, its glue, the generated code, and the list of sources that gyp reads."""
     from ecfast import gen  # a stock build has no use for the generator
 
     files = read_files(source_dir("freebl_ecl"))
     with tempfile.TemporaryDirectory() as scratch:
-        gen.write_core(Path(scratch), CURVES)
+        gen.write_core(Path(scratch), curves)
         files.update(read_files(Path(scratch), "generated/"))
+    files["generated/ecfast_nss_curves.h"] = glue_header(curves).encode()
     lines = ["# SPDX-License-Identifier: MPL-2.0", "# Written by ecfast.", "{", "  'sources': ["]
     lines += [
         f"    {path!r},"

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* The parameters of the curves that NSS names but has no ECCurveBytes for. */
+
+#ifdef FREEBL_NO_DEPEND
+#include "stubs.h"
+#endif
+
+#include "blapi.h"
+#include "secerr.h"
+#include "secport.h"
+
+#include "ecfast_nss.h"
+
+typedef struct {
+    ECCurveName name;
+    SECOidTag tag;
+    int field_bits;
+    int cofactor;
+    SECItem prime, a, b, base, order;
+} added_curve;
+
+#define ITEM(bytes) { siBuffer, (unsigned char *)(bytes), sizeof(bytes) - 1 }
+#define ROW(name, tag, bits, cofactor, prime, a, b, base, order)                                   \
+    { name, tag, bits, cofactor, ITEM(prime), ITEM(a), ITEM(b), ITEM(base), ITEM(order) },
+
+static const added_curve added_curves[] = { ECFAST_NSS_ADDED_CURVES(ROW) };
+
+SECStatus
+ecfast_nss_added_params(SECOidTag tag, ECParams *params)
+{
+    for (size_t i = 0; i < PR_ARRAY_SIZE(added_curves); i++) {
+        const added_curve *curve = &added_curves[i];
+        if (curve->tag == tag) {
+            params->name = curve->name;
+            params->fieldID.size = curve->field_bits;
+            params->fieldID.type = ec_field_plain;
+            params->fieldID.u.prime = curve->prime;
+            params->curve.a = curve->a;
+            params->curve.b = curve->b;
+            params->base = curve->base;
+            params->order = curve->order;
+            params->cofactor = curve->cofactor;
+            return SECSuccess;
+        }
+    }
+    PORT_SetError(SEC_ERROR_UNSUPPORTED_ELLIPTIC_CURVE);
+    return SECFailure;
+}
+
+/* It reads our own copy of the order: a caller's wrong one must not be able to bias a nonce. */
+SECStatus
+ecfast_nss_added_key_mask(ECCurveName name, uint8_t *mask)
+{
+    for (size_t i = 0; i < PR_ARRAY_SIZE(added_curves); i++) {
+        if (added_curves[i].name == name) {
+            unsigned int ones = 1;
+            while (ones < added_curves[i].order.data[0]) {
+                ones = (2 * ones) + 1;
+            }
+            *mask = (uint8_t)ones;
+            return SECSuccess;
+        }
+    }
+    PORT_SetError(SEC_ERROR_UNSUPPORTED_ELLIPTIC_CURVE);
+    return SECFailure;
+}

@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The curves that patched freebl takes from us, and the header that tells the glue of them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ecfast import _catalogue
+
+NIST_CURVES = ("secp256r1", "secp384r1", "secp521r1")
+"""Stock NSS has these too."""
+
+ADDED_CURVES = (
+    "secp160k1",
+    "secp192k1",
+    "secp224k1",
+    "secp256k1",
+    "secp192r1",
+    "secp224r1",
+    "secp160r1",
+)
+"""Stock NSS only names these. The added-curves patch must turn each one off by policy."""
+
+CURVES = NIST_CURVES + ADDED_CURVES
+
+_BYTES_PER_LINE = 20
+
+_HEADER = """\
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* The curves of this build. Written by ecfast from its catalogue. Do not edit. */
+
+#ifndef ECFAST_NSS_CURVES_H
+#define ECFAST_NSS_CURVES_H
+
+/* X(the core's name, ECCurveName, SECOidTag) */
+{curves}
+
+/*
+ * The curves whose parameters NSS lacks. The base point is uncompressed.
+ * X(ECCurveName, SECOidTag, bits in the field, cofactor, prime, a, b, base point, order)
+ */
+{added}
+
+#endif
+"""
+
+
+def glue_header(curves: Sequence[str]) -> str:
+    """Return the text of ecfast_nss_curves.h."""
+    added = [name for name in curves if name in ADDED_CURVES]
+    return _HEADER.format(
+        curves=_macro("ECFAST_NSS_CURVES", (f"X({name}, {_nss_names(name)})" for name in curves)),
+        added=_macro("ECFAST_NSS_ADDED_CURVES", (line for name in added for line in _row(name))),
+    )
+
+
+def _macro(name: str, lines: Iterable[str]) -> str:
+    return " \\\n    ".join([f"#define {name}(X)", *lines])
+
+
+def _nss_names(name: str) -> str:
+    return f"ECCurve_SECG_PRIME_{name.removeprefix('secp').upper()}, SEC_OID_SECG_EC_{name.upper()}"
+
+
+def _row(name: str) -> Iterator[str]:
+    curve = _catalogue.require(name)
+    assert curve.p is not None
+    bits = curve.p.bit_length()
+    prime, a, b, x, y = (_bytes(n, bits) for n in (curve.p, curve.a, curve.b, curve.gx, curve.gy))
+    yield f"X({_nss_names(name)}, {bits}, {curve.cofactor},"
+    for value in (prime, a, b, b"\4" + x + y):
+        yield from _literal(value, ",")
+    yield from _literal(_bytes(curve.order, curve.order.bit_length()), ")")
+
+
+def _bytes(value: int, bits: int) -> bytes:
+    return value.to_bytes((bits + 7) // 8, "big")
+
+
+def _literal(value: bytes, end: str) -> list[str]:
+    parts = (value[i : i + _BYTES_PER_LINE] for i in range(0, len(value), _BYTES_PER_LINE))
+    *lines, last = ('  "' + "".join(f"\\x{byte:02x}" for byte in part) + '"' for part in parts)
+    return [*lines, last + end]
