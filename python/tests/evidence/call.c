@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+#include "call.h"
+
+#include <string.h>
+
+#define ON c->curve, c->cpu
+#define AT(slot) c->at[slot]
+
+#define FUNCTIONS(X)                                                                               \
+    X(scalar_check, c->curve, AT(KEY))                                                             \
+    X(point_check, ON, AT(POINT))                                                                  \
+    X(point_compress, ON, AT(COMPRESSED), AT(POINT))                                               \
+    X(point_decompress, ON, AT(POINT), AT(COMPRESSED))                                             \
+    X(point_negate, ON, AT(RESULT), AT(POINT))                                                     \
+    X(point_add, ON, AT(RESULT), AT(POINT), AT(PEER))                                              \
+    X(mul_base, ON, AT(POINT), AT(KEY))                                                            \
+    X(mul, ON, AT(RESULT), AT(KEY), AT(PEER))                                                      \
+    X(precompute, ON, c->tables, AT(PEER))                                                         \
+    X(mul_precomputed, ON, AT(RESULT), AT(KEY), c->tables)                                         \
+    X(multiscalar_vartime, ON, AT(RESULT), c->scalars, c->points, c->terms, c->scratch)            \
+    X(mul_double_vartime, ON, AT(RESULT), AT(NONCE), AT(KEY), AT(PEER))                            \
+    X(keygen, ON, AT(KEY), AT(POINT), AT(NONCE))                                                   \
+    X(ecdh, ON, AT(SECRET), AT(KEY), AT(PEER))                                                     \
+    X(ecdsa_sign, ON, AT(SIGNATURE), AT(KEY), AT(NONCE), AT(DIGEST), c->size[DIGEST])              \
+    X(ecdsa_verify_vartime, ON, AT(SIGNATURE), AT(POINT), AT(DIGEST), c->size[DIGEST])
+
+#define DEFINE(name, ...)                                                                          \
+    static ecfast_status run_##name(const call *c)                                                 \
+    {                                                                                              \
+        return ecfast_##name(__VA_ARGS__);                                                         \
+    }
+FUNCTIONS(DEFINE)
+
+#define LIST(name, ...) { #name, run_##name },
+static const struct {
+    const char *name;
+    ecfast_status (*run)(const call *);
+} functions[] = { FUNCTIONS(LIST) };
+
+const char *
+function_name(size_t index)
+{
+    return index < sizeof(functions) / sizeof(functions[0]) ? functions[index].name : NULL;
+}
+
+size_t
+slot_size(const ecfast_curve *curve, const operands *values, int slot)
+{
+    size_t field = ecfast_field_bytes(curve);
+    size_t order = ecfast_order_bytes(curve);
+    const size_t sizes[SLOTS] = {
+        [KEY] = order,           [NONCE] = order,    [DIGEST] = values->digest_length,
+        [POINT] = 2 * field,     [PEER] = 2 * field, [COMPRESSED] = field + 1,
+        [SIGNATURE] = 2 * order, [SECRET] = field,   [RESULT] = 2 * field,
+    };
+    return sizes[slot];
+}
+
+const ecfast_curve *
+curve_named(const char *name)
+{
+    for (size_t i = 0;; i++) {
+        const ecfast_curve *curve = ecfast_curve_at(i);
+        REQUIRE(curve != NULL);
+        if (strcmp(ecfast_curve_name(curve), name) == 0) {
+            return curve;
+        }
+    }
+}
+
+/* Claims what the back end needs without asking the CPU, because Valgrind hides ADX from CPUID. */
+static ecfast_cpu
+cpu_for(const ecfast_curve *curve, const char *name)
+{
+    const ecfast_backend *backend = curve->backends;
+    for (; strcmp(backend->name, name) != 0; backend++) {
+        REQUIRE(backend->needs != 0);
+    }
+    return backend->needs;
+}
+
+/* Zeroed. An empty block still has an address of its own. */
+static void *
+allocate(size_t size)
+{
+    void *block = calloc(size > 0 ? size : 1, 1);
+    REQUIRE(block != NULL);
+    return block;
+}
+
+call
+call_open(const ecfast_curve *curve, const char *backend, const char *function,
+          const operands *values)
+{
+    call self = { .curve = curve, .cpu = cpu_for(curve, backend) };
+    REQUIRE(strcmp(ecfast_backend_name(curve, self.cpu), backend) == 0);
+    for (size_t i = 0; function_name(i) != NULL; i++) {
+        if (strcmp(functions[i].name, function) == 0) {
+            self.run = functions[i].run;
+        }
+    }
+    REQUIRE(self.run != NULL);
+    for (int slot = 0; slot < SLOTS; slot++) {
+        self.size[slot] = slot_size(curve, values, slot);
+        self.at[slot] = (uint8_t *)allocate(1 + self.size[slot]) + 1;
+    }
+    if (self.run == run_precompute || self.run == run_mul_precomputed) {
+        self.tables = allocate(ecfast_precomputed_bytes(curve));
+    } else if (self.run == run_multiscalar_vartime) {
+        self.terms = values->terms;
+        self.scalars = allocate(self.terms * self.size[KEY]);
+        self.points = allocate(self.terms * self.size[POINT]);
+        self.scratch = allocate(ecfast_multiscalar_scratch_bytes(curve, self.terms));
+    }
+    return self;
+}
+
+ecfast_status
+call_load(const call *self, const operands *values)
+{
+    for (int slot = 0; slot < SLOTS; slot++) {
+        memcpy(self->at[slot], values->slot[slot], self->size[slot]);
+    }
+    for (size_t i = 0; i < self->terms; i++) {
+        memcpy(self->scalars + i * self->size[KEY], self->at[i % 2 ? NONCE : KEY], self->size[KEY]);
+        memcpy(self->points + i * self->size[POINT], self->at[i % 2 ? POINT : PEER],
+               self->size[POINT]);
+    }
+    return self->run == run_mul_precomputed ? run_precompute(self) : ECFAST_OK;
+}
+
+void
+call_close(const call *self)
+{
+    for (int slot = 0; slot < SLOTS; slot++) {
+        free(self->at[slot] - 1);
+    }
+    free(self->scalars);
+    free(self->points);
+    free(self->scratch);
+    free(self->tables);
+}
+
+ecfast_status
+call_once(const char *curve, const char *backend, const char *function, operands *values)
+{
+    call self = call_open(curve_named(curve), backend, function, values);
+    ecfast_status status = call_load(&self, values);
+    if (status == ECFAST_OK) {
+        status = self.run(&self);
+    }
+    for (int slot = 0; slot < SLOTS; slot++) {
+        /* A call that fails writes nothing. */
+        REQUIRE(status == ECFAST_OK ||
+                memcmp(values->slot[slot], self.at[slot], self.size[slot]) == 0);
+        memcpy(values->slot[slot], self.at[slot], self.size[slot]);
+    }
+    call_close(&self);
+    return status;
+}

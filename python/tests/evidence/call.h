@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* One way to call any function of ecfast.h, so that each check is written once for them all. */
+
+#ifndef CALL_H
+#define CALL_H
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ecfast_curve.h"
+
+#define REQUIRE(condition) require(condition, #condition, __FILE__, __LINE__)
+
+static inline void
+require(int holds, const char *condition, const char *file, int line)
+{
+    if (!holds) {
+        fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
+        abort();
+    }
+}
+
+/* A function reads some of these and writes others; call.c says which. */
+enum { KEY, NONCE, DIGEST, POINT, PEER, COMPRESSED, SIGNATURE, SECRET, RESULT, SLOTS };
+
+typedef struct {
+    uint8_t slot[SLOTS][2 * ECFAST_MAX_BYTES];
+    size_t digest_length;
+    size_t terms; /* of a multiscalar sum: KEY * PEER + NONCE * POINT + KEY * PEER + ... */
+} operands;
+
+/* The bytes of a slot that a function may touch. */
+size_t slot_size(const ecfast_curve *curve, const operands *values, int slot);
+
+/*
+ * A function with its arguments in place. Each has a heap block of exactly its size, at an odd
+ * address, so that the sanitizers see any overrun and any assumption on alignment.
+ */
+typedef struct call {
+    ecfast_status (*run)(const struct call *);
+    const ecfast_curve *curve;
+    ecfast_cpu cpu;
+    uint8_t *at[SLOTS];
+    size_t size[SLOTS];
+    size_t terms;
+    uint8_t *scalars;
+    uint8_t *points;
+    void *scratch;
+    void *tables;
+} call;
+
+/* The functions' names without `ecfast_`, from index 0; NULL past the last. */
+const char *function_name(size_t index);
+
+const ecfast_curve *curve_named(const char *name);
+
+/* Makes room for operands as long as `values`. The back end must be one of this build. */
+call call_open(const ecfast_curve *curve, const char *backend, const char *function,
+               const operands *values);
+
+/* Copies the operands in. For mul_precomputed it also makes the tables of PEER, which can fail. */
+ecfast_status call_load(const call *self, const operands *values);
+
+void call_close(const call *self);
+
+/* Calls a function on `values`, in place. It takes names, as each word size has its own curves. */
+typedef ecfast_status caller(const char *curve, const char *backend, const char *function,
+                             operands *values);
+caller call_once;
+
+#endif

@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * driver CHECK BACKEND FAULT SAMPLES
+ *
+ * For each line "CURVE FUNCTION" of input, puts that function through a check on SAMPLES sets of
+ * secrets, and prints "CURVE FUNCTION BACKEND" and the check's figures. See planted.h for FAULT.
+ */
+
+#define _XOPEN_SOURCE 600
+
+#include <string.h>
+#include <ucontext.h>
+#include <valgrind/memcheck.h>
+
+#include "ecfast_number.h"
+#include "planted.h"
+
+enum { MAX_SAMPLES = 6, STACK_SIZE = 1 << 18, PAINT = 0xa5 };
+
+static operands samples[MAX_SAMPLES];
+static size_t sample_count;
+
+static void
+fill(uint8_t *bytes, size_t length, uint64_t seed)
+{
+    for (size_t i = 0; i < length; i++) {
+        seed = seed * 6364136223846793005U + 1442695040888963407U;
+        bytes[i] = (uint8_t)(seed >> 56);
+    }
+}
+
+/* Two arbitrary scalars, and then 1, n - 1, 2 and n - 2. */
+static void
+make_scalar(const ecfast_curve *curve, uint8_t *scalar, size_t sample, uint64_t seed)
+{
+    size_t length = ecfast_order_bytes(curve);
+    if (sample < 2) {
+        fill(scalar, length, seed);
+        scalar[0] &= (uint8_t)(0xff >> (8 * length - curve->order.bits + 1));
+        return;
+    }
+    ecfast_number k = { (ecfast_word)sample / 2 };
+    if (sample % 2 != 0) {
+        ecfast_number_sub(k, curve->order.value, k, curve->order.words);
+    }
+    ecfast_number_to_bytes(scalar, length, k);
+}
+
+/* Operands that every function accepts. */
+static void
+make_sample(const ecfast_curve *curve, operands *values, size_t sample)
+{
+    const char *name = ecfast_curve_name(curve);
+    const char *fastest = curve->backends->name;
+    uint64_t seed = 4 * sample;
+
+    values->digest_length = 64;
+    values->terms = 3;
+    fill(values->slot[DIGEST], values->digest_length, seed);
+    make_scalar(curve, values->slot[KEY], 0, seed + 1);
+    REQUIRE(call_once(name, fastest, "mul_base", values) == ECFAST_OK);
+    memcpy(values->slot[PEER], values->slot[POINT], sizeof(values->slot[PEER]));
+
+    make_scalar(curve, values->slot[KEY], sample, seed + 2);
+    make_scalar(curve, values->slot[NONCE], sample, seed + 3);
+    REQUIRE(call_once(name, fastest, "mul_base", values) == ECFAST_OK);
+    REQUIRE(call_once(name, fastest, "point_compress", values) == ECFAST_OK);
+    REQUIRE(call_once(name, fastest, "ecdsa_sign", values) == ECFAST_OK);
+}
+
+/* Leaves the key good and spoils what is checked after it, to reach the early returns. */
+static void
+spoil(const call *subject)
+{
+    memset(subject->at[NONCE], 0, subject->size[NONCE]);
+    subject->at[PEER][subject->size[PEER] - 1] ^= 1;
+}
+
+/* Plain calls, for the sanitizers. Prints their number. */
+static void
+check_calls(const call *subject)
+{
+    for (size_t i = 0; i < sample_count; i++) {
+        call_load(subject, &samples[i]);
+        REQUIRE(subject->run(subject) == ECFAST_OK);
+    }
+    printf(" %zu", sample_count);
+}
+
+/* Under Memcheck. Prints how often a branch or an address depended on an operand. */
+static void
+check_taint(const call *subject)
+{
+    REQUIRE(RUNNING_ON_VALGRIND);
+    unsigned before = VALGRIND_COUNT_ERRORS;
+    for (size_t i = 0; i < sample_count; i++) {
+        call_load(subject, &samples[i]);
+        for (int slot = 0; slot < SLOTS; slot++) {
+            VALGRIND_MAKE_MEM_UNDEFINED(subject->at[slot], subject->size[slot]);
+        }
+        if (subject->tables != NULL) {
+            VALGRIND_MAKE_MEM_UNDEFINED(subject->tables, ecfast_precomputed_bytes(subject->curve));
+        }
+        REQUIRE(subject->run(subject) == ECFAST_OK);
+    }
+    printf(" %u", VALGRIND_COUNT_ERRORS - before);
+}
+
+/* Never inlined, so that every sample passes through the same instructions of the driver too. */
+static ECFAST_NOINLINE ecfast_status
+run_between_marks(const call *subject)
+{
+    VALGRIND_PRINTF("begin\n");
+    ecfast_status status = subject->run(subject);
+    VALGRIND_PRINTF("end\n");
+    return status;
+}
+
+/* Under Lackey, whose log is the result. */
+static void
+check_trace(const call *subject)
+{
+    for (size_t i = 0; i < sample_count; i++) {
+        call_load(subject, &samples[i]);
+        REQUIRE(run_between_marks(subject) == ECFAST_OK);
+    }
+}
+
+static uint8_t stack[STACK_SIZE];
+static const call *on_stack;
+static ecfast_status status_on_stack;
+
+static void
+enter_stack(void)
+{
+    status_on_stack = on_stack->run(on_stack);
+}
+
+/* Runs the call on `stack`, freshly painted, and always from the same registers. */
+static ecfast_status
+run_on_stack(const call *subject)
+{
+    static ucontext_t inside;
+    static ucontext_t outside;
+    if (on_stack == NULL) {
+        REQUIRE(getcontext(&inside) == 0);
+    }
+    on_stack = subject;
+    memset(stack, PAINT, sizeof(stack));
+    inside.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) };
+    inside.uc_link = &outside;
+    makecontext(&inside, enter_stack, 0);
+    REQUIRE(swapcontext(&outside, &inside) == 0);
+    return status_on_stack;
+}
+
+/* Prints how many bytes left on the stack differ between samples, and how deep the calls went. */
+static void
+check_stack(const call *subject)
+{
+    static uint8_t first[STACK_SIZE];
+    size_t differences = 0;
+    size_t untouched = STACK_SIZE;
+    for (int spoilt = 0; spoilt < 2; spoilt++) {
+        for (size_t i = 0; i < sample_count; i++) {
+            call_load(subject, &samples[i]);
+            if (spoilt) {
+                spoil(subject);
+            }
+            REQUIRE(run_on_stack(subject) == ECFAST_OK || spoilt);
+            if (i == 0) {
+                memcpy(first, stack, sizeof(stack));
+            }
+            for (size_t at = 0; at < STACK_SIZE; at++) {
+                differences += stack[at] != first[at];
+                untouched = at < untouched && stack[at] != PAINT ? at : untouched;
+            }
+        }
+    }
+    printf(" %zu %zu", differences, STACK_SIZE - untouched);
+}
+
+static void
+check(const char *name, const call *subject)
+{
+    if (strcmp(name, "calls") == 0) {
+        check_calls(subject);
+    } else if (strcmp(name, "taint") == 0) {
+        check_taint(subject);
+    } else if (strcmp(name, "trace") == 0) {
+        check_trace(subject);
+    } else {
+        REQUIRE(strcmp(name, "stack") == 0);
+        check_stack(subject);
+    }
+}
+
+int
+main(int argc, char **argv)
+{
+    const ecfast_curve *sampled = NULL;
+    char name[64];
+    char function[64];
+
+    REQUIRE(argc == 5);
+    sample_count = strtoul(argv[4], NULL, 10);
+    REQUIRE(sample_count > 0 && sample_count <= MAX_SAMPLES);
+    while (scanf("%63s %63s", name, function) == 2) {
+        const ecfast_curve *curve = curve_named(name);
+        for (size_t i = 0; curve != sampled && i < sample_count; i++) {
+            make_sample(curve, &samples[i], i);
+        }
+        sampled = curve;
+
+        call subject = call_open(curve, argv[2], function, &samples[0]);
+        plant(&subject, argv[3]);
+        printf("%s %s %s", name, function, ecfast_backend_name(subject.curve, subject.cpu));
+        check(argv[1], &subject);
+        printf("\n");
+        call_close(&subject);
+    }
+    return EXIT_SUCCESS;
+}

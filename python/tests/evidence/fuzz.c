@@ -1,0 +1,275 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * The libFuzzer targets. FUZZ_TARGET names one: point, signature or backends. FUZZ_CORE32 is the
+ * path of a library with the same core in 32-bit words.
+ *
+ * call_once adds a check to every call: one that fails must leave its outputs as they were.
+ */
+
+#include "fuzz.h"
+
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "call.h"
+#include "ecfast_number.h"
+
+/* Past two of the batches in which the core adds up a multiscalar sum. */
+enum { MAX_TERMS = 70 };
+
+typedef struct {
+    const uint8_t *data; /* what is left of the input; zeros follow it */
+    size_t size;
+    const ecfast_curve *curve;
+    size_t field_bytes;
+    size_t order_bytes;
+    size_t backend;
+    operands values;
+} trial;
+
+static caller *call_once_32;
+static void (*target)(trial *);
+static size_t curve_count;
+static size_t function_count;
+
+static uint8_t
+take_byte(trial *t)
+{
+    if (t->size == 0) {
+        return 0;
+    }
+    t->size--;
+    return *t->data++;
+}
+
+/* Writes x, m - x or m + x, for an x of any length, so that the edges of a range are easy to hit.
+ */
+static void
+take_number(trial *t, uint8_t *bytes, const ecfast_modulus *m)
+{
+    size_t length = (m->bits + 7) / 8;
+    uint8_t form = take_byte(t);
+    size_t kept = take_byte(t);
+    for (size_t i = 0; i < length; i++) {
+        bytes[i] = length - i <= kept ? take_byte(t) : 0;
+    }
+    if (form < 0xf0) {
+        bytes[0] &= (uint8_t)(0xff >> (8 * length - m->bits));
+    }
+    ecfast_number x;
+    ecfast_number_from_bytes(x, m->words, bytes, length);
+    if (form % 8 == 1) {
+        ecfast_number_sub(x, m->value, x, m->words);
+    } else if (form % 8 == 2) {
+        ecfast_number_add(x, m->value, x, m->words);
+    }
+    ecfast_number_to_bytes(bytes, length, x);
+}
+
+static void
+take_compressed(trial *t)
+{
+    uint8_t prefix = take_byte(t);
+    t->values.slot[COMPRESSED][0] = prefix < 0xf0 ? 2 + prefix % 2 : take_byte(t);
+    take_number(t, t->values.slot[COMPRESSED] + 1, &t->curve->field);
+}
+
+static void
+take_key_nonce_and_digest(trial *t)
+{
+    take_number(t, t->values.slot[KEY], &t->curve->order);
+    take_number(t, t->values.slot[NONCE], &t->curve->order);
+    t->values.digest_length = take_byte(t) % sizeof(t->values.slot[DIGEST]);
+    for (size_t i = 0; i < t->values.digest_length; i++) {
+        t->values.slot[DIGEST][i] = take_byte(t);
+    }
+}
+
+/* Those of the 64-bit core, and then portable32. */
+static size_t
+backend_count(const ecfast_curve *curve)
+{
+    size_t count = 2;
+    for (const ecfast_backend *backend = curve->backends; backend->needs != 0; backend++) {
+        count++;
+    }
+    return count;
+}
+
+static ecfast_status
+run(trial *t, const char *function)
+{
+    const char *curve = ecfast_curve_name(t->curve);
+    if (t->backend + 1 == backend_count(t->curve)) {
+        return call_once_32(curve, "portable32", function, &t->values);
+    }
+    return call_once(curve, t->curve->backends[t->backend].name, function, &t->values);
+}
+
+static bool
+same(const trial *t, const trial *other, int slot)
+{
+    size_t size = slot_size(t->curve, &t->values, slot);
+    return memcmp(t->values.slot[slot], other->values.slot[slot], size) == 0;
+}
+
+/* Whatever is accepted comes back from the other encoding unchanged, so each point has just one. */
+static void
+fuzz_point(trial *t)
+{
+    take_compressed(t);
+    trial given = *t;
+    if (run(t, "point_decompress") == ECFAST_OK) {
+        REQUIRE(run(t, "point_compress") == ECFAST_OK && same(t, &given, COMPRESSED));
+    }
+
+    /* A coordinate that is kept may leave the point on the curve. */
+    for (size_t i = 0; i < 2; i++) {
+        if (take_byte(t) % 2 != 0) {
+            take_number(t, t->values.slot[POINT] + i * t->field_bytes, &t->curve->field);
+        }
+    }
+    given = *t;
+    ecfast_status status = run(t, "point_check");
+    REQUIRE(run(t, "point_compress") == status);
+    if (status == ECFAST_OK) {
+        REQUIRE(run(t, "point_decompress") == ECFAST_OK && same(t, &given, POINT));
+    }
+}
+
+static bool
+is_scalar(const trial *t, const uint8_t *bytes)
+{
+    static const uint8_t zero[ECFAST_MAX_ORDER_BYTES];
+    uint8_t order[ECFAST_MAX_ORDER_BYTES];
+    ecfast_number_to_bytes(order, t->order_bytes, t->curve->order.value);
+    return memcmp(bytes, zero, t->order_bytes) > 0 && memcmp(bytes, order, t->order_bytes) < 0;
+}
+
+/* A signature verifies; with its r, only s and n - s do; and nothing out of range ever does. */
+static void
+fuzz_signature(trial *t)
+{
+    const ecfast_modulus *order = &t->curve->order;
+    uint8_t *r = t->values.slot[SIGNATURE];
+    uint8_t *s = r + t->order_bytes;
+
+    take_key_nonce_and_digest(t);
+    if (run(t, "mul_base") != ECFAST_OK || run(t, "ecdsa_sign") != ECFAST_OK) {
+        return;
+    }
+    trial made = *t;
+    trial negated = *t;
+    ecfast_number x;
+    ecfast_number_from_bytes(x, order->words, s, t->order_bytes);
+    ecfast_number_sub(x, order->value, x, order->words);
+    ecfast_number_to_bytes(negated.values.slot[SIGNATURE] + t->order_bytes, t->order_bytes, x);
+
+    uint8_t change = take_byte(t);
+    if (change & 1) {
+        memcpy(r, negated.values.slot[SIGNATURE], 2 * t->order_bytes);
+    }
+    if (change & 2) {
+        take_number(t, s, order);
+    }
+    if (change & 4) {
+        take_number(t, r, order);
+    }
+    bool accepted = run(t, "ecdsa_verify_vartime") == ECFAST_OK;
+    if (memcmp(r, made.values.slot[SIGNATURE], t->order_bytes) == 0) {
+        REQUIRE(accepted == (same(t, &made, SIGNATURE) || same(t, &negated, SIGNATURE)));
+    }
+    REQUIRE(!accepted || (is_scalar(t, r) && is_scalar(t, s)));
+}
+
+/* The back ends share their algorithms, so each way to multiply is also set against the others. */
+static void
+compare_methods(const trial *t, const char *function, const trial *result)
+{
+    trial other = *t;
+    if (strcmp(function, "mul") == 0 || strcmp(function, "mul_precomputed") == 0) {
+        other.values.terms = 1;
+        REQUIRE(run(&other, "multiscalar_vartime") == ECFAST_OK && same(&other, result, RESULT));
+    } else if (strcmp(function, "mul_base") == 0) {
+        memcpy(other.values.slot[NONCE], t->values.slot[KEY], t->order_bytes);
+        memset(other.values.slot[KEY], 0, t->order_bytes);
+        REQUIRE(run(&other, "mul_double_vartime") == ECFAST_OK);
+        REQUIRE(memcmp(other.values.slot[RESULT], result->values.slot[POINT], 2 * t->field_bytes) ==
+                0);
+    }
+}
+
+/* Every back end gives the same status and the same bytes, for any function. */
+static void
+fuzz_backends(trial *t)
+{
+    const char *function = function_name(take_byte(t) % function_count);
+
+    /* A step that fails leaves zeros or older values behind, and those are inputs too. */
+    t->backend = 0;
+    take_key_nonce_and_digest(t);
+    run(t, "mul_base");
+    run(t, "ecdsa_sign");
+    memcpy(t->values.slot[PEER], t->values.slot[POINT], 2 * t->field_bytes);
+    take_compressed(t);
+    trial chosen = *t;
+    if (run(&chosen, "point_decompress") == ECFAST_OK) {
+        int slot = take_byte(t) % 2 ? POINT : PEER;
+        memcpy(t->values.slot[slot], chosen.values.slot[POINT], 2 * t->field_bytes);
+    }
+
+    t->values.terms = take_byte(t) % MAX_TERMS;
+    trial first = *t;
+    ecfast_status status = run(&first, function);
+    if (status == ECFAST_OK) {
+        compare_methods(t, function, &first);
+    }
+    for (t->backend = 1; t->backend < backend_count(t->curve); t->backend++) {
+        trial other = *t;
+        REQUIRE(run(&other, function) == status);
+        REQUIRE(memcmp(other.values.slot, first.values.slot, sizeof(first.values.slot)) == 0);
+    }
+}
+
+int
+LLVMFuzzerInitialize(int *argc, char ***argv) /* NOLINT(readability-non-const-parameter) */
+{
+    const char *name = getenv("FUZZ_TARGET");
+    const char *path = getenv("FUZZ_CORE32");
+    (void)argc;
+    (void)argv;
+    REQUIRE(name != NULL && path != NULL);
+
+    if (strcmp(name, "point") == 0) {
+        target = fuzz_point;
+    } else if (strcmp(name, "signature") == 0) {
+        target = fuzz_signature;
+    } else {
+        REQUIRE(strcmp(name, "backends") == 0);
+        target = fuzz_backends;
+    }
+    void *library = dlopen(path, RTLD_NOW);
+    REQUIRE(library != NULL);
+    call_once_32 = (caller *)dlsym(library, "call_once");
+    while (ecfast_curve_at(curve_count) != NULL) {
+        curve_count++;
+    }
+    while (function_name(function_count) != NULL) {
+        function_count++;
+    }
+    return 0;
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    trial t = { .data = data, .size = size };
+    t.curve = ecfast_curve_at(take_byte(&t) % curve_count);
+    t.field_bytes = ecfast_field_bytes(t.curve);
+    t.order_bytes = ecfast_order_bytes(t.curve);
+    t.backend = take_byte(&t) % backend_count(t.curve);
+    target(&t);
+    return 0;
+}

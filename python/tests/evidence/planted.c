@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+#include "planted.h"
+
+#include <string.h>
+
+static ecfast_context honest;
+static const uint8_t *past_the_key;
+static volatile ecfast_word sink;
+
+static void
+mul_with_branch(ecfast_word *x, const ecfast_word *y)
+{
+    if (x[0] & 1) {
+        sink = 1;
+    }
+    honest.backend->mul(x, y);
+}
+
+static void
+lookup_by_address(ecfast_word *point, const ecfast_word *table, size_t count, ecfast_word index)
+{
+    (void)count;
+    for (size_t i = 0; i < 2 * honest.words; i++) {
+        point[i] = word_barrier(table[2 * honest.words * index + i]);
+    }
+}
+
+static void
+mul_with_deep_copy(ecfast_word *x, const ecfast_word *y)
+{
+    /* The size is hidden from the compiler, which would otherwise keep only the word in use. */
+    volatile ecfast_word frame[word_barrier(40960 / sizeof(ecfast_word))];
+    frame[0] = x[0];
+    honest.backend->mul(x, y);
+    sink = frame[0];
+}
+
+static void
+mul_with_overrun(ecfast_word *x, const ecfast_word *y)
+{
+    sink = *past_the_key;
+    honest.backend->mul(x, y);
+}
+
+void
+plant(call *target, const char *fault)
+{
+    static ecfast_curve curve;
+    static ecfast_backend backend;
+    if (strcmp(fault, "none") == 0) {
+        return;
+    }
+    honest = ecfast_context_for(target->curve, target->cpu);
+    past_the_key = target->at[KEY] + target->size[KEY];
+    backend = *honest.backend;
+    curve = *target->curve;
+    curve.backends = &backend;
+    target->curve = &curve;
+
+    if (strcmp(fault, "branch") == 0) {
+        backend.mul = mul_with_branch;
+    } else if (strcmp(fault, "address") == 0) {
+        backend.lookup = lookup_by_address;
+    } else if (strcmp(fault, "deep") == 0) {
+        backend.mul = mul_with_deep_copy;
+    } else {
+        REQUIRE(strcmp(fault, "overrun") == 0);
+        backend.mul = mul_with_overrun;
+    }
+}
+
+/* Linking with --wrap=ecfast_wipe_stack puts this in the place of the real one. */
+ecfast_status
+__wrap_ecfast_wipe_stack(ecfast_status status) /* NOLINT(misc-use-internal-linkage) */
+{
+    return status;
+}
+
+/* For the scan of this file's object code: a division instruction, and one left to a library. */
+ecfast_wide
+planted_divisions(ecfast_wide x, unsigned y) /* NOLINT(misc-use-internal-linkage) */
+{
+    return x / (x >> 1 | y) + (unsigned)x % y;
+}

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: MPL-2.0
+"""ASan and UBSan find nothing, on good input to every function or on the fuzz targets' seeds."""
+
+import subprocess
+
+import pytest
+
+from evidence import fuzzing
+from evidence.build import FUNCTIONS, HERE, SANITIZERS
+from evidence.driver import ALL_SAMPLES, drive
+
+
+def test_every_function_is_clean(build, backend):
+    results = drive([build.driver(backend, SANITIZERS)], "calls", backend, build.curves, FUNCTIONS)
+    assert all(calls == ALL_SAMPLES for (calls,) in results.values())
+
+
+def test_planted_overrun_of_one_byte_is_flagged(build, backend, capfd):
+    driver = build.driver(backend, SANITIZERS)
+    with pytest.raises(subprocess.CalledProcessError):
+        drive([driver], "calls", backend, build.curves[:1], ["ecdh"], "overrun")
+    assert "heap-buffer-overflow" in capfd.readouterr().err
+
+
+@pytest.fixture(params=fuzzing.TARGETS)
+def replay(request, build, tmp_path):
+    def run(*link_flags):
+        program = fuzzing.program(build, SANITIZERS, link_flags, [HERE / "fuzz_replay.c"])
+        return subprocess.run(
+            [program, *fuzzing.write_seeds(tmp_path, 400)],
+            env=fuzzing.environment(build, request.param, SANITIZERS),
+            capture_output=True,
+            text=True,
+        )
+
+    return run
+
+
+def test_fuzz_target_passes_its_seeds(replay):
+    result = replay()
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_fuzz_target_flags_a_core_that_accepts_everything(replay):
+    assert "fuzz.c" in replay("-Wl,--wrap=ecfast_field_equal").stderr.partition("failed:")[0]
