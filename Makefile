@@ -35,7 +35,8 @@ C_FILES = $(shell find $(filter-out build/ dist/,$(wildcard */)) -name '*.[ch]' 
 
 # The glue, ecperf and the gtests include headers from a patched NSS, whose folder is $$nss.
 NSS_INCLUDES := dist/public/nss dist/private/nss dist/Release/include/nspr nss/cpputil \
-	nss/lib/freebl nss/lib/freebl/ecl nss/lib/freebl/mpi nss/gtests/google_test/gtest/include
+	nss/lib/freebl nss/lib/freebl/ecl nss/lib/freebl/ecl/ecfast/generated nss/lib/freebl/mpi \
+	nss/gtests/google_test/gtest/include
 OWN_INCLUDES := freebl_ecl/include freebl_ecl/src freebl_ecl/nss cmd_ecperf $(BUILD)/generated
 
 lint-c: $(VENV)/ready-for-lint
