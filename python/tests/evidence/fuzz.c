@@ -250,7 +250,7 @@ LLVMFuzzerInitialize(int *argc, char ***argv) /* NOLINT(readability-non-const-pa
         REQUIRE(strcmp(name, "backends") == 0);
         target = fuzz_backends;
     }
-    void *library = dlopen(path, RTLD_NOW);
+    void *library = dlopen(path, RTLD_NOW); /* NOLINT(clang-analyzer-optin.taint.GenericTaint) */
     REQUIRE(library != NULL);
     call_once_32 = (caller *)dlsym(library, "call_once");
     while (ecfast_curve_at(curve_count) != NULL) {

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Builds patched NSS as `build.sh --ct-verif` does, and runs its freebl under Memcheck."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from freebl_probe import Probe
+
+from ecfast import _catalogue, nss
+
+OPERATIONS = ("keygen", "keygen-seed", "derive", "sign-key", "sign-nonce")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("ci/check ct_verif", description=__doc__)
+    parser.add_argument("--curves", nargs="+", default=nss.CURVES, choices=nss.CURVES)
+    curves = parser.parse_args().curves
+
+    build = nss.build(targets=(), ct_verif=True)
+    cases = [(curve, operation, False) for curve in curves for operation in OPERATIONS]
+    cases += [(curves[0], operation, True) for operation in OPERATIONS]
+    failed = False
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log")
+        probe = Probe(build, Path(folder), ["valgrind", "--error-limit=no", f"--log-file={log}"])
+        for curve, operation, planted in cases:
+            calls = probe.run(curve, operation, [_catalogue.require(curve).order // 3], planted)
+            label = f"{operation} with a planted leak" if planted else operation
+            print(f"{curve} {calls.backend} {label}: {calls.reports} reports", flush=True)
+            if bool(calls.reports) != planted:
+                failed = True
+                print(log.read_text(), file=sys.stderr)
+    print("FAILED" if failed else "freebl is clean, and each planted leak was flagged")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
