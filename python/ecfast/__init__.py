@@ -6,7 +6,7 @@ the generator, which builds that core, lives inside it. The first curve loads th
 """
 
 from ecfast import hazmat
-from ecfast._curve import Curve, Point, curve, curves
+from ecfast._curve import Curve, Point, curve, curves, multiscalar_vartime
 from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve
 from ecfast._keys import PrivateKey, PublicKey
 
@@ -23,4 +23,5 @@ __all__ = [
     "curve",
     "curves",
     "hazmat",
+    "multiscalar_vartime",
 ]

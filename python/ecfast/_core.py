@@ -50,6 +50,9 @@ class Core:
         failed = function(self.handle, self.cpu, output, *inputs)
         return None if failed else self._view(output)[:]
 
+    def _aligned(self, size: int) -> object:
+        return self._new("uint64_t[]", (size + 7) // 8)
+
     def is_point(self, point: bytes) -> bool:
         return not self._lib.ecfast_point_check(self.handle, self.cpu, point)
 
@@ -70,6 +73,23 @@ class Core:
 
     def mul(self, scalar: bytes, point: bytes) -> bytes | None:
         return self._call(self._lib.ecfast_mul, self._point, scalar, point)
+
+    def precompute(self, point: bytes) -> object:
+        """Return tables for this core's `mul_precomputed`, which only reads them."""
+        tables = self._aligned(self._lib.ecfast_precomputed_bytes(self.handle))
+        failed = self._lib.ecfast_precompute(self.handle, self.cpu, tables, point)
+        return None if failed else tables
+
+    def mul_precomputed(self, scalar: bytes, tables: object) -> bytes | None:
+        return self._call(self._lib.ecfast_mul_precomputed, self._point, scalar, tables)
+
+    def mul_double_vartime(self, u: bytes, v: bytes, point: bytes) -> bytes | None:
+        return self._call(self._lib.ecfast_mul_double_vartime, self._point, u, v, point)
+
+    def multiscalar_vartime(self, scalars: bytes, points: bytes, count: int) -> bytes | None:
+        scratch = self._aligned(self._lib.ecfast_multiscalar_scratch_bytes(self.handle, count))
+        function = self._lib.ecfast_multiscalar_vartime
+        return self._call(function, self._point, scalars, points, count, scratch)
 
     def generate_key(self) -> tuple[Secret, bytes]:
         """Return a new private key, which no Python object has held, and its public point."""

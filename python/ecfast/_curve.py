@@ -5,10 +5,11 @@ from __future__ import annotations
 
 import functools
 import operator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, SupportsIndex
 
 from ecfast._core import Core, built_in_cores
-from ecfast._errors import InvalidPoint, UnknownCurve
+from ecfast._errors import Error, InvalidPoint, UnknownCurve
 from ecfast._values import BytesLike, Immutable, as_bytes
 
 if TYPE_CHECKING:
@@ -119,6 +120,13 @@ class Curve(Immutable):
             raise InvalidPoint(f"these coordinates are not a point of {self.name}")
         return Point._of(self, xy)
 
+    def _check_owns(self, point: Point) -> None:
+        if point._curve != self:
+            raise InvalidPoint(f"cannot combine points of {self.name} and {point._curve.name}")
+
+    def _reduced_vartime(self, scalar: SupportsIndex) -> bytes:
+        return (operator.index(scalar) % self.order).to_bytes(self._core.order_bytes, "big")
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Curve):
             return NotImplemented
@@ -137,16 +145,17 @@ class Curve(Immutable):
 class Point(Immutable):
     """An element of a curve's group. Every point has passed the core's checks."""
 
-    __slots__ = ("_curve", "_xy")
+    __slots__ = ("_curve", "_tables", "_xy")
     _MADE_BY = "curve.point(x, y) or curve.decode_point(data)"
     _curve: Curve
     # None is the identity. Given checked points, the core has no other reason to return None.
     _xy: bytes | None
+    _tables: object
 
     @classmethod
-    def _of(cls, curve: Curve, xy: bytes | None) -> Point:
+    def _of(cls, curve: Curve, xy: bytes | None, tables: object = None) -> Point:
         self = object.__new__(cls)
-        self._curve, self._xy = curve, xy
+        self._curve, self._xy, self._tables = curve, xy, tables
         return self
 
     @property
@@ -182,6 +191,12 @@ class Point(Immutable):
         assert encoded is not None
         return encoded
 
+    def precompute(self) -> Point:
+        """Return an equal point that carries tables, and so multiplies as fast as the generator."""
+        if self._xy in (None, self._curve._generator) or self._tables is not None:
+            return self
+        return Point._of(self._curve, self._xy, self._curve._core.precompute(self._affine()))
+
     def __neg__(self) -> Point:
         if self._xy is None:
             return self
@@ -191,8 +206,7 @@ class Point(Immutable):
         if not isinstance(other, Point):
             return NotImplemented
         curve = self._curve
-        if other._curve != curve:
-            raise InvalidPoint(f"cannot combine points of {curve.name} and {other._curve.name}")
+        curve._check_owns(other)
         if self._xy is None:
             return other
         if other._xy is None:
@@ -223,6 +237,8 @@ class Point(Immutable):
         encoded = to_fixed_bytes(scalar, core.order_bytes)
         if encoded is None:
             return None
+        if self._tables is not None:
+            return core.mul_precomputed(encoded, self._tables)
         return core.mul_base(encoded) if xy == self._curve._generator else core.mul(encoded, xy)
 
     def __eq__(self, other: object) -> bool:
@@ -239,7 +255,37 @@ class Point(Immutable):
         return f"{self._curve!r}.point({self.x:#x}, {self.y:#x})"
 
     def __reduce__(self) -> tuple[object, ...]:
+        # Tables are never stored: whoever loads the point makes them again.
+        if self._tables is not None:
+            return Point.precompute, (Point._of(self._curve, self._xy),)
         return self._curve.decode_point, (self.to_bytes(),)
+
+
+def multiscalar_vartime(scalars: Iterable[SupportsIndex], points: Iterable[Point]) -> Point:
+    """Return the sum of each scalar times its point. The time taken reveals the scalars."""
+    scalars, points = list(scalars), list(points)
+    if len(scalars) != len(points):
+        raise Error(f"each point needs one scalar, not {len(scalars)} for {len(points)}")
+    if not points:
+        raise Error("an empty sum has no curve; give at least one point")
+    curve = as_point(points[0])._curve
+    encoded_scalars, encoded_points = [], []
+    for scalar, point in zip(scalars, points, strict=True):
+        curve._check_owns(as_point(point))
+        encoded = curve._reduced_vartime(scalar)
+        if point._xy is not None:
+            encoded_scalars.append(encoded)
+            encoded_points.append(point._xy)
+    xy = curve._core.multiscalar_vartime(
+        b"".join(encoded_scalars), b"".join(encoded_points), len(encoded_points)
+    )
+    return Point._of(curve, xy)
+
+
+def as_point(point: object) -> Point:
+    if not isinstance(point, Point):
+        raise TypeError(f"expected a Point, not {type(point).__name__}")
+    return point
 
 
 def curve(name: str | Curve) -> Curve:
@@ -260,11 +306,7 @@ def curves() -> list[Curve]:
 def _find(name: str) -> Curve:
     from ecfast import _catalogue  # Only now: it would double the time of `import ecfast`.
 
-    params = _catalogue.find(name)
-    if params is None:
-        near = _catalogue.near_names(name)
-        hint = f"did you mean {' or '.join(near)}?" if near else "see ecfast.curves()"
-        raise UnknownCurve(f"unknown curve {name!r}; {hint}")
+    params = _catalogue.require(name)
     if name != params.name:
         return _find(params.name)
     cores = built_in_cores()

@@ -30,6 +30,12 @@ def choose_hash(choice: HashChoice, order: int) -> Hash:
     return _resolve(choice)
 
 
+def digest_to_scalar(digest: bytes, order: int) -> int:
+    """Read a digest as ECDSA does: its leftmost bits, as many as the order has, reduced."""
+    excess = max(0, 8 * len(digest) - order.bit_length())
+    return (int.from_bytes(digest, "big") >> excess) % order
+
+
 def _plain(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 

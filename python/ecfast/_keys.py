@@ -3,11 +3,12 @@
 
 from __future__ import annotations
 
+import operator
 from typing import NoReturn, SupportsIndex
 
-from ecfast import _curve, _rfc6979, _signatures
+from ecfast import _curve, _recovery, _rfc6979, _signatures
 from ecfast._core import Secret
-from ecfast._curve import Curve, Point, to_fixed_bytes
+from ecfast._curve import Curve, Point, as_point, to_fixed_bytes
 from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature
 from ecfast._hashes import Hash, HashChoice, choose_hash
 from ecfast._signatures import SignatureFormat
@@ -39,16 +40,57 @@ class PublicKey(Immutable):
     @classmethod
     def from_point(cls, point: Point) -> PublicKey:
         """Use a point as a public key. The identity raises InvalidPoint."""
-        if not isinstance(point, Point):
-            raise TypeError(f"expected a Point, not {type(point).__name__}")
-        if point._xy is None:
+        xy = as_point(point)._xy
+        if xy is None:
             raise InvalidPoint("the identity cannot be a public key")
-        return cls._of(point.curve, point._xy)
+        return cls._of(point.curve, xy)
 
     @classmethod
     def from_bytes(cls, curve: Curve | str, data: BytesLike) -> PublicKey:
         """Read an uncompressed, compressed or hybrid point, or raise InvalidPoint."""
         return cls.from_point(_curve.curve(curve).decode_point(data))
+
+    @classmethod
+    def recover(
+        cls,
+        curve: Curve | str,
+        signature: BytesLike,
+        message: BytesLike,
+        *,
+        hash: HashChoice = None,
+        format: SignatureFormat = "der",
+        recovery_id: SupportsIndex | None = None,
+    ) -> list[PublicKey]:
+        """List the keys under which the signature is valid, in the order of their recovery ids.
+
+        `recovery_id` narrows the list to one key. With no key to list, this raises
+        InvalidSignature. Almost any signature has keys: compare them with one that you trust.
+        """
+        digest = choose_hash(hash, _curve.curve(curve).order).new(message).digest()
+        return cls.recover_digest(curve, signature, digest, format=format, recovery_id=recovery_id)
+
+    @classmethod
+    def recover_digest(
+        cls,
+        curve: Curve | str,
+        signature: BytesLike,
+        digest: BytesLike,
+        *,
+        format: SignatureFormat = "der",
+        recovery_id: SupportsIndex | None = None,
+    ) -> list[PublicKey]:
+        """Like `recover`, for a message that the caller has hashed."""
+        curve = _curve.curve(curve)
+        ids = _recovery.recovery_ids(curve)
+        if recovery_id is not None:
+            chosen = operator.index(recovery_id)
+            if chosen not in ids:
+                raise Error(f"a recovery id on {curve.name} is in [0, {ids[-1]}]")
+            ids = range(chosen, chosen + 1)
+        raw = _signatures.decode(as_bytes(signature), format, curve._core.order_bytes)
+        r, s = _signatures.to_integers(raw)
+        found = _recovery.recover_vartime(curve, r, s, checked_digest(digest), ids)
+        return [cls._of(curve, xy) for xy in found]
 
     @property
     def curve(self) -> Curve:
@@ -69,17 +111,28 @@ class PublicKey(Immutable):
         *,
         hash: HashChoice = None,
         format: SignatureFormat = "der",
+        low_s: bool = False,
     ) -> None:
-        """Raise InvalidSignature unless this key signed the message."""
+        """Raise InvalidSignature unless this key signed the message.
+
+        With `low_s`, also refuse an s above half of the order.
+        """
         digest = choose_hash(hash, self._curve.order).new(message).digest()
-        self.verify_digest(signature, digest, format=format)
+        self.verify_digest(signature, digest, format=format, low_s=low_s)
 
     def verify_digest(
-        self, signature: BytesLike, digest: BytesLike, *, format: SignatureFormat = "der"
+        self,
+        signature: BytesLike,
+        digest: BytesLike,
+        *,
+        format: SignatureFormat = "der",
+        low_s: bool = False,
     ) -> None:
         """Like `verify`, for a message that the caller has hashed."""
         core = self._curve._core
         raw = _signatures.decode(as_bytes(signature), format, core.order_bytes)
+        if low_s and _signatures.has_high_s(raw, self._curve.order):
+            raise InvalidSignature("s is above half of the order, and low_s was asked for")
         if not core.verify(raw, self._xy, checked_digest(digest)):
             raise InvalidSignature("the signature does not match this key and message")
 
@@ -140,14 +193,27 @@ class PrivateKey(Immutable):
         return int.from_bytes(self._secret.view, "big")
 
     def sign(
-        self, message: BytesLike, *, hash: HashChoice = None, format: SignatureFormat = "der"
+        self,
+        message: BytesLike,
+        *,
+        hash: HashChoice = None,
+        format: SignatureFormat = "der",
+        low_s: bool = False,
     ) -> bytes:
-        """Sign with ECDSA, with the deterministic nonce of RFC 6979."""
+        """Sign with ECDSA, with the deterministic nonce of RFC 6979.
+
+        With `low_s`, an s above half of the order is replaced by order - s.
+        """
         function = choose_hash(hash, self.curve.order)
-        return self._sign(function.new(message).digest(), function, format)
+        return self._sign(function.new(message).digest(), function, format, low_s)
 
     def sign_digest(
-        self, digest: BytesLike, *, hash: HashChoice = None, format: SignatureFormat = "der"
+        self,
+        digest: BytesLike,
+        *,
+        hash: HashChoice = None,
+        format: SignatureFormat = "der",
+        low_s: bool = False,
     ) -> bytes:
         """Like `sign`, for a message that the caller has hashed.
 
@@ -157,11 +223,13 @@ class PrivateKey(Immutable):
         digest, function = checked_digest(digest), choose_hash(hash, self.curve.order)
         if hash is not None and len(digest) != function.size:
             raise Error(f"a {function.name} digest has {function.size} bytes, not {len(digest)}")
-        return self._sign(digest, function, format)
+        return self._sign(digest, function, format, low_s)
 
-    def _sign(self, digest: bytes, function: Hash, format: SignatureFormat) -> bytes:
+    def _sign(self, digest: bytes, function: Hash, format: SignatureFormat, low_s: bool) -> bytes:
         curve = self.curve
         raw = _rfc6979.sign(curve._core, curve.order, self._secret, digest, function)
+        if low_s:
+            raw = _signatures.with_low_s(raw, curve.order)
         return _signatures.encode(raw, format)
 
     def exchange(self, peer_public: PublicKey, *, cofactor: bool = False) -> bytes:

@@ -8,15 +8,13 @@ candidate and judges its range.
 import hmac
 
 from ecfast._core import Core, Secret
-from ecfast._hashes import Hash
+from ecfast._hashes import Hash, digest_to_scalar
 
 
 def sign(core: Core, order: int, key: Secret, digest: bytes, hash: Hash) -> bytes:
     """Return r || s, made with the first candidate that the core accepts."""
     size, name = core.order_bytes, hash.name
-    order_bits = order.bit_length()
-    leftmost = int.from_bytes(digest, "big") >> max(0, 8 * len(digest) - order_bits)
-    reduced_digest = (leftmost % order).to_bytes(size, "big")
+    reduced_digest = digest_to_scalar(digest, order).to_bytes(size, "big")
 
     k, v = bytes(hash.size), b"\x01" * hash.size
     for separator in (b"\x00", b"\x01"):
@@ -32,7 +30,7 @@ def sign(core: Core, order: int, key: Secret, digest: bytes, hash: Hash) -> byte
         while len(candidate) < size:
             v = hmac.digest(k, v, name)
             candidate += v
-        signature = core.sign(key, candidate[:size], 8 * size - order_bits, digest)
+        signature = core.sign(key, candidate[:size], 8 * size - order.bit_length(), digest)
         if signature is not None:
             return signature
         k = hmac.digest(k, v + b"\x00", name)

@@ -41,6 +41,22 @@ def decode(signature: bytes, format: SignatureFormat, order_bytes: int) -> bytes
     return raw
 
 
+def to_integers(raw: bytes) -> tuple[int, int]:
+    """Return r and s."""
+    half = len(raw) // 2
+    return int.from_bytes(raw[:half], "big"), int.from_bytes(raw[half:], "big")
+
+
+def has_high_s(raw: bytes, order: int) -> bool:
+    return to_integers(raw)[1] > order // 2
+
+
+def with_low_s(raw: bytes, order: int) -> bytes:
+    """Of (r, s) and (r, order - s), which are valid together, return the one with the lesser s."""
+    half, (_, s) = len(raw) // 2, to_integers(raw)
+    return raw[:half] + min(s, order - s).to_bytes(half, "big")
+
+
 def _is_der(format: SignatureFormat) -> bool:
     if format not in ("der", "raw"):
         raise Error(f"unknown signature format {format!r}; use 'der' or 'raw'")
