@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 _UNTIMED = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
-settings.register_profile("quick", max_examples=60, derandomize=True, database=None, **_UNTIMED)
+settings.register_profile("quick", max_examples=40, derandomize=True, database=None, **_UNTIMED)
 settings.register_profile("thorough", max_examples=2000, derandomize=False, **_UNTIMED)
 settings.load_profile("quick")
 

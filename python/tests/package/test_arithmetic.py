@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Points, against SageMath, on every back end."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ecfast
+from package import edges
+from package.subject import point_on
+
+
+def test_the_catalogue_describes_a_group_of_this_order(subject):
+    oracle = subject.oracle
+    assert oracle.contains(*oracle.generator)
+    assert oracle.multiply(subject.n, oracle.generator) is None
+    subject.check(lambda curve: [curve.generator, curve.order], [oracle.generator, subject.n])
+
+
+@given(st.data())
+def test_fixed_base_product(subject, data):
+    k = data.draw(edges.scalars(subject))
+    expected = subject.oracle.multiply(k, subject.oracle.generator)
+    subject.check(lambda curve: k * curve.generator, expected)
+
+
+@given(st.data())
+def test_variable_base_product(subject, data):
+    k, point = data.draw(edges.scalars(subject)), data.draw(edges.points(subject))
+    subject.check(lambda curve: curve.point(*point) * k, subject.oracle.multiply(k, point))
+
+
+def test_every_scalar_near_zero_and_the_order(subject):
+    """These make the last addition a doubling, for every window of up to 7 bits."""
+    oracle, reach = subject.oracle, 2 << 7
+    for base in (oracle.generator, subject.first_point(range(100))):
+        multiples = [oracle.multiply(-reach, base)]
+        for _ in range(2 * reach):
+            multiples.append(oracle.add(multiples[-1], base))
+        subject.check(
+            lambda curve, base=base: [k * curve.point(*base) for k in range(-reach, reach + 1)],
+            multiples,
+        )
+
+
+@given(st.data(), st.integers(-3, 3) | st.integers())
+def test_any_integer_is_reduced(subject, data, turns):
+    k = data.draw(edges.small) + turns * subject.n
+    point = data.draw(edges.points(subject))
+    subject.check(lambda curve: k * curve.point(*point), subject.oracle.multiply(k, point))
+
+
+@given(st.data())
+def test_sum_and_difference(subject, data):
+    oracle, elements = subject.oracle, edges.points(subject) | st.none()
+    p = data.draw(elements)
+    # A different point with the same or the opposite y defeats some unified formulas.
+    relatives = [p, None, *(oracle.points_with_y(p[1]) if p else [])]
+    q = data.draw(elements | st.sampled_from(relatives))
+
+    def compute(curve):
+        left, right = point_on(curve, p), point_on(curve, q)
+        return [left + right, left - right, -right]
+
+    minus_q = oracle.negate(q)
+    subject.check(compute, [oracle.add(p, q), oracle.add(p, minus_q), minus_q])
+
+
+def test_the_identity(subject):
+    def compute(curve):
+        g, zero = curve.generator, curve.identity
+        return [0 * g, curve.order * g, g - g, zero + zero, -zero, 5 * zero, zero + g, g - zero]
+
+    subject.check(compute, [None] * 6 + [subject.oracle.generator] * 2)
+
+
+@given(st.data())
+def test_encodings(subject, data):
+    x, y = point = data.draw(edges.points(subject))
+    xy, odd = subject.coordinate(x) + subject.coordinate(y), y % 2
+    plain, compressed = b"\x04" + xy, bytes([2 + odd]) + subject.coordinate(x)
+    subject.check(lambda curve: curve.point(x, y).to_bytes(), plain)
+    subject.check(lambda curve: curve.point(x, y).to_bytes(compressed=True), compressed)
+    forms = [plain, compressed, bytes([6 + odd]) + xy]
+    subject.check(lambda curve: [curve.decode_point(form) for form in forms], [point] * 3)
+    subject.check(lambda curve: curve.decode_point(bytes([7 - odd]) + xy), ecfast.InvalidPoint)
+
+
+@given(st.data(), st.integers(0, 1))
+def test_decompression_of_any_x(subject, data, odd):
+    p, top = subject.p, 256**subject.field_bytes
+    x = (
+        data.draw(edges.residues(p) | edges.uniform(p) | edges.near(st.sampled_from([p, top])))
+        % top
+    )
+    encoded, points = bytes([2 + odd]) + subject.coordinate(x), subject.oracle.points_with_x(x)
+    expected = points[odd] if points else ecfast.InvalidPoint
+    subject.check(lambda curve: curve.decode_point(encoded), expected)
+
+
+@given(st.data())
+def test_a_point_with_a_changed_coordinate(subject, data):
+    p, changed = subject.p, list(data.draw(edges.points(subject)))
+    steps = st.sampled_from([p, -p]) | edges.residues(p) | edges.small
+    changed[data.draw(st.integers(0, 1))] += data.draw(steps)
+    expected = tuple(changed) if subject.oracle.contains(*changed) else ecfast.InvalidPoint
+    subject.check(lambda curve: curve.point(*changed), expected)
+
+
+def test_a_coordinate_is_never_reduced(subject):
+    """Small coordinates, so that adding p still fits the encoding and reaches the core."""
+    x, y = subject.first_point(range(100))
+    subject.check(lambda curve: curve.point(x + subject.p, y), ecfast.InvalidPoint)
+    encoded = b"\x02" + subject.coordinate(x + subject.p)
+    subject.check(lambda curve: curve.decode_point(encoded), ecfast.InvalidPoint)
+    x, y = next(point for y in range(100) for point in subject.oracle.points_with_y(y))
+    subject.check(lambda curve: curve.point(x, y + subject.p), ecfast.InvalidPoint)

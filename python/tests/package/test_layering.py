@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Who may import whom. This reads the source, so it sees imports inside functions too."""
+
+import ast
+import importlib.util
+from pathlib import Path
+
+import ecfast
+
+PACKAGE = Path(ecfast.__file__).parent
+RUN_TIME = sorted(set(PACKAGE.glob("*.py")) - {PACKAGE / "__main__.py"})
+
+
+def parts_used(files):
+    """The names directly under `ecfast` that these files import."""
+    names = set()
+    for file in files:
+        package = ".".join(file.relative_to(PACKAGE.parent).parent.parts)
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                names.update(f"{alias.name}.*" for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                names.update(f"{base}.{alias.name}" for alias in node.names)
+    return {name.split(".")[1] for name in names if name.startswith("ecfast.")}
+
+
+def test_run_time_modules_import_only_each_other():
+    assert {"_core", "_catalogue"} <= parts_used(RUN_TIME) <= {file.stem for file in RUN_TIME}
+
+
+def test_the_generator_needs_no_compiled_core():
+    used = parts_used((PACKAGE / "gen").rglob("*.py"))
+    assert {"gen"} <= used <= {"gen", "_catalogue", "_errors", "_sources"}
+
+
+def test_the_oracle_shares_only_the_catalogue():
+    assert parts_used((PACKAGE / "kat").rglob("*.py")) == {"_catalogue"}

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: MPL-2.0
+"""What depends on the process: the environment, forking, and which modules get loaded."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from package.subject import expected_backends
+
+
+def python(code, backend=""):
+    environment = {**os.environ, "ECFAST_BACKEND": backend}
+    command = [sys.executable, "-c", f"import os, sys, ecfast\n{code}"]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+
+
+def words(code, backend=""):
+    result = python(code, backend)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.split()
+
+
+@pytest.mark.parametrize("backend", ["", "auto", "portable"])
+def test_the_choice_of_back_end(backend):
+    expected = "portable64" if backend == "portable" else expected_backends()[0]
+    assert words("print(*{curve.backend for curve in ecfast.curves()})", backend) == [expected]
+
+
+def test_an_unknown_back_end():
+    result = python("ecfast.curve('P-256')", "fast")
+    assert "ECFAST_BACKEND is 'fast'; it must be 'auto' or 'portable'" in result.stderr
+
+
+def test_keys_across_a_fork():
+    code = """
+old = ecfast.PrivateKey.generate("P-256")
+if os.fork():
+    os.wait()
+print(old.sign(b"m").hex(), ecfast.PrivateKey.generate("P-256").to_int())
+"""
+    child_signature, child_key, parent_signature, parent_key = words(code)
+    assert child_signature == parent_signature
+    assert child_key != parent_key
+
+
+def test_use_loads_no_tool_and_no_other_library():
+    code = """
+key = ecfast.PrivateKey.generate("secp256k1")
+ecfast.PublicKey.recover(key.curve, key.sign(b"m"), b"m")[0].verify(key.sign(b"m"), b"m")
+print(*sys.modules)
+"""
+    loaded = set(words(code))
+    assert "ecfast._native" in loaded
+    tools = {f"ecfast.{name}" for name in ("gen", "kat", "nss", "bench", "cli", "_toolbox")}
+    assert not loaded & (tools | {"sage", "rich", "z3"})
+
+
+@pytest.mark.parametrize("module", ["ecfast.gen", "ecfast.kat._oracle"])
+def test_the_generator_and_the_oracle_do_not_load_the_core(module):
+    assert words(f"import {module}; print('ecfast._native' in sys.modules)") == ["False"]
