@@ -7,10 +7,11 @@
 
 #include "ecperf_nss.h"
 
-#include "nspr.h" /* before basicutil.h, which needs it */
-#include "basicutil.h"
 #include "blapi.h"
+#include "nspr.h"
 #include "nssutil.h"
+#include "secasn1.h"
+#include "secerr.h"
 #include "secitem.h"
 #include "secoid.h"
 
@@ -77,11 +78,14 @@ ecperf_freebl_path(void)
     return library_path;
 }
 
-const char *
-ecperf_freebl_backend(const ecperf_curve *curve)
+/* SECU_ecName2params would not do: it knows only the curves of stock NSS. */
+SECStatus
+ecperf_encode_curve(const ecperf_curve *curve, SECItem *encoded)
 {
-    const char *backend = query_backend ? query_backend((ECCurveName)curve->id) : NULL;
-    return backend ? backend : "stock";
+    const SECOidData *data = SECOID_FindOIDByTag((SECOidTag)curve->id);
+    return data && SEC_ASN1EncodeItem(NULL, encoded, &data->oid, SEC_ASN1_GET(SEC_ObjectIDTemplate))
+               ? SECSuccess
+               : SECFailure;
 }
 
 /* A session is the curve's ECParams. */
@@ -91,7 +95,7 @@ open_session(const ecperf_curve *curve)
     SECItem encoded = { siBuffer, NULL, 0 };
     ECParams *params = NULL;
 
-    if (SECU_ecName2params((ECCurveName)curve->id, &encoded) != SECSuccess ||
+    if (ecperf_encode_curve(curve, &encoded) != SECSuccess ||
         EC_DecodeParams(&encoded, &params) != SECSuccess) {
         params = NULL;
     }
@@ -103,6 +107,29 @@ static void
 close_session(void *session)
 {
     PORT_FreeArena(((ECParams *)session)->arena, PR_FALSE);
+}
+
+bool
+ecperf_freebl_lacks(const ecperf_curve *curve)
+{
+    ECParams *params = open_session(curve);
+    if (!params) {
+        return PORT_GetError() == SEC_ERROR_UNSUPPORTED_ELLIPTIC_CURVE;
+    }
+    close_session(params);
+    return false;
+}
+
+const char *
+ecperf_freebl_backend(const ecperf_curve *curve)
+{
+    ECParams *params = open_session(curve);
+    if (!params) {
+        return NULL;
+    }
+    const char *backend = query_backend ? query_backend(params->name) : NULL;
+    close_session(params);
+    return backend ? backend : "stock";
 }
 
 static void

@@ -37,6 +37,27 @@ run_on_threads(ecperf_worker *const *workers, size_t count)
     return all_started ? (double)PR_MAX(elapsed, 0) / PR_USEC_PER_SEC : -1;
 }
 
+/* Takes out the curves that freebl lacks. Returns false if one of them was asked for by name. */
+static bool
+drop_absent_curves(ecperf_options *options)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < options->curve_count; i++) {
+        ecperf_choice choice = options->curves[i];
+        if (!ecperf_freebl_lacks(choice.curve)) {
+            options->curves[kept++] = choice;
+        } else if (choice.named) {
+            fprintf(stderr, "Error: this NSS does not have %s\n", choice.curve->label);
+            return false;
+        } else {
+            fprintf(stderr, "Skipping %s, which this NSS does not have\n", choice.curve->label);
+        }
+    }
+    options->curve_count = kept;
+    return true;
+}
+
 static int
 measure_all(const ecperf_options *options)
 {
@@ -45,11 +66,12 @@ measure_all(const ecperf_options *options)
     bool ok = true;
 
     for (size_t i = 0; ok && i < options->curve_count; i++) {
+        const ecperf_curve *curve = options->curves[i].curve;
         if (options->freebl) {
-            ok = ecperf_measure(&report, &ecperf_freebl, options->curves[i], run_on_threads);
+            ok = ecperf_measure(&report, &ecperf_freebl, curve, run_on_threads);
         }
         if (ok && options->pkcs11) {
-            ok = ecperf_measure(&report, &ecperf_pkcs11, options->curves[i], run_on_threads);
+            ok = ecperf_measure(&report, &ecperf_pkcs11, curve, run_on_threads);
         }
     }
     return ecperf_report_close(&report, ok);
@@ -80,7 +102,9 @@ main(int argc, char **argv)
     if (!started("freebl", ecperf_freebl_start())) {
         return ECPERF_EXIT_FAILED;
     }
-    if (options.pkcs11 && !started("softoken", ecperf_pkcs11_start())) {
+    if (!drop_absent_curves(&options)) {
+        status = ECPERF_EXIT_NO_SUCH_CURVE;
+    } else if (options.pkcs11 && !started("softoken", ecperf_pkcs11_start())) {
         status = ECPERF_EXIT_FAILED;
     } else {
         status = measure_all(&options);

@@ -160,7 +160,8 @@ ecperf_measure(ecperf_report *report, const ecperf_api *api, const ecperf_curve 
     int operations = curve->signs ? ECPERF_OPERATIONS : ECPERF_SIGN;
 
     ecperf_report_begin_curve(report, api, curve);
-    bool ok = succeeded(&workload, "set-up", ecperf_workload_open(&workload, api, curve));
+    ecperf_error error = ecperf_workload_open(&workload, api, curve);
+    bool ok = succeeded(&workload, "set-up", error);
     for (int operation = 0; ok && operation < operations; operation++) {
         if (report->plan.operations & 1U << operation) {
             ok = measure_operation(report, &workload, (ecperf_operation)operation, scheduler);

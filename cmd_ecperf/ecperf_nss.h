@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* The two ways into NSS that ecperf times. In an ecperf_curve, `id` is an ECCurveName. */
+/* The two ways into NSS that ecperf times. In an ecperf_curve, `id` is a SECOidTag. */
 
 #ifndef ECPERF_NSS_H
 #define ECPERF_NSS_H
 
 #include "ecperf_api.h"
+#include "seccomon.h"
 
 extern const ecperf_api ecperf_freebl;
 extern const ecperf_api ecperf_pkcs11;
@@ -16,6 +17,12 @@ void ecperf_freebl_stop(void);
 
 /* The file that freebl was loaded from, or NULL. Valid between start and stop. */
 const char *ecperf_freebl_path(void);
+
+/* Sets `encoded` to the curve's OID in DER, which the caller frees. */
+SECStatus ecperf_encode_curve(const ecperf_curve *curve, SECItem *encoded);
+
+/* True if freebl answers that it does not support the curve. */
+bool ecperf_freebl_lacks(const ecperf_curve *curve);
 
 /* The ecfast back end that freebl runs for this curve, or "stock" for NSS's own code. */
 const char *ecperf_freebl_backend(const ecperf_curve *curve);

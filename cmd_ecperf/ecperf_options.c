@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ecl-exp.h"
 #include "plstr.h"
 #include "prtypes.h"
+#include "secoidt.h"
 
 const char ecperf_usage[] =
     "Usage: ecperf [-i iterations] [-t threads] [-nsA] [-c curves] [-o operations] [-fp] [--json]\n"
@@ -22,7 +22,8 @@ const char ecperf_usage[] =
     "  -p       through PKCS #11\n"
     "  -A, -a   every curve, through both\n"
     "  --json   JSON in place of text\n"
-    "  -h       this help\n";
+    "  -h       this help\n"
+    "-n, -s and -A skip a curve that the library lacks; with -c, that is an error.\n";
 
 enum { GROUP_NIST = 1, GROUP_SECG = 2, GROUP_ALL = GROUP_NIST | GROUP_SECG };
 
@@ -30,23 +31,32 @@ static const struct {
     ecperf_curve curve;
     unsigned groups;
 } curve_table[] = {
-    { { "secp256r1", "NIST-P256", ECCurve_NIST_P256, true }, GROUP_NIST | GROUP_SECG },
-    { { "secp384r1", "NIST-P384", ECCurve_NIST_P384, true }, GROUP_NIST | GROUP_SECG },
-    { { "secp521r1", "NIST-P521", ECCurve_NIST_P521, true }, GROUP_NIST | GROUP_SECG },
-    { { "curve25519", "Curve25519", ECCurve25519, false }, GROUP_NIST },
+    { { "secp256r1", "NIST-P256", SEC_OID_SECG_EC_SECP256R1, true }, GROUP_NIST | GROUP_SECG },
+    { { "secp384r1", "NIST-P384", SEC_OID_SECG_EC_SECP384R1, true }, GROUP_NIST | GROUP_SECG },
+    { { "secp521r1", "NIST-P521", SEC_OID_SECG_EC_SECP521R1, true }, GROUP_NIST | GROUP_SECG },
+    { { "curve25519", "Curve25519", SEC_OID_CURVE25519, false }, GROUP_NIST },
+    /* Stock NSS has OIDs for the rest, but no arithmetic. */
+    { { "secp192r1", "NIST-P192", SEC_OID_SECG_EC_SECP192R1, true }, GROUP_NIST | GROUP_SECG },
+    { { "secp224r1", "NIST-P224", SEC_OID_SECG_EC_SECP224R1, true }, GROUP_NIST | GROUP_SECG },
+    { { "secp160r1", "SECP-160R1", SEC_OID_SECG_EC_SECP160R1, true }, GROUP_SECG },
+    { { "secp160k1", "SECP-160K1", SEC_OID_SECG_EC_SECP160K1, true }, GROUP_SECG },
+    { { "secp192k1", "SECP-192K1", SEC_OID_SECG_EC_SECP192K1, true }, GROUP_SECG },
+    { { "secp224k1", "SECP-224K1", SEC_OID_SECG_EC_SECP224K1, true }, GROUP_SECG },
+    { { "secp256k1", "SECP-256K1", SEC_OID_SECG_EC_SECP256K1, true }, GROUP_SECG },
 };
 
 PR_STATIC_ASSERT(PR_ARRAY_SIZE(curve_table) <= ECPERF_MAX_CURVES);
 
-static void
+static ecperf_choice *
 select_curve(ecperf_options *options, const ecperf_curve *curve)
 {
     for (size_t i = 0; i < options->curve_count; i++) {
-        if (options->curves[i] == curve) {
-            return;
+        if (options->curves[i].curve == curve) {
+            return &options->curves[i];
         }
     }
-    options->curves[options->curve_count++] = curve;
+    options->curves[options->curve_count].curve = curve;
+    return &options->curves[options->curve_count++];
 }
 
 static void
@@ -85,11 +95,11 @@ select_named(ecperf_options *options, const char *name)
     for (size_t i = 0; i < PR_ARRAY_SIZE(curve_table); i++) {
         const ecperf_curve *curve = &curve_table[i].curve;
         if (same_name(name, curve->name) || same_name(name, curve->label)) {
-            select_curve(options, curve);
+            select_curve(options, curve)->named = true;
             return true;
         }
     }
-    fprintf(stderr, "Error: no curve '%s' here. The curves are:", name);
+    fprintf(stderr, "Error: unknown curve '%s'. The curves are:", name);
     for (size_t i = 0; i < PR_ARRAY_SIZE(curve_table); i++) {
         fprintf(stderr, " %s", curve_table[i].curve.name);
     }

@@ -11,12 +11,17 @@
 #define ECPERF_MAX_CURVES 64
 
 typedef struct {
+    const ecperf_curve *curve;
+    bool named; /* by -c, and not only as one of a group */
+} ecperf_choice;
+
+typedef struct {
     ecperf_plan plan;
     bool freebl;
     bool pkcs11;
     bool help;
     /* In the order in which they were asked for, each once. */
-    const ecperf_curve *curves[ECPERF_MAX_CURVES];
+    ecperf_choice curves[ECPERF_MAX_CURVES];
     size_t curve_count;
 } ecperf_options;
 

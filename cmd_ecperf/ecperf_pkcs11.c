@@ -4,9 +4,7 @@
 
 #include "ecperf_nss.h"
 
-#include "nspr.h" /* before basicutil.h, which needs it */
-#include "basicutil.h"
-#include "ecl-exp.h"
+#include "nspr.h"
 #include "pkcs11.h"
 #include "secitem.h"
 
@@ -89,7 +87,7 @@ open_session(const ecperf_curve *curve)
     if (!session) {
         return NULL;
     }
-    if (SECU_ecName2params((ECCurveName)curve->id, &session->curve) != SECSuccess ||
+    if (ecperf_encode_curve(curve, &session->curve) != SECSuccess ||
         token->C_OpenSession(CRYPTO_SLOT, CKF_SERIAL_SESSION, NULL, NULL, &session->handle) !=
             CKR_OK) {
         close_session(session);

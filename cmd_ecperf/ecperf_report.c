@@ -41,7 +41,8 @@ ecperf_report_open(const ecperf_library *library, const ecperf_plan *plan)
 {
     ecperf_report report = { .library = *library, .plan = *plan };
     if (!plan->json) {
-        printf("Library: %s %s\n", library->name, library->version);
+        printf("Library: %s\n", library->name);
+        print_if_known("Version", library->version);
         print_if_known("Path", library->path);
         print_if_known("Compiler", library->compiler);
         printf("Counter: %s\n", ecperf_counter_name);

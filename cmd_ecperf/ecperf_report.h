@@ -15,7 +15,7 @@
 /* The compiler of this program. */
 extern const char ecperf_compiler[];
 
-/* `path` and `compiler` are NULL when unknown. */
+/* All but `name` are NULL when unknown. */
 typedef struct {
     const char *name;
     const char *version;
