@@ -18,17 +18,29 @@ def select_curves(arguments: Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(map(_resolve, names)))
 
 
+def glv_curves(curves: Sequence[str]) -> list[str]:
+    """Keep the curves that have the GLV endomorphism. There must be one."""
+    found = list(filter(_has_endomorphism, curves))
+    if not found:
+        choices = ", ".join(filter(_has_endomorphism, nss.CURVES))
+        raise ToolError(f"--glv needs a curve with an endomorphism; choose from {choices}")
+    return found
+
+
 def label(curve: str) -> str:
     """Return the name to show for a catalogue curve: NIST's, if it has one."""
-    params = _catalogue.find(curve)
-    aliases = params.aliases if params else ()
+    aliases = _catalogue.require(curve).aliases
     return next((alias for alias in aliases if re.fullmatch(r"[PKB]-\d+", alias)), curve)
 
 
+def _has_endomorphism(curve: str) -> bool:
+    """On y^2 = x^3 + b, x can be scaled by a cube root of 1, which GF(p) has if p = 1 mod 3."""
+    params = _catalogue.require(curve)
+    return params.p is not None and params.a == 0 and params.p % 3 == 1
+
+
 def _resolve(name: str) -> str:
-    params = _catalogue.find(name)
-    if params is None:
-        raise ToolError(f"unknown curve {name!r}; {_choices()}")
+    params = _catalogue.require(name)
     if params.name not in nss.CURVES:
         raise ToolError(f"the NSS patches do not cover {params.name}; {_choices()}")
     return params.name

@@ -14,6 +14,8 @@ from ecfast._errors import ToolError
 
 STOCK = "stock"
 PATCHED = "patched"
+GLV_ON = "glv-on"
+GLV_OFF = "glv-off"
 
 _ECPERF_FORMAT = ("ecperf", 1)
 _NO_SUCH_CURVE = 3
@@ -29,11 +31,13 @@ class Library:
     program: Path
     environment: Mapping[str, str] | None = None
     home: Path | None = None
+    operations: tuple[str, ...] = ("keygen", "derive", "sign", "verify")
 
     def time(self, curve: str, iterations: int) -> Json | None:
-        """Time every operation on one curve. Return None if the library lacks the curve."""
+        """Time the operations on one curve. Return None if the library lacks the curve."""
+        options = ["-c", curve, "-i", str(iterations), "-o", ",".join(self.operations)]
         finished = subprocess.run(
-            [self.program, "--json", "-c", curve, "-i", str(iterations)],
+            [self.program, "--json", *options],
             env=self.environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,

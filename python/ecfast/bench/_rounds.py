@@ -10,8 +10,6 @@ from ecfast.bench._curves import label
 from ecfast.bench._library import PATCHED, Json, Library
 from ecfast.bench._machine import cpu_model, one_core
 
-_ROUNDS = 3
-
 # Changes only when a field goes away or changes its meaning.
 _FORMAT_VERSION = 1
 
@@ -19,12 +17,14 @@ _Runs = list[tuple[str, Json]]
 """ecperf documents in the order in which they were made, each with its library's id."""
 
 
-def measure(libraries: Sequence[Library], curves: Sequence[str], iterations: int) -> Json:
+def measure(
+    libraries: Sequence[Library], curves: Sequence[str], iterations: int, rounds: int
+) -> Json:
     """Time each library on each of these curves that it has. One of them must be patched NSS."""
     runs: _Runs = []
     with one_core() as core:
-        for number in range(1, _ROUNDS + 1):
-            with step(f"Measuring, round {number} of {_ROUNDS}") as progress:
+        for number in range(1, rounds + 1):
+            with step(f"Measuring, round {number} of {rounds}") as progress:
                 for curve in curves:
                     for library in libraries:
                         progress(f"({label(curve)}, {library.id})")
@@ -40,12 +40,13 @@ def measure(libraries: Sequence[Library], curves: Sequence[str], iterations: int
         "version": _FORMAT_VERSION,
         "cpu": {"model": cpu_model(), "architecture": platform.machine(), "core": core},
         "counter": first["counter"],
-        "rounds": _ROUNDS,
+        "rounds": rounds,
         "inputs": first["inputs"],
         "iterations": iterations,
         "libraries": [
-            {"id": name, **{key: library[key] for key in ("name", "version", "compiler")}}
-            for name, library in about.items()
+            {"id": each.id, **{key: about[each.id][key] for key in ("name", "version", "compiler")}}
+            for each in libraries
+            if each.id in about
         ],
         "results": _best_rounds(runs),
     }

@@ -1,35 +1,34 @@
 # SPDX-License-Identifier: MPL-2.0
 """Shows a report as text."""
 
-from itertools import groupby
+from collections.abc import Callable
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from ecfast.bench._curves import label
-from ecfast.bench._library import PATCHED, STOCK, Json
+from ecfast.bench._library import GLV_OFF, GLV_ON, PATCHED, STOCK, Json
 
 _ABSENT = "-"
 
 # rich would cut figures short to fit a narrow terminal. Letting lines wrap loses nothing.
 _UNLIMITED_WIDTH = 1000
 
+_Row = dict[str, Json]
+"""The results for one operation on one curve, by library."""
+
 
 def print_table(report: Json) -> None:
-    """Write the conditions of the run, the table and its key to stdout."""
+    """Write the conditions of the run, the tables and their keys to stdout."""
     console = Console(width=_UNLIMITED_WIDTH, markup=False, emoji=False, highlight=False)
-    peers = [library for library in report["libraries"] if library["id"] not in (STOCK, PATCHED)]
-    unit = report["counter"]["unit"]
-    in_thousands = unit != "ticks"  # a fixed timer may tick only a few hundred times in a call
-
-    for title, value in _conditions(report):
-        console.print(f"{title + ':':<10}{value}")
-    console.print(f"\nMedian time of one call, in {'thousands of ' * in_thousands}{unit}\n")
-    console.print(_table(report, peers, in_thousands))
-    console.print("\nspeed-up: stock's time over patched's. Higher is better.")
-    if peers:
-        console.print("ratio: patched's time over that of the peer to its left. Lower is better.")
+    conditions = _conditions(report)
+    width = max(len(title) for title, _ in conditions) + len(":")
+    for title, value in conditions:
+        console.print(f"{title + ':':<{width}} {value}")
+    _print_comparison(console, report)
+    if any(library["id"] == GLV_ON for library in report["libraries"]):
+        _print_glv_gain(console, report)
 
 
 def _conditions(report: Json) -> list[tuple[str, str]]:
@@ -38,11 +37,12 @@ def _conditions(report: Json) -> list[tuple[str, str]]:
     lines = [
         ("CPU", f"{cpu['model']} ({cpu['architecture']}), {pinning}"),
         ("Counter", report["counter"]["name"]),
-        ("Back end", _backends(report)),
+        ("Back end", _backends(report, PATCHED)),
     ]
     for library in report["libraries"]:
-        built = f", built by {library['compiler']}" if library["compiler"] else ""
-        lines.append((library["id"], f"{library['name']} {library['version']}{built}"))
+        if library["id"] not in (GLV_ON, GLV_OFF):
+            built = f", built by {library['compiler']}" if library["compiler"] else ""
+            lines.append((library["id"], f"{library['name']} {library['version']}{built}"))
     calls = f"{report['iterations']} calls over {report['inputs']} keys and digests"
     spread = max((result["q3"] - result["q1"]) / result["median"] for result in report["results"])
     return [
@@ -52,36 +52,76 @@ def _conditions(report: Json) -> list[tuple[str, str]]:
     ]
 
 
-def _backends(report: Json) -> str:
-    """Name patched NSS's back end, and the curves too if they differ in it."""
-    used = {r["curve"]: r["backend"] for r in report["results"] if r["library"] == PATCHED}
+def _backends(report: Json, library: str) -> str:
+    """Name a library's back end, and the curves too if they differ in it."""
+    used = {r["curve"]: r["backend"] for r in report["results"] if r["library"] == library}
     if len(names := set(used.values())) == 1:
         return str(names.pop())
     return ", ".join(f"{backend} for {label(curve)}" for curve, backend in used.items())
 
 
-def _table(report: Json, peers: list[Json], in_thousands: bool) -> Table:
-    table = Table("curve", "operation", box=box.HORIZONTALS, show_edge=False, collapse_padding=True)
-    for heading in (STOCK, PATCHED, "speed-up"):
+def _print_comparison(console: Console, report: Json) -> None:
+    unit, time = _scale(report)
+    ours = (STOCK, PATCHED, GLV_ON, GLV_OFF)
+    peers = {peer["id"]: peer["name"] for peer in report["libraries"] if peer["id"] not in ours}
+
+    def cells(row: _Row) -> list[str]:
+        stock = row.get(STOCK)
+        line = [time(stock) if stock else _ABSENT, time(row[PATCHED])]
+        line.append(f"{1 / stock['patched_ratio']:.1f}x" if stock else _ABSENT)
+        for peer in map(row.get, peers):
+            line += [time(peer), f"{peer['patched_ratio']:.2f}"] if peer else [_ABSENT] * 2
+        return line
+
+    headings = [STOCK, PATCHED, "speed-up"]
+    headings += [heading for name in peers.values() for heading in (name, "ratio")]
+    table = _table(report, PATCHED, headings, cells)
+    console.print(f"\nMedian time of one call, in {unit}\n")
+    console.print(table)
+    console.print("\nspeed-up: stock's time over patched's. Higher is better.")
+    if peers:
+        console.print("ratio: patched's time over that of the peer to its left. Lower is better.")
+    if any(_ABSENT in column.cells for column in table.columns):
+        console.print(f"{_ABSENT}: that library does not have the curve.")
+
+
+def _print_glv_gain(console: Console, report: Json) -> None:
+    unit, time = _scale(report)
+
+    def cells(row: _Row) -> list[str]:
+        off, on = row[GLV_OFF], row[GLV_ON]
+        return [time(off), time(on), f"{off['median'] / on['median'] - 1:.0%}"]
+
+    console.print(f"\nThe core alone on {_backends(report, GLV_ON)}, in {unit}\n")
+    console.print(_table(report, GLV_ON, ["GLV off", "GLV on", "gain"], cells))
+    console.print("\ngain: how many more calls fit in the same time with the endomorphism on.")
+
+
+def _scale(report: Json) -> tuple[str, Callable[[Json], str]]:
+    """Return the unit to show, and a function that gives a result's median in it."""
+    unit = report["counter"]["unit"]
+    if unit == "ticks":  # a fixed timer may tick only a few hundred times in a call
+        return unit, lambda result: f"{result['median']:,}"
+    return f"thousands of {unit}", lambda result: f"{result['median'] / 1000:,.1f}"
+
+
+def _table(
+    report: Json, library: str, headings: list[str], cells: Callable[[_Row], list[str]]
+) -> Table:
+    """Give a line to each operation that `library` ran, and a section to each curve."""
+    curves: dict[str, dict[str, _Row]] = {}
+    for result in report["results"]:
+        row = curves.setdefault(result["curve"], {}).setdefault(result["operation"], {})
+        row[result["library"]] = result
+
+    table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column("curve")
+    table.add_column("operation")
+    for heading in headings:
         table.add_column(heading, justify="right")
-    for peer in peers:
-        table.add_column(peer["name"], justify="right")
-        table.add_column("ratio", justify="right")
-
-    def time(result: Json) -> str:
-        return f"{result['median'] / 1000:,.1f}" if in_thousands else f"{result['median']:,}"
-
-    for curve, results in groupby(report["results"], key=lambda result: result["curve"]):
-        for operation, group in groupby(results, key=lambda result: result["operation"]):
-            row = {result["library"]: result for result in group}
-            stock = row.get(STOCK)
-            cells = [label(curve), operation, time(stock) if stock else _ABSENT, time(row[PATCHED])]
-            cells.append(f"{1 / stock['patched_ratio']:.1f}x" if stock else _ABSENT)
-            for peer in peers:
-                result = row.get(peer["id"])
-                cells += (
-                    [time(result), f"{result['patched_ratio']:.2f}"] if result else [_ABSENT] * 2
-                )
-            table.add_row(*cells)
+    for curve, rows in curves.items():
+        for operation, row in rows.items():
+            if library in row:
+                table.add_row(label(curve), operation, *cells(row))
         table.add_section()
     return table
