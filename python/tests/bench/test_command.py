@@ -1,0 +1,188 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast bench` on the real builds. The peer is the system's OpenSSL, which needs no build."""
+
+import json
+import os
+import re
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from bench.helpers import OPERATIONS, document, run, write_script
+from ecfast import nss
+from ecfast._errors import ToolError
+from ecfast.bench import _glv, _peers
+from ecfast.bench._curves import select_curves
+from ecfast.bench._glv import build_cores
+from ecfast.cli import main
+
+QUICK = ["bench", "--curves", "P-256", "--iterations", "2"]
+
+
+@pytest.fixture(scope="module")
+def openssl(tmp_path_factory):
+    return _peers.build_openssl(tmp_path_factory.mktemp("timers"))
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """A cache with nothing in it, and a failure if anything asks for NSS."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(nss, "build", lambda **_: pytest.fail("a build of NSS started"))
+    return tmp_path / "cache" / "ecfast"
+
+
+def test_table(capsys):
+    assert main(QUICK) == 0
+    table, progress = capsys.readouterr()
+    assert re.search(r"^CPU: +\S.*, pinned to core \d+$", table, re.MULTILINE)
+    assert re.search(r"^Back end: (x86_64-adx|portable\d\d)$", table, re.MULTILINE)
+    assert re.search(r"^patched: +NSS 3.110, built by (GCC|Clang) \d", table, re.MULTILINE)
+    assert re.findall(r"P-256 +(\w+) +[\d,.]+ +[\d,.]+ +[\d.]+x *\n", table) == OPERATIONS
+    assert "Building patched NSS" in progress
+    assert "round 3 of 3" in progress
+
+
+def test_json_with_a_peer(openssl, capsys, monkeypatch):
+    monkeypatch.setattr(_peers, "build_peers", lambda _: [openssl])
+    assert main([*QUICK, "--peers", "--json", "--rounds", "2"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report.pop("cpu").keys() == {"model", "architecture", "core"}
+    assert report.pop("counter").keys() == {"name", "unit"}
+    libraries = [(library["id"], library["name"]) for library in report.pop("libraries")]
+    assert libraries == [("stock", "NSS"), ("patched", "NSS"), ("openssl", "OpenSSL")]
+    assert [(r["curve"], r["operation"], r["library"]) for r in report.pop("results")] == [
+        ("secp256r1", operation, name) for operation in OPERATIONS for name, _ in libraries
+    ]
+    method = {"rounds": 2, "inputs": 32, "iterations": 2}
+    assert report == {"format": "ecfast-bench", "version": 1, **method}
+
+
+def test_glv_times_the_core_both_ways_on_the_curves_that_have_it(capsys, monkeypatch):
+    programs = []
+
+    def build_and_keep(*arguments):
+        cores = build_cores(*arguments)
+        programs.extend(core.program.read_bytes() for core in cores)
+        return cores
+
+    monkeypatch.setattr(_glv, "build_cores", build_and_keep)
+    assert main([*QUICK, "--curves", "secp160k1", "--glv", "--json"]) == 0
+    results = json.loads(capsys.readouterr().out)["results"]
+    backend = next(r["backend"] for r in results if r["library"] == "patched")
+    assert [
+        (r["curve"], r["operation"], r["library"], r["backend"])
+        for r in results
+        if r["library"] != "patched" and (r["curve"], r["library"]) != ("secp256r1", "stock")
+    ] == [
+        ("secp160k1", operation, library, backend)
+        for operation in ("derive", "verify")
+        for library in ("glv-on", "glv-off")
+    ]
+    assert programs[0] != programs[1]
+
+
+def test_curves_are_named_freely():
+    assert select_curves(None) == list(nss.CURVES)
+    words = ["nist p-521,", "prime256v1, 1.3.132.0.34", "P256"]
+    assert select_curves(words) == ["secp521r1", "secp256r1", "secp384r1"]
+
+
+@pytest.mark.parametrize(
+    ("curves", "message"),
+    [
+        ("P-256,P-385", "unknown curve 'P-385'; did you mean P-384"),
+        ("brainpoolP256r1", "do not cover brainpoolP256r1; choose from P-256, P-384, P-521"),
+        (",", "--curves names no curve"),
+        ("P-256", "endomorphism; choose from secp160k1, secp192k1, secp224k1, secp256k1"),
+    ],
+)
+def test_a_bad_curve_is_refused_before_any_build(empty_cache, capsys, curves, message):
+    assert main(["bench", "--peers", "--glv", "--curves", curves]) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+    assert not empty_cache.exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--fast"], "unrecognized arguments: --fast"),
+        (["--rounds", "0"], "takes a whole number"),
+        (["--curves"], "expected at least one argument"),
+        *((["--iterations", n], "takes a whole number") for n in ("0", "1e3", "1000001")),
+    ],
+)
+def test_a_bad_flag_is_refused_before_any_build(empty_cache, capsys, flags, message):
+    with pytest.raises(SystemExit, match="2"):
+        main(["bench", *flags])
+    assert message in capsys.readouterr().err
+
+
+def test_a_missing_tool_is_named(empty_cache, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(_peers, "build_openssl", lambda _: None)
+    for tool in ("cc", "c++"):
+        (tmp_path / tool).symlink_to(shutil.which(tool))
+    monkeypatch.delenv("CC", raising=False)
+    monkeypatch.delenv("CXX", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["bench", "--peers"]) == 2
+    assert capsys.readouterr().err.startswith("ecfast: --peers needs cargo and cmake on PATH")
+
+
+@pytest.fixture
+def false_cargo(tmp_path, monkeypatch):
+    """A cargo that gets another crate than the pinned one."""
+    crate = "crates/aws-lc-sys"
+    checksum = f"""echo '{{"package": "00"}}' > {crate}/.cargo-checksum.json"""
+    write_script(tmp_path / "cargo", f"#!/bin/sh\nmkdir -p {crate}\n{checksum}\n")
+    write_script(tmp_path / "cmake", "#!/bin/sh\nexit 1\n")
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+
+
+def test_missing_openssl_headers_are_named(empty_cache, monkeypatch, capsys):
+    monkeypatch.setenv("CPPFLAGS", "-nostdinc")
+    assert main(["bench", "--peers"]) == 2
+    assert "needs the headers and library of OpenSSL" in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_another_crate_than_the_pinned_one_is_refused(empty_cache, false_cargo, capsys):
+    assert main(["bench", "--peers"]) == 2
+    assert "has the wrong SHA-256" in capsys.readouterr().err
+    assert [path.name for path in empty_cache.glob("peers/*") if path.is_dir()] == ["logs"]
+
+
+def test_a_freebl_from_elsewhere_is_refused(spied):
+    with pytest.raises(ToolError, match=r"(?s)stock NSS loaded .*, which is not in"):
+        spied.time("secp256r1", 1)
+
+
+def test_a_failed_check_is_passed_on(spied):
+    faulty = replace(spied, environment={**spied.environment, "SPY_FAULT": "constant"})
+    with pytest.raises(ToolError, match=r"timing stock on secp256r1 failed: .* the same secret$"):
+        faulty.time("secp256r1", 1)
+
+
+def test_openssl_has_every_curve_that_the_patches_cover(openssl):
+    results = document(openssl, "-c", ",".join(nss.CURVES), "-i", "1", "-o", "verify")["results"]
+    assert [result["curve"] for result in results] == list(nss.CURVES)
+
+
+def test_a_peer_may_lack_a_curve(openssl):
+    assert openssl.time("MDCurve201601", 1) is None
+
+
+@pytest.mark.parametrize("flags", [[], ["-c"], ["-c", "secp256r1", "-i", "0"], ["secp256r1"]])
+def test_a_peer_explains_its_usage(openssl, flags):
+    finished = run(openssl, *flags)
+    assert finished.returncode == 2
+    assert "Usage:" in finished.stderr
+
+
+def test_the_operating_system_clock_serves_as_a_counter(empty_cache, tmp_path, monkeypatch):
+    monkeypatch.setenv("CPPFLAGS", "-DECPERF_OS_COUNTER")
+    report = document(_peers.build_openssl(tmp_path), "-c", "secp256r1", "-i", "1")
+    assert report["counter"] == {"name": "CLOCK_MONOTONIC", "unit": "ns"}
+    assert [result["operation"] for result in report["results"]] == OPERATIONS

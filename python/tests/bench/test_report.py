@@ -1,0 +1,161 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The rounds, the report and the table, on stand-ins for ecperf that give known figures."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from bench.helpers import write_script
+from ecfast._errors import ToolError
+from ecfast.bench._library import Library
+from ecfast.bench._rounds import measure
+from ecfast.bench._table import print_table
+
+# Logs its turn, and prints the next of its prepared documents for the curve.
+STAND_IN = f"""#!{sys.executable} -SE
+import os, sys
+curve = sys.argv[sys.argv.index("-c") + 1]
+folder, name = os.path.split(sys.argv[0])
+with open(folder + "/turns", "a") as turns:
+    print(name, curve, *os.sched_getaffinity(0), file=turns)
+for number in range(3):
+    if os.path.exists(path := f"{{sys.argv[0]}}-{{curve}}-{{number}}"):
+        print(open(path).read())
+        os.remove(path)
+        sys.exit(0)
+sys.exit(3)
+"""
+P256, P384, K256 = "secp256r1", "secp384r1", "secp256k1"
+RDTSC = {"name": "rdtsc", "unit": "cycles"}
+
+
+@pytest.fixture
+def stand_in(tmp_path):
+    def make(name, medians, *, backend=None, counter=RDTSC, title="NSS", version=1):
+        for curve, rounds in medians.items():
+            for number, median in enumerate(rounds):
+                spread = {
+                    "median": median,
+                    "q1": median - 10,
+                    "q3": median + 90,
+                    "min": median - 20,
+                }
+                used = backend[curve] if isinstance(backend, dict) else backend
+                run = {
+                    "format": "ecperf",
+                    "version": version,
+                    "library": {"name": title, "version": "1.2", "path": None, "compiler": "CC 9"},
+                    "counter": counter,
+                    "inputs": 32,
+                    "results": [{"curve": curve, "operation": "sign", "backend": used, **spread}],
+                }
+                (tmp_path / f"{name}-{curve}-{number}").write_text(json.dumps(run))
+        return Library(name, write_script(tmp_path / name, STAND_IN))
+
+    return make
+
+
+@pytest.fixture
+def report(stand_in):
+    """Stock NSS lacks the second curve, and the peer the first."""
+    backends = {P256: "x86_64-adx", P384: "portable64"}
+    libraries = [
+        stand_in("stock", {P256: [1_300_000, 1_200_000, 1_250_000]}, backend="stock"),
+        stand_in("patched", {P256: [50_000, 60_000, 40_000], P384: [2000] * 3}, backend=backends),
+        stand_in("peer", {P384: [8000, 9000, 9500]}, title="[red]Peer"),
+    ]
+    return measure(libraries, [P256, P384], 64, 3)
+
+
+def test_libraries_take_turns_on_one_core(request, tmp_path):
+    allowed = os.sched_getaffinity(0)
+    core = request.getfixturevalue("report")["cpu"]["core"]
+    turns = [f"{name} {c} {core}" for c in (P256, P384) for name in ("stock", "patched", "peer")]
+    assert (tmp_path / "turns").read_text().splitlines() == turns * 3
+    assert os.sched_getaffinity(0) == allowed
+
+
+def test_each_library_keeps_its_lowest_round(report):
+    assert report["results"][0] == {
+        "curve": P256,
+        "operation": "sign",
+        "library": "stock",
+        "backend": "stock",
+        "median": 1_200_000,
+        "q1": 1_199_990,
+        "q3": 1_200_090,
+        "min": 1_199_980,
+        "round_medians": [1_300_000, 1_200_000, 1_250_000],
+        "patched_ratio": 1 / 30,
+    }
+    assert [(r["library"], r["median"], r["patched_ratio"]) for r in report["results"][1:]] == [
+        ("patched", 40_000, 1),
+        ("patched", 2000, 1),
+        ("peer", 8000, 0.25),
+    ]
+
+
+def table_lines(report, capsys):
+    capsys.readouterr()
+    print_table(report)
+    return [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+
+
+def test_table_is_whole_on_a_narrow_terminal(report, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    expected = [
+        "Counter: rdtsc",
+        "Back end: x86_64-adx for P-256, portable64 for P-384",
+        "patched: NSS 1.2, built by CC 9",
+        "Method: lowest median of 3 rounds of 64 calls over 32 keys and digests",
+        "Spread: the widest interquartile range is 5.0% of its median",
+        "Median time of one call, in thousands of cycles",
+        "curve operation stock patched speed-up [red]Peer ratio",
+        "P-256 sign 1,200.0 40.0 30.0x - -",
+        "P-384 sign - 2.0 - 8.0 0.25",
+        "-: that library does not have the curve.",
+    ]
+    assert [line for line in table_lines(report, capsys) if line in expected] == expected
+
+
+def test_the_gain_from_glv_has_a_table_of_its_own(stand_in, capsys):
+    libraries = [
+        stand_in("patched", {P256: [9000] * 3, K256: [5000] * 3}, backend="portable64"),
+        stand_in("glv-on", {K256: [4000] * 3}, backend="portable32"),
+        stand_in("glv-off", {K256: [6000] * 3}, backend="portable32"),
+    ]
+    lines = table_lines(measure(libraries, [P256, K256], 1, 3), capsys)
+    assert [line for line in lines if line.startswith(("curve", "P-", "secp", "The core"))] == [
+        "curve operation stock patched speed-up",
+        "P-256 sign - 9.0 -",
+        "secp256k1 sign - 5.0 -",
+        "The core alone on portable32, in thousands of cycles",
+        "curve operation GLV off GLV on gain",
+        "secp256k1 sign 6.0 4.0 50%",
+    ]
+
+
+def test_a_slow_timer_is_shown_in_whole_ticks(stand_in, capsys):
+    timer = {"name": "cntvct_el0", "unit": "ticks"}
+    report = measure([stand_in("patched", {P256: [245] * 3}, counter=timer)], [P256], 1, 3)
+    lines = table_lines(report, capsys)
+    assert "Median time of one call, in ticks" in lines
+    assert "P-256 sign - 245 -" in lines
+
+
+@pytest.mark.parametrize(
+    ("medians", "settings", "message"),
+    [
+        ({P256: [100] * 3}, {"backend": "stock"}, "ran NSS's own code for secp256r1"),
+        ({P256: [100] * 3}, {"counter": {"name": "other", "unit": "ns"}}, "different counters"),
+        ({P256: [100] * 3}, {"version": 2}, "a format that this ecfast cannot read"),
+        ({P256: [0] * 3}, {}, "too coarse"),
+        ({}, {}, "timing patched on secp256r1 failed: status 3"),
+    ],
+)
+def test_figures_that_would_mislead_are_refused(stand_in, medians, settings, message):
+    libraries = [stand_in("stock", {P256: [900] * 3}), stand_in("patched", medians, **settings)]
+    with pytest.raises(ToolError, match=message):
+        measure(libraries, [P256], 1, 3)
