@@ -4,6 +4,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._errors import Error
 from .backends import BACKENDS
 from .curve import Curve
 from .emit_curve import WORD_SIZES, emit_curve, emit_header, emit_list, emit_tables
@@ -39,6 +40,8 @@ def plan_units(curves: Sequence[Curve]) -> dict[Curve, list[tuple[Unit, Unit]]]:
 
 def generate(curves: Sequence[Curve]) -> dict[str, str]:
     """The text of each file, by name."""
+    if not curves:
+        raise Error("a core needs at least one curve")
     files = {"ecfast_curves.h": emit_header(curves), "ecfast_curves.c": emit_list(curves)}
     for curve, pairs in plan_units(curves).items():
         files[f"{curve.symbol}.c"] = emit_curve(curve, pairs)

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* Exports parts of the core that ecfast.h hides. Each returns 0, as a status would. */
+
+#include "ecfast_invert.h"
+#include "ecfast_point.h"
+#include "ecfast_split.h"
+
+#include <string.h>
+
+/* NOLINTBEGIN(misc-use-internal-linkage): the caller is Python */
+
+/* Writes two halves of N + 1 bytes, in two's complement. */
+int
+internal_split(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *halves, const uint8_t *scalar)
+{
+    size_t length = ecfast_order_bytes(curve);
+    ecfast_number k;
+    ecfast_parts parts;
+    (void)cpu;
+    ecfast_number_from_bytes(k, curve->order.words, scalar, length);
+    ecfast_split(curve, &parts, k);
+    for (size_t i = 0; i < parts.count; i++) {
+        ecfast_number_to_bytes(halves + i * (length + 1), length + 1, parts.part[i]);
+    }
+    return 0;
+}
+
+/* 1 / scalar modulo the order */
+int
+internal_invert(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *inverse, const uint8_t *scalar)
+{
+    const ecfast_backend *backend = ecfast_context_for(curve, cpu).backend;
+    const ecfast_number one = { 1 };
+    ecfast_number x;
+    ecfast_number_from_bytes(x, curve->order.words, scalar, ecfast_order_bytes(curve));
+    ecfast_invert(x, &curve->order);
+    backend->order_mul(x, one);
+    backend->order_mul(x, one);
+    ecfast_number_to_bytes(inverse, ecfast_order_bytes(curve), x);
+    return 0;
+}
+
+/* Returns how many lookups, of every index at every table size, differ from plain indexing. */
+int
+internal_lookup_errors(const ecfast_curve *curve, ecfast_cpu cpu)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    size_t words = 2 * context.words;
+    int errors = 0;
+    for (size_t count = 1; count <= (size_t)1 << (curve->verify_window - 1); count++) {
+        for (size_t index = 0; index < count; index++) {
+            ecfast_word point[2 * ECFAST_MAX_WORDS + 1];
+            memset(point, 0xff, sizeof(point));
+            context.backend->lookup(point, curve->verify_table, count, (ecfast_word)index);
+            errors +=
+                memcmp(point, curve->verify_table + index * words, words * sizeof(*point)) != 0;
+            errors += point[words] != (ecfast_word)-1;
+        }
+    }
+    return errors;
+}
+
+/* NOLINTEND(misc-use-internal-linkage) */

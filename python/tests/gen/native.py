@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Compiles generated code and calls it through ctypes."""
+
+import ctypes
+import os
+import platform
+import subprocess
+from pathlib import Path
+
+from ecfast._sources import source_dir
+from ecfast.gen.backends import BACKENDS
+from ecfast.gen.core import write_files
+
+CORE = source_dir("freebl_ecl")
+RUNNABLE = {
+    each.name: each for each in BACKENDS if each.name.startswith(("portable", platform.machine()))
+}
+ALL_CPU_FEATURES = 0xFFFFFFFF
+
+
+def core_sources():
+    """The text of the hand-written core and of the tests' way into it, by file name."""
+    paths = [*(CORE / "src").iterdir(), Path(__file__).with_name("internals.c")]
+    return {path.name: path.read_text() for path in paths}
+
+
+def compile_library(folder, files, word_bits):
+    sources = [path for path in write_files(folder, files) if path.suffix != ".h"]
+    flags = ["-std=c99", "-O1", "-shared", "-fPIC", f"-DECFAST_WORD_BITS={word_bits}"]
+    includes = [f"-I{path}" for path in (folder, CORE / "include", CORE / "src")]
+    library = folder / "library.so"
+    subprocess.run(
+        [os.environ.get("CC", "cc"), *flags, *includes, *sources, "-o", library], check=True
+    )
+    return ctypes.CDLL(str(library))
+
+
+class Core:
+    """One curve of a library on one back end, in integers. A point is a pair; None is a failure."""
+
+    def __init__(self, library, curve, backend):
+        self.library = library
+        self.handle = ctypes.byref(ctypes.c_char.in_dll(library, curve.symbol))
+        self.cpu = 0 if backend.startswith("portable") else ALL_CPU_FEATURES
+        self.field_bytes = library.ecfast_field_bytes(self.handle)
+        self.order_bytes = library.ecfast_order_bytes(self.handle)
+        library.ecfast_backend_name.restype = ctypes.c_char_p
+        assert library.ecfast_backend_name(self.handle, self.cpu).decode() == backend
+
+    def encode(self, value):
+        """An int is a scalar and a tuple is a point."""
+        if isinstance(value, tuple):
+            return b"".join(each.to_bytes(self.field_bytes, "big") for each in value)
+        return value.to_bytes(self.order_bytes, "big") if isinstance(value, int) else value
+
+    def status(self, name, *arguments):
+        return getattr(self.library, name)(self.handle, self.cpu, *map(self.encode, arguments))
+
+    def pair(self, name, size, *arguments):
+        output = ctypes.create_string_buffer(2 * size)
+        if self.status(name, output, *arguments):
+            return None
+        return int.from_bytes(output[:size], "big"), int.from_bytes(output[size:], "big")
+
+    def point(self, name, *arguments):
+        return self.pair(name, self.field_bytes, *arguments)
+
+    def precompute(self, point):
+        tables = (ctypes.c_uint64 * (self.library.ecfast_precomputed_bytes(self.handle) // 8))()
+        assert self.status("ecfast_precompute", tables, point) == 0
+        return tables
+
+    def split(self, scalar):
+        size = self.order_bytes + 1
+        halves = self.pair("internal_split", size, scalar)
+        return tuple(half - (half >> 8 * size - 1 << 8 * size) for half in halves)
+
+    def invert(self, scalar):
+        """Modulo the order."""
+        return self.pair("internal_invert", self.order_bytes, scalar)[0]

@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: MPL-2.0
+"""What `write_core` promises of its output."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import ecfast
+from ecfast import gen
+
+LARGEST_CODE_FILE = 110_000
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture(scope="module")
+def built_in(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("generated")
+    gen.write_core(folder, gen.BUILT_IN)
+    return contents(folder)
+
+
+def test_another_process_writes_the_same_bytes(built_in, tmp_path):
+    script = "import pathlib, ecfast.gen as g; g.write_core(pathlib.Path.cwd(), g.BUILT_IN)"
+    environment = os.environ | {"PYTHONHASHSEED": "1"}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+    assert contents(tmp_path) == built_in
+
+
+def test_code_files_stay_readable(built_in):
+    sizes = {name: len(text) for name, text in built_in.items() if "_tables" not in name}
+    assert {name: size for name, size in sizes.items() if size > LARGEST_CODE_FILE} == {}
+
+
+def test_a_second_run_rewrites_only_what_differs(tmp_path):
+    paths = gen.write_core(tmp_path, ["secp160k1"])
+    first = contents(tmp_path)
+    paths[0].write_text("damaged")
+    for path in paths:
+        os.utime(path, (0, 0))
+    assert gen.write_core(tmp_path, ["secp160k1", "1.3.132.0.9"]) == paths
+    assert contents(tmp_path) == first
+    assert [path for path in paths if path.stat().st_mtime] == paths[:1]
+
+
+def test_turning_the_endomorphism_off_changes_only_the_constants(tmp_path):
+    gen.write_core(tmp_path / "on", ["secp160k1"])
+    gen.write_core(tmp_path / "off", ["secp160k1"], endomorphism=False)
+    on, off = contents(tmp_path / "on"), contents(tmp_path / "off")
+    assert [name for name in on if on[name] != off[name]] == ["ecfast_secp160k1.c"]
+    assert b".endomorphism" not in off["ecfast_secp160k1.c"]
+
+
+@pytest.mark.parametrize(
+    ("curves", "message"),
+    [
+        (["P-256", "P-257"], "unknown curve 'P-257'"),
+        (["P-256", "B-233"], "only prime curves"),
+        (["Wei25519"], "of prime order"),
+        ([], "at least one curve"),
+    ],
+)
+def test_a_refusal_writes_nothing(tmp_path, curves, message):
+    with pytest.raises(ecfast.Error, match=message):
+        gen.write_core(tmp_path, curves)
+    assert contents(tmp_path) == {}

@@ -1,0 +1,141 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast prove` on folders of generated code, whole and with faults outside the kernels."""
+
+import random
+import re
+
+import pytest
+
+from ecfast import _catalogue, gen
+from ecfast.cli import main
+from ecfast.gen import prove
+from ecfast.gen.core import generate, write_files
+from ecfast.gen.curve import Curve
+
+PARAMS = _catalogue.require("secp192k1")
+CURVE = "ecfast_secp192k1.c"
+ASSEMBLY = "ecfast_secp192k1_p_x86_64_adx.S"
+PORTABLE = "ecfast_secp192k1_p_portable64.c"
+TABLES = "ecfast_secp192k1_tables64.c"
+
+
+@pytest.fixture(scope="module")
+def files():
+    return generate([Curve.of(PARAMS)])
+
+
+def check(files, file_name, params=PARAMS):
+    for task in prove.tasks([params], files):
+        if task.file_name == file_name:
+            task.run()
+
+
+def edited(files, file_name, pattern, replacement):
+    text, count = re.subn(pattern, replacement, files[file_name], count=1, flags=re.S)
+    assert count == 1
+    return files | {file_name: text}
+
+
+@pytest.mark.parametrize(
+    ("file_name", "pattern", "replacement", "reason"),
+    [
+        (PORTABLE, r"\(HHH, H, HH\)", "(HHH, H, H)", "X is wrong"),
+        (PORTABLE, r"\(Z, Z, H\)", "(Z, Z, HH)", "is wrong"),
+        (PORTABLE, r"\(t, beta, X\)", "(t, X, beta)", "Y is wrong"),
+        (PORTABLE, r"    fe_aa\(ZZ, Z\);\n", "", "not set"),
+        (PORTABLE, r"\(HH, H\)", "(x, H)", "writes outside the state"),
+        (PORTABLE, r"\*Y = state \+ 3", "*Y = state + 2", "does not start at an element"),
+        (PORTABLE, r"(a\*b, with a < m, b) < m", r"\1 < 2^100", "above its bound"),
+        (PORTABLE, r"(a \+ b, with [^;]+; out) < m", r"\1 < 2^192", "above its bound"),
+        (ASSEMBLY, r"push   %rbx\n(.*?)pop    %rbx\n", r"\1", "not saved"),
+        (ASSEMBLY, r"add    \$\d+, %rsp", "add    $8, %rsp", "not restored"),
+        (ASSEMBLY, r"xor    (%\w+), %\w+", r"mov    $0, \1", "F is not known"),
+        (ASSEMBLY, r"adc    ", "rcl    ", "cannot read"),
+        (ASSEMBLY, r"16\+\\a", r"24+\\a", "reads outside"),
+        (ASSEMBLY, r"#endif", "#endif\nret", "code after"),
+    ],
+)
+def test_a_fault_in_a_routine_is_named(files, file_name, pattern, replacement, reason):
+    with pytest.raises(prove.NotProved, match=f"{file_name}: .*{reason}"):
+        check(edited(files, file_name, pattern, replacement), file_name)
+
+
+def test_a_routine_in_the_wrong_role_is_rejected(files):
+    with pytest.raises(prove.NotProved, match="x is wrong"):
+        check(edited(files, CURVE, r"(\.add = \w+)_add,", r"\1_sub,"), ASSEMBLY)
+
+
+def test_every_constant_of_a_curve_is_checked(files):
+    """Each wide constant has a bit flipped, and each count is cut by a quarter."""
+    first_size = files[CURVE].rindex("#if ECFAST_WORD_BITS == 32")
+    lines = re.findall(r"^    \.\S+ = (?:\d+|\{.*\}|0x\w+),$", files[CURVE][:first_size], re.M)
+    assert len(lines) > 30
+    for line in lines:
+        if "0x" in line:
+            wrong = re.sub(r"0x\w+", lambda word: f"{int(word[0], 16) ^ 1 << 60:#x}", line)
+        else:
+            wrong = re.sub(r"\d+,", lambda count: f"{int(count[0][:-1]) * 3 // 4},", line)
+        with pytest.raises(prove.NotProved):
+            check(edited(files, CURVE, re.escape(line), wrong), TABLES)
+
+
+def test_a_flipped_bit_anywhere_in_a_table_is_found(files):
+    words = list(re.finditer(r"0x\w{16}", files[TABLES]))
+    rng = random.Random(3)
+    for word in (words[0], words[-1], *rng.sample(words, 8)):
+        wrong = f"{int(word[0], 16) ^ 1 << rng.randrange(64):#018x}"
+        text = files[TABLES][: word.start()] + wrong + files[TABLES][word.end() :]
+        with pytest.raises(prove.NotProved, match=r"table.* is wrong"):
+            check(files | {TABLES: text}, TABLES)
+
+
+def test_the_prover_reaches_every_generated_file_of_arithmetic():
+    curves = [_catalogue.require(name) for name in gen.BUILT_IN]
+    files = generate([Curve.of(params) for params in curves])
+    descriptions = {"ecfast_curves.c", "ecfast_curves.h", *(f"ecfast_{c.name}.c" for c in curves)}
+    assert {task.file_name for task in prove.tasks(curves, files)} == files.keys() - descriptions
+
+
+@pytest.mark.parametrize("name", ["brainpoolP192r1", "secp128r1"])
+def test_curves_that_are_not_built_in_need_no_further_work(name, capsys):
+    assert main(["prove", "--curves", name]) == 0
+    assert capsys.readouterr().out.endswith("8 of 8 files proved\n")
+
+
+def test_a_folder_with_windows_line_ends_is_proved(files, tmp_path, capsys):
+    write_files(tmp_path, {name: text.replace("\n", "\r\n") for name, text in files.items()})
+    assert main(["prove", "--generated", str(tmp_path)]) == 0
+    assert capsys.readouterr().out.endswith("8 of 8 files proved\n")
+
+
+def test_a_damaged_folder_fails_and_says_where(files, tmp_path, capsys):
+    write_files(tmp_path, edited(files, ASSEMBLY, "adc    ", "add    "))
+    assert main(["prove", "--generated", str(tmp_path)]) == 1
+    output = capsys.readouterr().out
+    assert f"NOT PROVED  {ASSEMBLY}: fe_ab: " in output
+    assert output.endswith("7 of 8 files proved\n")
+
+
+@pytest.mark.parametrize("file_name", [CURVE, ASSEMBLY, PORTABLE, TABLES, "ecfast_curves.c"])
+@pytest.mark.parametrize("kept", [0, 0.5])
+def test_a_truncated_file_is_not_proved(files, tmp_path, capsys, file_name, kept):
+    write_files(
+        tmp_path, files | {file_name: files[file_name][: int(kept * len(files[file_name]))]}
+    )
+    assert main(["prove", "--generated", str(tmp_path)]) == 1
+    assert "NOT PROVED" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--curves", "P-255"], "unknown curve 'P-255'; did you mean"),
+        (["--curves", "P-256,K-163"], "only prime curves of prime order"),
+        (["--generated", "."], "not a folder of generated code"),
+        (["--generated", "absent"], "No such file"),
+    ],
+)
+def test_bad_arguments(arguments, message, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["prove", *arguments]) == 2
+    assert message in capsys.readouterr().err
