@@ -32,6 +32,8 @@ lint-python: $(VENV)/ready-for-lint
 	$(BIN)/mypy
 
 C_FILES = $(shell find $(filter-out build/ dist/,$(wildcard */)) -name '*.[ch]' -o -name '*.cc')
+# This peer's headers come only with `ecfast bench --peers`. C++ is slowest, so it starts first.
+TIDY_FILES = $(filter %.cc,$(C_FILES)) $(filter-out %/libsecp256k1.c,$(filter %.c,$(C_FILES)))
 
 # The glue, ecperf and the gtests include headers from a patched NSS, whose folder is $$nss.
 NSS_INCLUDES := dist/public/nss dist/private/nss dist/Release/include/nspr nss/cpputil \
@@ -42,7 +44,7 @@ OWN_INCLUDES := freebl_ecl/include freebl_ecl/src freebl_ecl/nss cmd_ecperf $(BU
 lint-c: $(VENV)/ready-for-lint
 	@echo clang-format; $(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	@echo clang-tidy; nss=$$($(BIN)/ecfast nss build) && \
-	printf '%s\n' $(filter %.cc,$(C_FILES)) $(filter %.c,$(C_FILES)) | \
+	printf '%s\n' $(TIDY_FILES) | \
 	xargs -P $(JOBS) -I FILE $(BIN)/clang-tidy --quiet FILE -- -Wall -Wextra \
 		$(OWN_INCLUDES:%=-I%) $(NSS_INCLUDES:%=-isystem "$$nss/%")
 
