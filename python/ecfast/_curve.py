@@ -192,7 +192,7 @@ class Point(Immutable):
         return encoded
 
     def precompute(self) -> Point:
-        """Return an equal point that carries tables, and so multiplies as fast as the generator."""
+        """Return an equal point that carries tables, to multiply at fixed-base speed."""
         if self._xy in (None, self._curve._generator) or self._tables is not None:
             return self
         return Point._of(self._curve, self._xy, self._curve._core.precompute(self._affine()))
