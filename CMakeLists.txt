@@ -9,9 +9,10 @@ project(ecfast LANGUAGES C ASM)
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.SABIModule)
 
 # The list of generated files depends on the curves, so they are made while configuring.
+# pip's isolated build finds cffi through PYTHONPATH, which therefore has to be kept.
 set(generated_dir ${PROJECT_BINARY_DIR}/generated)
 execute_process(
-    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/python
+    COMMAND ${CMAKE_COMMAND} -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/python:$ENV{PYTHONPATH}"
             ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/python/binding/write_sources.py
             ${generated_dir} ${PROJECT_BINARY_DIR}/_native.c ${PROJECT_BINARY_DIR}/_native32.c
     OUTPUT_VARIABLE generated_sources
