@@ -9,12 +9,12 @@ project(ecfast LANGUAGES C ASM)
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.SABIModule)
 
 # The list of generated files depends on the curves, so they are made while configuring.
-# pip's isolated build finds cffi through PYTHONPATH, which therefore has to be kept.
+# `-m` finds the generator in the working folder; PYTHONPATH belongs to pip's isolated build.
 set(generated_dir ${PROJECT_BINARY_DIR}/generated)
 execute_process(
-    COMMAND ${CMAKE_COMMAND} -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/python:$ENV{PYTHONPATH}"
-            ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/python/binding/write_sources.py
+    COMMAND ${Python_EXECUTABLE} -m binding.write_sources
             ${generated_dir} ${PROJECT_BINARY_DIR}/_native.c ${PROJECT_BINARY_DIR}/_native32.c
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/python
     OUTPUT_VARIABLE generated_sources
     COMMAND_ERROR_IS_FATAL ANY)
 file(GLOB core_sources CONFIGURE_DEPENDS freebl_ecl/src/*.c)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """Write the extension's generated C, and print the core's share of it as a CMake list.
 
-Usage: write_sources.py GENERATED_FOLDER MODULE.c...
+Usage: python -m binding.write_sources GENERATED_FOLDER MODULE.c...
 """
 
 import contextlib
