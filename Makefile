@@ -56,12 +56,17 @@ EXTRAS_lint := nss,lint
 EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/*catalogue.* \
 	python/ecfast/gen/*.* python/binding/*.* freebl_ecl/include/* freebl_ecl/src freebl_ecl/src/*)
 
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
+
 # Set-up reports on stderr, which leaves stdout to the results.
-$(VENV)/ready-for-%: $(EXTENSION_INPUTS) | $(BIN)/pip
+$(VENV)/ready-for-%: $(VENV)/build-tools $(EXTENSION_INPUTS)
 	@echo "Installing ecfast[$(EXTRAS_$*)] into $(VENV)" >&2
-	@$(BIN)/pip install --quiet --disable-pip-version-check --no-compile \
-		--config-settings=build-dir=$(BUILD) --editable '.[$(EXTRAS_$*)]' >&2
+	@$(PIP_INSTALL) --no-build-isolation --config-settings=build-dir=$(BUILD) \
+		--editable '.[$(EXTRAS_$*)]' >&2
 	@touch $@
 
-$(BIN)/pip:
+# With these in place, pip needs no isolated build, which would compile everything each time.
+$(VENV)/build-tools:
 	@$(PYTHON) -m venv $(VENV)
+	@$(PIP_INSTALL) cffi cmake ninja scikit-build-core >&2
+	@touch $@
