@@ -42,6 +42,7 @@ static bool
 drop_absent_curves(ecperf_options *options)
 {
     size_t kept = 0;
+    size_t dropped = 0;
 
     for (size_t i = 0; i < options->curve_count; i++) {
         ecperf_choice choice = options->curves[i];
@@ -51,8 +52,11 @@ drop_absent_curves(ecperf_options *options)
             fprintf(stderr, "Error: this NSS does not have %s\n", choice.curve->label);
             return false;
         } else {
-            fprintf(stderr, "Skipping %s, which this NSS does not have\n", choice.curve->label);
+            dropped++;
         }
+    }
+    if (dropped > 0) {
+        fprintf(stderr, "Skipping %zu curves that this NSS does not have\n", dropped);
     }
     options->curve_count = kept;
     return true;

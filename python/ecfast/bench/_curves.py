@@ -33,6 +33,11 @@ def label(curve: str) -> str:
     return next((alias for alias in aliases if re.fullmatch(r"[PKB]-\d+", alias)), curve)
 
 
+def family(curve: str) -> str:
+    """Return "prime" or "binary"."""
+    return "binary" if _catalogue.require(curve).p is None else "prime"
+
+
 def _has_endomorphism(curve: str) -> bool:
     """On y^2 = x^3 + b, x can be scaled by a cube root of 1, which GF(p) has if p = 1 mod 3."""
     params = _catalogue.require(curve)

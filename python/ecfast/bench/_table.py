@@ -7,7 +7,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ecfast.bench._curves import label
+from ecfast.bench._curves import family, label
 from ecfast.bench._library import GLV_OFF, GLV_ON, PATCHED, STOCK, Json
 
 _ABSENT = "-"
@@ -53,11 +53,12 @@ def _conditions(report: Json) -> list[tuple[str, str]]:
 
 
 def _backends(report: Json, library: str) -> str:
-    """Name a library's back end, and the curves too if they differ in it."""
-    used = {r["curve"]: r["backend"] for r in report["results"] if r["library"] == library}
-    if len(names := set(used.values())) == 1:
+    """Name a library's back end, and the families of curves too if they differ in it."""
+    results = [result for result in report["results"] if result["library"] == library]
+    used = dict.fromkeys((result["backend"], family(result["curve"])) for result in results)
+    if len(names := {backend for backend, _ in used}) == 1:
         return str(names.pop())
-    return ", ".join(f"{backend} for {label(curve)}" for curve, backend in used.items())
+    return ", ".join(f"{backend} for {curves} curves" for backend, curves in used)
 
 
 def _print_comparison(console: Console, report: Json) -> None:
@@ -70,7 +71,7 @@ def _print_comparison(console: Console, report: Json) -> None:
         line = [time(stock) if stock else _ABSENT, time(row[PATCHED])]
         line.append(f"{1 / stock['patched_ratio']:.1f}x" if stock else _ABSENT)
         for peer in map(row.get, peers):
-            line += [time(peer), f"{peer['patched_ratio']:.2f}"] if peer else [_ABSENT] * 2
+            line += [time(peer), f"{peer['patched_ratio']:.3f}"] if peer else [_ABSENT] * 2
         return line
 
     headings = [STOCK, PATCHED, "speed-up"]

@@ -12,6 +12,7 @@ import pytest
 from bench.helpers import OPERATIONS, compile_shared, document, output, run
 from ecfast import nss
 from ecfast._sources import source_dir
+from ecfast.bench._curves import family
 
 SECG = ["secp256r1", "secp384r1", "secp521r1"]
 NIST = [*SECG, "curve25519"]
@@ -56,9 +57,7 @@ def test_patched_nss_is_timed_on_every_curve_through_both_apis(patched):
 def test_a_group_skips_what_the_library_lacks_and_says_so(stock):
     finished = run(stock, "-i", "1", "-o", "keygen")
     assert finished.returncode == 0
-    assert finished.stderr.splitlines() == [
-        f"Skipping {curve}, which this NSS does not have" for curve in ("NIST-P192", "NIST-P224")
-    ]
+    assert finished.stderr == "Skipping 12 curves that this NSS does not have\n"
 
 
 @pytest.mark.parametrize("curve", ADDED)
@@ -143,10 +142,17 @@ def backends(library, **variables):
 def test_the_back_end_follows_the_cpu_and_nss_switches(patched):
     features = set(Path("/proc/cpuinfo").read_text().split())
     portable = f"portable{8 * ctypes.sizeof(ctypes.c_void_p)}"
-    best = "x86_64-adx" if {"adx", "bmi2", "avx2"} <= features else portable
-    others = {"curve25519": "stock"}
-    assert backends(patched) == dict.fromkeys(nss.CURVES, best) | others
-    assert backends(patched, NSS_DISABLE_ADX="1") == dict.fromkeys(nss.CURVES, portable) | others
+    best = {
+        "prime": "x86_64-adx" if {"adx", "bmi2", "avx2"} <= features else portable,
+        "binary": "x86_64-clmul" if {"pclmulqdq", "avx2"} <= features else portable,
+    }
+    for switches, expected in [
+        ({}, best),
+        ({"NSS_DISABLE_ADX": "1"}, best | {"prime": portable}),
+        ({"NSS_DISABLE_PCLMUL": "1"}, best | {"binary": portable}),
+    ]:
+        ours = {curve: expected[family(curve)] for curve in nss.CURVES}
+        assert backends(patched, **switches) == ours | {"curve25519": "stock"}
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ for number in range(3):
         sys.exit(0)
 sys.exit(3)
 """
-P256, P384, K256 = "secp256r1", "secp384r1", "secp256k1"
+P256, B283, K256 = "secp256r1", "sect283r1", "secp256k1"
 RDTSC = {"name": "rdtsc", "unit": "cycles"}
 
 
@@ -60,19 +60,19 @@ def stand_in(tmp_path):
 @pytest.fixture
 def report(stand_in):
     """Stock NSS lacks the second curve, and the peer the first."""
-    backends = {P256: "x86_64-adx", P384: "portable64"}
+    backends = {P256: "x86_64-adx", B283: "portable64"}
     libraries = [
         stand_in("stock", {P256: [1_300_000, 1_200_000, 1_250_000]}, backend="stock"),
-        stand_in("patched", {P256: [50_000, 60_000, 40_000], P384: [2000] * 3}, backend=backends),
-        stand_in("peer", {P384: [8000, 9000, 9500]}, title="[red]Peer"),
+        stand_in("patched", {P256: [50_000, 60_000, 40_000], B283: [2000] * 3}, backend=backends),
+        stand_in("peer", {B283: [8000, 9000, 9500]}, title="[red]Peer"),
     ]
-    return measure(libraries, [P256, P384], 64, 3)
+    return measure(libraries, [P256, B283], 64, 3)
 
 
 def test_libraries_take_turns_on_one_core(request, tmp_path):
     allowed = os.sched_getaffinity(0)
     core = request.getfixturevalue("report")["cpu"]["core"]
-    turns = [f"{name} {c} {core}" for c in (P256, P384) for name in ("stock", "patched", "peer")]
+    turns = [f"{name} {c} {core}" for c in (P256, B283) for name in ("stock", "patched", "peer")]
     assert (tmp_path / "turns").read_text().splitlines() == turns * 3
     assert os.sched_getaffinity(0) == allowed
 
@@ -107,14 +107,14 @@ def test_table_is_whole_on_a_narrow_terminal(report, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "30")
     expected = [
         "Counter: rdtsc",
-        "Back end: x86_64-adx for P-256, portable64 for P-384",
+        "Back end: x86_64-adx for prime curves, portable64 for binary curves",
         "patched: NSS 1.2, built by CC 9",
         "Method: lowest median of 3 rounds of 64 calls over 32 keys and digests",
         "Spread: the widest interquartile range is 5.0% of its median",
         "Median time of one call, in thousands of cycles",
         "curve operation stock patched speed-up [red]Peer ratio",
         "P-256 sign 1,200.0 40.0 30.0x - -",
-        "P-384 sign - 2.0 - 8.0 0.25",
+        "B-283 sign - 2.0 - 8.0 0.250",
         "-: that library does not have the curve.",
     ]
     assert [line for line in table_lines(report, capsys) if line in expected] == expected
