@@ -7,6 +7,7 @@ makes no attempt at constant time.
 
 import hmac
 import itertools
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -17,6 +18,7 @@ try:
     import sage.all__sagemath_schemes as sage
 except ModuleNotFoundError:
     import sage.all as sage
+from sage.groups.generic import multiple
 
 Affine: TypeAlias = tuple[int, int]
 Element: TypeAlias = Affine | None
@@ -36,41 +38,99 @@ class Endomorphism:
 
 
 class Oracle:
-    """One curve over a prime field. Every argument and result is made of plain integers."""
+    """One curve. Every argument and result is made of plain integers.
+
+    The field has characteristic `p`, and `q` elements. An element of a binary field is the integer
+    whose bits are its coefficients.
+    """
 
     def __init__(self, params: CurveParams) -> None:
-        if params.p is None:
-            raise ValueError(f"{params.name} is not over a prime field")
-        self.p, self.n = params.p, params.order
+        self.n, self.cofactor = params.order, params.cofactor
         self.generator: Affine = (params.gx, params.gy)
-        self._field = sage.GF(self.p, proof=False)
+        self.binary = params.polynomial is not None
+        if params.polynomial is None:
+            self._field = self._element = sage.GF(params.p, proof=False)
+            coefficients = [0, 0, 0, params.a, params.b]
+        else:
+            z = sage.GF(2)["z"].gen()
+            modulus = sum(z**exponent for exponent in params.polynomial)
+            self._field = sage.GF((2, max(params.polynomial)), "z", modulus=modulus)
+            self._element = self._field.from_integer
+            coefficients = [1, params.a, 0, 0, params.b]
+        self.p, self.q = int(self._field.characteristic()), int(self._field.order())
         self._scalars = sage.GF(self.n, proof=False)
-        self._curve = sage.EllipticCurve(self._field, [params.a, params.b])
+        self._curve = sage.EllipticCurve(self._field, [*map(self._element, coefficients)])
+
+    def _integer(self, element: Any) -> int:
+        return int(element.to_integer() if self.binary else element)
 
     def _to_sage(self, point: Element) -> Any:
-        return self._curve(0) if point is None else self._curve(*point)
+        # Sage's check would cost far more than an addition.
+        coordinates = (0, 1, 0) if point is None else (*point, 1)
+        return self._curve.point([*map(self._element, coordinates)], check=False)
 
-    @staticmethod
-    def _from_sage(point: Any) -> Element:
-        return None if point.is_zero() else (int(point[0]), int(point[1]))
-
-    def contains(self, x: int, y: int) -> bool:
-        """Whether these are a point's coordinates, in their reduced form."""
-        return 0 <= x < self.p and 0 <= y < self.p and bool(self._curve.is_on_curve(x, y))
-
-    def points_with_x(self, x: int) -> list[Affine]:
-        """The points above x, the one with an even y first."""
-        if not 0 <= x < self.p:
-            return []
-        y = self._field["y"].gen()
-        return [(x, root) for root in sorted(_roots(self._equation(x, y)), key=lambda y: y % 2)]
-
-    def points_with_y(self, y: int) -> list[Affine]:
-        x = self._field["x"].gen()
-        return [(root, y) for root in _roots(self._equation(x, y))]
+    def _from_sage(self, point: Any) -> Element:
+        return None if point.is_zero() else (self._integer(point[0]), self._integer(point[1]))
 
     def _equation(self, x: Any, y: Any) -> Any:
-        return x**3 + self._curve.a4() * x + self._curve.a6() - y**2
+        a1, a2, a3, a4, a6 = self._curve.a_invariants()
+        return y**2 + a1 * x * y + a3 * y - (x**3 + a2 * x**2 + a4 * x + a6)
+
+    def _roots(self, polynomial: Any) -> list[int]:
+        """By Sage's PARI, which in fields this large is far quicker than `polynomial.roots()`."""
+        roots = polynomial.__pari__().polrootsmod()
+        return sorted(self._integer(polynomial.base_ring()(root)) for root in roots)
+
+    def is_on_curve(self, x: int, y: int) -> bool:
+        """Whether these are a point's coordinates, in their reduced form."""
+        in_range = 0 <= x < self.q and 0 <= y < self.q
+        return in_range and bool(self._curve.is_on_curve(self._element(x), self._element(y)))
+
+    def contains(self, x: int, y: int) -> bool:
+        """Whether this point is on the curve and in the generator's group."""
+        if not self.is_on_curve(x, y):
+            return False
+        return self.cofactor == 1 or self.multiply(self.n, (x, y)) is None
+
+    def compression_bit(self, point: Affine) -> int:
+        """SEC 1, 2.3.3."""
+        x, y = point
+        if not self.binary:
+            return y % 2
+        return self._integer(self._element(y) / self._element(x)) % 2 if x else 0
+
+    def curve_points_with_x(self, x: int) -> list[Affine]:
+        """The points above x, in the group or not, in the order of their compression bits."""
+        if not 0 <= x < self.q:
+            return []
+        ys = self._roots(self._equation(self._element(x), self._field["y"].gen()))
+        return sorted(((x, y) for y in ys), key=self.compression_bit)
+
+    def points_with_x(self, x: int) -> list[Affine]:
+        """The group's points above x: none, or a point and its opposite."""
+        points = self.curve_points_with_x(x)
+        return points if points and self.contains(*points[0]) else []
+
+    def points_with_y(self, y: int) -> list[Affine]:
+        xs = self._roots(self._equation(self._field["x"].gen(), self._element(y)))
+        return [(x, y) for x in xs if self.contains(x, y)]
+
+    def points_outside_the_group(self) -> list[tuple[int, Affine]]:
+        """(order, point) for each point T of small order, and for each T + generator.
+
+        With a cofactor of 4 the orders are 2, 4, 2n and 4n. The cofactor's group must be cyclic.
+        """
+        points = (point for x in itertools.count() for point in self.curve_points_with_x(x))
+        for point in points:
+            torsion = self.multiply(self.n, point)
+            multiples = [self.multiply(k, torsion) for k in range(1, self.cofactor)]
+            if None not in multiples:
+                break
+        small = [
+            (self.cofactor // math.gcd(k, self.cofactor), t) for k, t in enumerate(multiples, 1)
+        ]
+        large = [(order * self.n, self.add(t, self.generator)) for order, t in small]
+        return [(order, point) for order, point in small + large if point is not None]
 
     def add(self, p: Element, q: Element) -> Element:
         return self._from_sage(self._to_sage(p) + self._to_sage(q))
@@ -83,8 +143,12 @@ class Oracle:
 
     def combine(self, terms: Iterable[tuple[int, Element]]) -> Element:
         """The sum of scalar * point over the terms."""
-        products = (sage.Integer(scalar) * self._to_sage(point) for scalar, point in terms)
-        return self._from_sage(sum(products, self._curve(0)))
+        products = (self._times(scalar, self._to_sage(point)) for scalar, point in terms)
+        return self._from_sage(sum(products, self._to_sage(None)))
+
+    def _times(self, scalar: int, point: Any) -> Any:
+        # In a binary field, Sage's generic double-and-add takes half the time of its `*`.
+        return multiple(point, scalar, operation="+") if self.binary else scalar * point
 
     def divide(self, numerator: int, denominator: int) -> int:
         """The quotient modulo the order."""
@@ -144,35 +208,29 @@ class Oracle:
     def recover(self, digest: bytes, r: int, s: int) -> dict[int, Affine]:
         """SEC 1, 4.1.6: each key that verifies (r, s), by its recovery id."""
         return {
-            2 * j + commitment[1] % 2: key
-            for j, x in enumerate(range(r, self.p, self.n))
+            2 * j + self.compression_bit(commitment): key
+            for j, x in enumerate(range(r, self.q, self.n))
             for commitment in self.points_with_x(x)
             if (key := self.signer(commitment, digest, r, s)) is not None
         }
 
     def endomorphisms(self) -> list[Endomorphism]:
         """The two of order 3, on a curve that has them."""
-        if self._curve.j_invariant() != 0:
+        if self.binary or self._curve.j_invariant() != 0:
             return []
         x, y = self.generator
         return [
             Endomorphism(beta, eigenvalue, self._reduced_basis(eigenvalue))
-            for beta in _cube_roots_of_unity(self._field)
-            for eigenvalue in _cube_roots_of_unity(self._scalars)
-            if self.multiply(eigenvalue, self.generator) == (beta * x % self.p, y)
+            for beta in self._cube_roots_of_unity(self._field)
+            for eigenvalue in self._cube_roots_of_unity(self._scalars)
+            if self.multiply(eigenvalue, self.generator) == (beta * x % self.q, y)
         ]
 
     def _reduced_basis(self, eigenvalue: int) -> tuple[tuple[int, int], ...]:
         rows = sage.matrix(sage.ZZ, [[self.n, 0], [-eigenvalue, 1]]).LLL()
         return tuple((int(k1), int(k2)) for k1, k2 in rows)
 
-
-def _cube_roots_of_unity(field: Any) -> list[int]:
-    """Those other than 1."""
-    x = field["x"].gen()
-    return _roots(x**2 + x + 1)
-
-
-def _roots(polynomial: Any) -> list[int]:
-    """By Sage's PARI, which at 521 bits is far quicker than `polynomial.roots()`."""
-    return sorted(int(root.lift()) for root in polynomial.__pari__().polrootsmod())
+    def _cube_roots_of_unity(self, field: Any) -> list[int]:
+        """Those other than 1."""
+        x = field["x"].gen()
+        return self._roots(x**2 + x + 1)
