@@ -39,7 +39,7 @@ def series_files(release: Release, originals: Originals, variant: Variant) -> Fi
     files.update(read_files(source_dir("cmd_ecperf"), "cmd/ecperf/"))
     if variant != "stock":
         files.update(_core(NIST_CURVES if variant == "nist-only" else CURVES))
-        files.update(read_files(source_dir("gtests"), "gtests/"))
+        files.update(read_files(source_dir("gtests") / "freebl_gtest", "gtests/freebl_gtest/"))
     return files
 
 

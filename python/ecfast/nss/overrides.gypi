@@ -14,9 +14,17 @@
       [ '_target_name in ("ecfast", "ecperf")', {
         'cflags': [ '-Wall', '-Wshadow', '-Werror' ],
       }],
-      # Optimising these would take most of the build's time.
-      [ '_target_name in ("gtest", "freebl_gtest", "pk11_gtest", "sqlite")', {
+      # Optimising these would take most of the build's time. None of them is ever measured.
+      [ '_target_name in ("cpputil", "freebl_gtest", "gtest", "pk11_gtest", "pk11wrap_static", '
+        '"softokn_static", "sqlite")', {
         'configurations': { 'Release': { 'cflags!': [ '-O2' ] } },
+      }],
+      # So would the files of pk11_gtest that have no case on our curves.
+      [ '_target_name=="pk11_gtest"', {
+        'sources/': [
+          [ 'exclude', '^pk11_' ],
+          [ 'include', '^pk11_(der_private_key|ecdh|ecdsa|import|key|signature)' ],
+        ],
       }],
     ],
   },

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: MPL-2.0
+
+// The core's own interface, on the portable back end and on this CPU's best.
+
+#include <tuple>
+
+#include "ecfast_test.h"
+
+namespace ecfast_test
+{
+namespace
+{
+
+class EcfastCoreTest : public CurveTest,
+                       public ::testing::WithParamInterface<std::tuple<NamedCurve, bool>>
+{
+  protected:
+    void
+    SetUp() override
+    {
+        Load(std::get<0>(GetParam()));
+        cpu = std::get<1>(GetParam()) ? ecfast_nss_cpu() : 0;
+    }
+
+    Bytes
+    MulBase(const Bytes &k) const
+    {
+        Bytes out(generator.size());
+        EXPECT_EQ(ECFAST_OK, ecfast_mul_base(curve, cpu, out.data(), k.data()));
+        return out;
+    }
+
+    Bytes
+    Mul(const Bytes &k, Bytes point) const
+    {
+        EXPECT_EQ(ECFAST_OK, ecfast_mul(curve, cpu, point.data(), k.data(), point.data()));
+        return point;
+    }
+
+    Bytes
+    MulDouble(const Bytes &u, const Bytes &v, Bytes point) const
+    {
+        EXPECT_EQ(ECFAST_OK, ecfast_mul_double_vartime(curve, cpu, point.data(), u.data(), v.data(),
+                                                       point.data()));
+        return point;
+    }
+
+    Bytes
+    Add(Bytes p, const Bytes &q) const
+    {
+        EXPECT_EQ(ECFAST_OK, ecfast_point_add(curve, cpu, p.data(), p.data(), q.data()));
+        return p;
+    }
+
+    Bytes
+    Negate(Bytes point) const
+    {
+        EXPECT_EQ(ECFAST_OK, ecfast_point_negate(curve, cpu, point.data(), point.data()));
+        return point;
+    }
+
+    ecfast_status
+    Sign(Bytes *signature, const Bytes &key, const Bytes &nonce, const Bytes &digest) const
+    {
+        return ecfast_ecdsa_sign(curve, cpu, signature->data(), key.data(), nonce.data(),
+                                 digest.data(), digest.size());
+    }
+
+    ecfast_status
+    Verify(const Bytes &signature, const Bytes &public_key, const Bytes &digest) const
+    {
+        return ecfast_ecdsa_verify_vartime(curve, cpu, signature.data(), public_key.data(),
+                                           digest.data(), digest.size());
+    }
+
+    ecfast_cpu cpu = 0;
+};
+
+TEST_P(EcfastCoreTest, HasTheSizesAndGeneratorThatNssKnows)
+{
+    EXPECT_EQ(prime.size(), ecfast_field_bytes(curve));
+    EXPECT_EQ(order.size(), ecfast_order_bytes(curve));
+    EXPECT_EQ(generator, MulBase(Scalar(1)));
+}
+
+TEST_P(EcfastCoreTest, GivesTheKnownAnswers)
+{
+    for (const KnownAnswer &known : answers) {
+        EXPECT_EQ(known.public_key, MulBase(known.key));
+
+        Bytes secret(prime.size());
+        EXPECT_EQ(ECFAST_OK,
+                  ecfast_ecdh(curve, cpu, secret.data(), known.key.data(), known.peer.data()));
+        EXPECT_EQ(known.secret, secret);
+
+        Bytes signature(2 * order.size());
+        EXPECT_EQ(ECFAST_OK, Sign(&signature, known.key, known.nonce, known.digest));
+        EXPECT_EQ(known.signature, signature);
+        EXPECT_EQ(ECFAST_OK, Verify(signature, known.public_key, known.digest));
+        EXPECT_EQ(ECFAST_BAD_SIGNATURE, Verify(signature, known.peer, known.digest));
+        EXPECT_EQ(ECFAST_BAD_SIGNATURE,
+                  Verify(FlipLastBit(signature), known.public_key, known.digest));
+    }
+}
+
+// A window's last addition meets its own table entry only for scalars this close to 0 or n.
+TEST_P(EcfastCoreTest, MultiplesNearZeroAndTheOrderMatchRepeatedAddition)
+{
+    Bytes multiple = generator;
+    for (unsigned int i = 1; i < 256; i++) {
+        SCOPED_TRACE(i);
+        const Bytes k = Scalar(static_cast<uint8_t>(i));
+        ASSERT_EQ(multiple, MulBase(k));
+        ASSERT_EQ(multiple, Mul(k, generator));
+        ASSERT_EQ(Negate(multiple), MulBase(Minus(k)));
+        ASSERT_EQ(Negate(multiple), Mul(Minus(k), generator));
+        multiple = Add(multiple, generator);
+    }
+}
+
+// 2^i has one digit that is not zero; 2^i - 1 carries through every digit below it.
+TEST_P(EcfastCoreTest, PowersOfTwoMatchRepeatedDoubling)
+{
+    const Bytes minus_one = Minus(Scalar(1));
+    Bytes k = Scalar(2);
+    Bytes multiple = Add(generator, generator);
+    for (size_t bit = 1; bit < 8 * order.size(); bit++) {
+        SCOPED_TRACE(bit);
+        ASSERT_EQ(multiple, MulBase(k));
+        ASSERT_EQ(multiple, Add(MulBase(Sum(k, minus_one)), generator));
+        ASSERT_EQ(multiple, Add(Mul(Sum(k, minus_one), generator), generator));
+        k = Sum(k, k);
+        multiple = Add(multiple, multiple);
+    }
+}
+
+TEST_P(EcfastCoreTest, MultiplicationIsLinear)
+{
+    Bytes a = answers[0].key;
+    Bytes b = answers[0].nonce;
+    for (int round = 0; round < 32; round++) {
+        SCOPED_TRACE(round);
+        const Bytes ab = Product(a, b);
+        ASSERT_EQ(MulBase(Sum(a, b)), Add(MulBase(a), MulBase(b)));
+        ASSERT_EQ(MulBase(ab), Mul(a, MulBase(b)));
+        ASSERT_EQ(MulBase(Sum(b, ab)), MulDouble(b, a, MulBase(b)));
+        a = b;
+        b = ab;
+    }
+}
+
+TEST_P(EcfastCoreTest, DoubleMultiplicationHandlesZeroEqualAndOppositeHalves)
+{
+    const Bytes &k = answers[0].key;
+    EXPECT_EQ(MulBase(k), MulDouble(k, Scalar(0), generator));
+    EXPECT_EQ(MulBase(k), MulDouble(Scalar(0), k, generator));
+    EXPECT_EQ(MulBase(Sum(k, k)), MulDouble(k, k, generator));
+    EXPECT_EQ(generator, MulDouble(Sum(k, Scalar(1)), k, Negate(generator)));
+
+    Bytes out(generator.size());
+    EXPECT_EQ(ECFAST_IDENTITY, ecfast_mul_double_vartime(curve, cpu, out.data(), k.data(),
+                                                         Minus(k).data(), generator.data()));
+    EXPECT_EQ(ECFAST_IDENTITY,
+              ecfast_point_add(curve, cpu, out.data(), generator.data(), Negate(generator).data()));
+}
+
+TEST_P(EcfastCoreTest, CompressionKeepsXAndTheParityOfY)
+{
+    for (const Bytes &point : { generator, Negate(generator), answers[0].public_key }) {
+        Bytes compressed(1 + prime.size());
+        Bytes restored(point.size());
+        const auto prefix = static_cast<uint8_t>(2U + (point.back() & 1U));
+        EXPECT_EQ(ECFAST_OK, ecfast_point_compress(curve, cpu, compressed.data(), point.data()));
+        EXPECT_EQ(Join({ prefix }, Slice(point, 0, prime.size())), compressed);
+        EXPECT_EQ(ECFAST_OK,
+                  ecfast_point_decompress(curve, cpu, restored.data(), compressed.data()));
+        EXPECT_EQ(point, restored);
+    }
+}
+
+TEST_P(EcfastCoreTest, RefusesAScalarOutOfRangeAndWritesNothing)
+{
+    const KnownAnswer &known = answers[0];
+    const Bytes untouched(2 * order.size() + generator.size(), 0xa5);
+    Bytes out = untouched;
+    for (const Bytes &bad : ScalarsOutOfRange()) {
+        EXPECT_EQ(ECFAST_BAD_SCALAR, ecfast_scalar_check(curve, bad.data()));
+        EXPECT_EQ(ECFAST_BAD_SCALAR, ecfast_mul_base(curve, cpu, out.data(), bad.data()));
+        EXPECT_EQ(ECFAST_BAD_SCALAR,
+                  ecfast_ecdh(curve, cpu, out.data(), bad.data(), generator.data()));
+        EXPECT_EQ(ECFAST_BAD_SCALAR, Sign(&out, bad, known.nonce, known.digest));
+        EXPECT_EQ(ECFAST_RETRY, Sign(&out, known.key, bad, known.digest));
+        EXPECT_EQ(ECFAST_RETRY,
+                  ecfast_keygen(curve, cpu, out.data(), out.data() + order.size(), bad.data()));
+
+        const Bytes r = Slice(known.signature, 0, order.size());
+        const Bytes s = Slice(known.signature, order.size(), order.size());
+        EXPECT_EQ(ECFAST_BAD_SIGNATURE, Verify(Join(bad, s), known.public_key, known.digest));
+        EXPECT_EQ(ECFAST_BAD_SIGNATURE, Verify(Join(r, bad), known.public_key, known.digest));
+    }
+    EXPECT_EQ(untouched, out);
+}
+
+TEST_P(EcfastCoreTest, RefusesAPointOffTheCurveAndWritesNothing)
+{
+    const KnownAnswer &known = answers[0];
+    const Bytes untouched(generator.size(), 0xa5);
+    Bytes out = untouched;
+    for (const Bytes &bad : PointsOffTheCurve()) {
+        EXPECT_EQ(ECFAST_BAD_POINT, ecfast_point_check(curve, cpu, bad.data()));
+        EXPECT_EQ(ECFAST_BAD_POINT,
+                  ecfast_ecdh(curve, cpu, out.data(), known.key.data(), bad.data()));
+        EXPECT_EQ(ECFAST_BAD_POINT,
+                  ecfast_point_add(curve, cpu, out.data(), generator.data(), bad.data()));
+        EXPECT_EQ(ECFAST_BAD_POINT, Verify(known.signature, bad, known.digest));
+    }
+    EXPECT_EQ(untouched, out);
+}
+
+INSTANTIATE_TEST_SUITE_P(Ecfast, EcfastCoreTest,
+                         ::testing::Combine(::testing::ValuesIn(kCurves), ::testing::Bool()),
+                         [](const ::testing::TestParamInfo<EcfastCoreTest::ParamType> &test) {
+                             return std::string(std::get<0>(test.param).name) +
+                                    (std::get<1>(test.param) ? "_native" : "_portable");
+                         });
+
+} // namespace
+} // namespace ecfast_test

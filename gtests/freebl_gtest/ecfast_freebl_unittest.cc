@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: MPL-2.0
+
+// freebl's interface: the lengths that it takes, and its error codes.
+
+#include <set>
+
+#include "ecfast_test.h"
+
+#include "prerror.h"
+#include "secerr.h"
+
+extern "C" {
+#include "blapii.h"
+}
+
+namespace ecfast_test
+{
+namespace
+{
+
+// What a call gave: an error code, or else 0 and its output.
+using Outcome = std::pair<PRErrorCode, Bytes>;
+
+Outcome
+Gives(const Bytes &output)
+{
+    return { 0, output };
+}
+
+Outcome
+Fails(PRErrorCode error)
+{
+    return { error, {} };
+}
+
+Outcome
+Observed(SECStatus status, const SECItem &output = {})
+{
+    Outcome outcome = status == SECSuccess ? Gives(FromItem(output)) : Fails(PORT_GetError());
+    PORT_SetError(PR_UNKNOWN_ERROR); // so that no call can pass on an earlier one's code
+    return outcome;
+}
+
+Bytes
+Uncompressed(const Bytes &point)
+{
+    return Join({ EC_POINT_FORM_UNCOMPRESSED }, point);
+}
+
+class EcfastFreeblTest : public CurveTest, public ::testing::WithParamInterface<NamedCurve>
+{
+  protected:
+    void
+    SetUp() override
+    {
+        Load(GetParam());
+    }
+
+    // An empty item still has data, so that freebl judges it by its length.
+    SECItem
+    Item(const Bytes &bytes)
+    {
+        auto *data = static_cast<uint8_t *>(PORT_ArenaZAlloc(arena.get(), bytes.size() + 1));
+        std::copy(bytes.begin(), bytes.end(), data);
+        return { siBuffer, data, static_cast<unsigned int>(bytes.size()) };
+    }
+
+    Outcome
+    PublicKey(const Bytes &key)
+    {
+        const SECItem in = Item(key);
+        SECItem out = Item(Uncompressed(generator));
+        return Observed(EC_DerivePublicKey(&in, &params, &out), out);
+    }
+
+    Outcome
+    Derive(const Bytes &key, const Bytes &encoded_peer)
+    {
+        SECItem scalar = Item(key);
+        SECItem point = Item(encoded_peer);
+        const ScopedSECItem out(SECITEM_AllocItem(nullptr, nullptr, 0));
+        return Observed(ECDH_Derive(&point, &params, &scalar, PR_FALSE, out.get()), *out);
+    }
+
+    Outcome
+    Sign(const Bytes &key, const Bytes &nonce, const Bytes &digest)
+    {
+        ECPrivateKey signer = { params, {}, Item(key), {} };
+        const SECItem hash = Item(digest);
+        SECItem out = Item(Bytes(3 * order.size()));
+        return Observed(ECDSA_SignDigestWithSeed(&signer, &out, &hash, Item(nonce).data,
+                                                 static_cast<int>(nonce.size())),
+                        out);
+    }
+
+    Outcome
+    Verify(const Bytes &encoded_key, const Bytes &signature, const Bytes &digest)
+    {
+        ECPublicKey verifier = { params, Item(encoded_key) };
+        const SECItem pair = Item(signature);
+        const SECItem hash = Item(digest);
+        return Observed(ECDSA_VerifyDigest(&verifier, &pair, &hash));
+    }
+};
+
+TEST_P(EcfastFreeblTest, UsesTheBackEndThatFreeblsCpuFlagsAllow)
+{
+    const std::string backend = FREEBL_ECBackend(params.name);
+#ifdef NSS_X64
+    if (adx_support() && avx2_support()) {
+        EXPECT_EQ("x86_64-adx", backend);
+        return;
+    }
+#endif
+    EXPECT_EQ(0U, backend.find("portable"));
+}
+
+TEST(EcfastFreeblOtherCurves, HaveNoBackEnd)
+{
+    EXPECT_EQ(nullptr, FREEBL_ECBackend(ECCurve25519));
+    EXPECT_EQ(nullptr, FREEBL_ECBackend(ECCurve_noName));
+}
+
+TEST_P(EcfastFreeblTest, GivesTheKnownAnswers)
+{
+    for (const KnownAnswer &known : answers) {
+        EXPECT_EQ(Gives(Uncompressed(known.public_key)), PublicKey(known.key));
+        EXPECT_EQ(Gives(known.secret), Derive(known.key, Uncompressed(known.peer)));
+        EXPECT_EQ(Gives(known.signature), Sign(known.key, known.nonce, known.digest));
+        EXPECT_EQ(Gives({}), Verify(Uncompressed(known.public_key), known.signature, known.digest));
+    }
+}
+
+TEST_P(EcfastFreeblTest, FreshKeysAgreeAndSign)
+{
+    const KnownAnswer &other = answers[0];
+    ECPrivateKey *fresh = nullptr;
+    ASSERT_EQ(SECSuccess, EC_NewKey(&params, &fresh));
+    const ScopedPLArenaPool owner(fresh->ecParams.arena);
+    const Bytes public_key = FromItem(fresh->publicValue);
+
+    const Outcome secret = Derive(other.key, public_key);
+    EXPECT_EQ(prime.size(), secret.second.size());
+    EXPECT_EQ(secret, Derive(FromItem(fresh->privateValue), Uncompressed(other.public_key)));
+
+    const SECItem digest = Item(other.digest);
+    SECItem signature = Item(other.signature);
+    ASSERT_EQ(SECSuccess, ECDSA_SignDigest(fresh, &signature, &digest));
+    EXPECT_EQ(Gives({}), Verify(public_key, FromItem(signature), other.digest));
+}
+
+// A mask that is too narrow would still give valid keys, and nonces that leak the key.
+TEST_P(EcfastFreeblTest, FreshKeysReachBothHalvesOfTheirRange)
+{
+    std::set<bool> halves;
+    for (int i = 0; i < 64; i++) {
+        ECPrivateKey *fresh = nullptr;
+        ASSERT_EQ(SECSuccess, EC_NewKey(&params, &fresh));
+        const ScopedPLArenaPool owner(fresh->ecParams.arena);
+        const Bytes key = FromItem(fresh->privateValue);
+        ASSERT_EQ(order.size(), key.size());
+        ASSERT_EQ(1 + generator.size(), fresh->publicValue.len);
+        halves.insert(key < Minus(key));
+    }
+    EXPECT_EQ(2U, halves.size());
+}
+
+TEST_P(EcfastFreeblTest, ItsParametersDescribeACurveThroughTheBasePoint)
+{
+    const Bytes x = Slice(generator, 0, prime.size());
+    const Bytes y = Slice(generator, prime.size(), prime.size());
+    Bytes right = Modular(mp_mulmod, x, x, prime);
+    right = Modular(mp_addmod, right, FromItem(params.curve.a), prime);
+    right = Modular(mp_mulmod, right, x, prime);
+    right = Modular(mp_addmod, right, FromItem(params.curve.b), prime);
+    EXPECT_EQ(Modular(mp_mulmod, y, y, prime), right);
+    EXPECT_EQ(prime.size(), static_cast<size_t>(params.fieldID.size + 7) / 8);
+    EXPECT_EQ(1, params.cofactor);
+}
+
+TEST_P(EcfastFreeblTest, TakesATrimmedKeyOrOneWithASignByte)
+{
+    const KnownAnswer &known = answers[0];
+    const Bytes peer = Uncompressed(known.peer);
+    EXPECT_EQ(Gives(Slice(known.peer, 0, prime.size())), Derive({ 1 }, peer));
+    EXPECT_EQ(Gives(known.secret), Derive(Join({ 0 }, known.key), peer));
+    EXPECT_EQ(Gives(known.signature), Sign(Join({ 0 }, known.key), known.nonce, known.digest));
+
+    const Outcome trimmed = Sign({ 1 }, known.nonce, known.digest);
+    EXPECT_EQ(Gives({}), Verify(Uncompressed(generator), trimmed.second, known.digest));
+}
+
+TEST_P(EcfastFreeblTest, PadsAShortNonceAndCutsALongOne)
+{
+    const KnownAnswer &known = answers[0];
+    EXPECT_EQ(Gives(known.signature), Sign(known.key, Join(known.nonce, { 7, 7 }), known.digest));
+
+    const Outcome with_one = Sign(known.key, { 1 }, known.digest);
+    ASSERT_EQ(0, with_one.first);
+    const Bytes r = Sum(Slice(generator, 0, prime.size()), Scalar(0));
+    EXPECT_EQ(r, Slice(with_one.second, 0, order.size()));
+}
+
+TEST_P(EcfastFreeblTest, RefusesBadKeysAndNonces)
+{
+    const KnownAnswer &known = answers[0];
+    std::vector<Bytes> keys = ScalarsOutOfRange();
+    for (const Bytes &bad : keys) {
+        EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), PublicKey(bad));
+        EXPECT_EQ(Fails(SEC_ERROR_INVALID_ARGS), Sign(known.key, bad, known.digest));
+    }
+    keys.push_back(Join({ 1 }, known.key));
+    keys.push_back(Join({ 0, 0 }, known.key));
+    for (const Bytes &bad : keys) {
+        EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Derive(bad, Uncompressed(known.peer)));
+        EXPECT_EQ(Fails(SEC_ERROR_INVALID_ARGS), Sign(bad, known.nonce, known.digest));
+    }
+    EXPECT_EQ(Fails(SEC_ERROR_INVALID_ARGS), PublicKey({ 1 }));
+    EXPECT_EQ(Fails(SEC_ERROR_INVALID_ARGS), Sign(known.key, known.nonce, {}));
+}
+
+TEST_P(EcfastFreeblTest, RefusesBadPoints)
+{
+    const KnownAnswer &known = answers[0];
+    std::vector<Bytes> encodings = { known.public_key,
+                                     { 0 },
+                                     Join({ 2 }, Slice(known.public_key, 0, prime.size())),
+                                     Join({ 6 }, known.public_key),
+                                     Join({ 7 }, known.public_key),
+                                     Join(Uncompressed(known.public_key), { 0 }) };
+    for (const Bytes &point : PointsOffTheCurve()) {
+        encodings.push_back(Uncompressed(point));
+    }
+    for (const Bytes &bad : encodings) {
+        SECItem item = Item(bad);
+        EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Observed(EC_ValidatePublicKey(&params, &item)));
+        EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Derive(known.key, bad));
+        EXPECT_EQ(Fails(SEC_ERROR_BAD_SIGNATURE), Verify(bad, known.signature, known.digest));
+    }
+}
+
+TEST_P(EcfastFreeblTest, TakesAHighSAndRefusesBadSignatures)
+{
+    const KnownAnswer &known = answers[0];
+    const Bytes key = Uncompressed(known.public_key);
+    const Bytes r = Slice(known.signature, 0, order.size());
+    const Bytes s = Slice(known.signature, order.size(), order.size());
+    EXPECT_EQ(Gives({}), Verify(key, Join(r, Minus(s)), known.digest));
+
+    for (const Bytes &bad : { Bytes(), r, Join(s, r), Join(known.signature, { 0 }),
+                              Join(Join({ 0 }, r), Join({ 0 }, s)) }) {
+        EXPECT_EQ(Fails(SEC_ERROR_BAD_SIGNATURE), Verify(key, bad, known.digest));
+    }
+    EXPECT_EQ(Fails(SEC_ERROR_BAD_SIGNATURE), Verify(key, known.signature, {}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Ecfast, EcfastFreeblTest, ::testing::ValuesIn(kCurves),
+                         [](const ::testing::TestParamInfo<NamedCurve> &test) {
+                             return std::string(test.param.name);
+                         });
+
+} // namespace
+} // namespace ecfast_test

@@ -1,0 +1,155 @@
+# SPDX-License-Identifier: MPL-2.0
+"""A release, a project and a download server small enough to build in a second.
+
+Everything that `ecfast nss build` does with them is real: the download, the patches, make, gyp,
+ninja and the compiler. The one program prints a word from each kind of source.
+"""
+
+import hashlib
+import io
+import subprocess
+import tarfile
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from ecfast import gen, nss
+from ecfast.nss import _build, _releases, _series
+
+OTHER_TARGETS = "".join(
+    f"{{ 'target_name': '{name}', 'type': 'none', 'dependencies': [ 'ecperf' ] }},"
+    for name in (*_build._LOADED, *_build._TOOLS)
+    if name != "ecperf"
+)
+
+GYP = f"""{{
+  'target_defaults': {{ 'configurations': {{ 'Release': {{}} }} }},
+  'targets': [
+    {{
+      'target_name': 'ecperf',
+      'type': 'executable',
+      'product_dir': '<(nss_dist_obj_dir)/bin',
+      'include_dirs': [ '<(nspr_include_dir)' ],
+      'sources': [ 'main.c', 'curve.c' ],
+    }},
+    {OTHER_TARGETS}
+  ],
+}}
+"""
+
+NSS = {
+    "nss.gyp": GYP,
+    "main.c": "#include <stdio.h>\n#include <nspr.h>\n"
+    '#define TOOL "old"\n'
+    "const char *curve(void);\n"
+    'int main(void) { printf("%s %s %s", NSPR, TOOL, curve()); return 0; }\n',
+    "curve.c": 'const char *curve(void) { return "hacl"; }\n',
+}
+
+NSPR = {
+    "configure": '#!/bin/sh\n[ -z "$MINIATURE_HOOK" ] || sh "$MINIATURE_HOOK" $PPID || exit\n'
+    "cp ../Makefile .\n",
+    "Makefile": "all:\n\tmkdir -p dist/include/nspr dist/lib\n\tcp ../nspr.h dist/include/nspr\n",
+    "nspr.h": '#define NSPR "nspr"\n',
+}
+
+
+def patch(path, line_number, old, *new):
+    hunk = [f"@@ -{line_number},1 +{line_number},{len(new)} @@", f"-{old}", *(f"+{n}" for n in new)]
+    return "\n".join(["Subject: A change", "", f"--- a/{path}", f"+++ b/{path}", *hunk, ""])
+
+
+PROJECT = {
+    "patches/3.110/0001-ecperf.patch": patch(
+        "main.c", 3, '#define TOOL "old"', '#include "cmd/ecperf/tool.h"'
+    ),
+    "patches/3.110/0002-curve.patch": patch(
+        "curve.c",
+        1,
+        NSS["curve.c"].strip(),
+        "const char *core(void), *table(void);",
+        "int sprintf(char *, const char *, ...);",
+        'const char *curve(void) { static char s[99]; sprintf(s, "%s %s", core(), table()); '
+        "return s; }",
+    ),
+    "patches/3.110/0003-sources.patch": patch(
+        "nss.gyp",
+        6,
+        "      'type': 'executable',",
+        "      'type': 'executable',",
+        "      'includes': [ 'lib/freebl/ecl/ecfast/sources.gypi' ],",
+    ),
+    "cmd_ecperf/tool.h": '#define TOOL "tool"\n',
+    "freebl_ecl/src/core.c": 'const char *core(void) { return "core"; }\n',
+    "generated/table.c": 'const char *table(void) { return "table"; }\n',
+}
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        self.server.requests.append(self.path)
+
+
+class Miniature:
+    def __init__(self, root, monkeypatch):
+        self.project, self.served, self.cache = root / "project", root / "served", root / "a caché"
+        for path, text in PROJECT.items():
+            self.write(path, text)
+
+        handler = partial(QuietHandler, directory=self.served)
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+        self.server.requests = []
+        threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
+        site = f"http://127.0.0.1:{self.server.server_port}"
+
+        release = _releases.Release("3.110", self.publish("nss", NSS), self.publish("nspr", NSPR))
+        monkeypatch.setattr(_releases, "_RELEASES", (release,))
+        monkeypatch.setattr(_releases, "_apt_mirrors", lambda: [f"{site}/debian/"])
+        monkeypatch.setattr(_releases, "_MOZILLA", f"{site}/mozilla")
+        monkeypatch.setattr(_series, "source_dir", self.project.joinpath)
+        monkeypatch.setattr(gen, "write_core", self.generate)
+        monkeypatch.setenv("XDG_CACHE_HOME", str(self.cache))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    def close(self):
+        self.server.shutdown()
+        self.server.server_close()
+
+    def write(self, path, text):
+        (self.project / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.project / path).write_text(text)
+
+    def edit(self, path, old, new):
+        self.write(path, (self.project / path).read_text().replace(old, new))
+
+    def generate(self, folder, _curves):
+        for source in (self.project / "generated").iterdir():
+            (folder / source.name).write_bytes(source.read_bytes())
+
+    def debian_copy(self, project):
+        return self.served / f"debian/pool/main/n/{project}/{project}_1.orig.tar.gz"
+
+    def mozilla_copy(self, project):
+        return self.served / f"mozilla/releases/src/{project}-1.tar.gz"
+
+    def publish(self, project, files):
+        archive = io.BytesIO()
+        with tarfile.open(fileobj=archive, mode="w:gz") as tar:
+            for path, text in files.items():
+                member = tarfile.TarInfo(f"{project}-1/{project}/{path}")
+                member.size, member.mode = len(text), 0o755
+                tar.addfile(member, io.BytesIO(text.encode()))
+        for copy in (self.debian_copy(project), self.mozilla_copy(project)):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(archive.getvalue())
+        digest = hashlib.sha256(archive.getvalue()).hexdigest()
+        return _releases.Tarball(project, "1", digest, "releases")
+
+    def leftovers(self):
+        """What the cache's folders hold, but for locks and logs."""
+        entries = self.cache.glob("ecfast/*/*")
+        return sorted(path.name for path in entries if path.suffix not in (".lock", ".log"))
+
+
+def words(folder):
+    return subprocess.check_output([nss.program(folder, "ecperf")], text=True)

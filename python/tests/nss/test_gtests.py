@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast nss test`: our gtests and NSS's own, on the patched build."""
+
+import re
+
+import pytest
+
+from ecfast import nss
+from ecfast._errors import ToolError
+from ecfast._sources import source_dir
+from ecfast.cli import main
+from ecfast.nss._suites import TARGETS, Suite, run_suite
+from nss import gtest_vectors
+
+
+def test_every_suite_passes_on_both_back_ends(capfd):
+    status = main(["nss", "test"])
+    output, progress = capfd.readouterr()
+    assert status == 0, progress
+    passed = {name: int(count) for name, count in re.findall(r"(.+): (\d+) passed\n", output)}
+    # A count well below the suite's size would mean that a filter or a source list has gone wrong.
+    for suite, at_least in (("ecfast", 250), ("freebl_gtest", 600), ("pk11_gtest", 60)):
+        assert passed[f"{suite} (default)"] == passed[f"{suite} (portable)"] >= at_least
+
+
+def test_a_suite_in_which_nothing_runs_fails():
+    with pytest.raises(ToolError, match="no case that matches"):
+        run_suite(nss.build(targets=TARGETS), Suite("empty", "freebl_gtest", "Absent.*"), "default")
+
+
+def test_the_known_answers_are_those_that_sage_gives():
+    committed = source_dir("gtests") / "freebl_gtest" / "ecfast_vectors.h"
+    assert committed.read_text() == gtest_vectors.header()

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`--nist-only` gives a freebl with our three NIST curves, no others, and little more code."""
+
+import pytest
+
+from ecfast import nss
+from nss.drivers import UNSUPPORTED_CURVE, der_of_curve, failure
+
+ALLOWED_GROWTH = 700_000
+
+
+@pytest.fixture(scope="module")
+def nist_only():
+    return nss.build(nist_only=True, targets=())
+
+
+def test_it_serves_the_nist_curves_as_the_whole_series_does(freebl, nist_only, patched):
+    oids = [der_of_curve(curve) for curve in nss.NIST_CURVES]
+    calls = [call for oid in oids for call in (("backend", oid), ("new_key", oid, b"a key"))]
+    answers = freebl.ask(nist_only, calls)
+    assert {answer.status for answer in answers} == {0}
+    assert answers == freebl.ask(patched, calls)
+
+
+def test_it_adds_no_curve(freebl, nist_only):
+    calls = [("new_key", der_of_curve(curve), b"a key") for curve in nss.ADDED_CURVES]
+    assert set(freebl.ask(nist_only, calls)) == {failure(UNSUPPORTED_CURVE)}
+
+
+def test_freebl_grows_within_its_allowance(nist_only, stock):
+    ours, theirs = (
+        (folder / "dist/Release/lib/libfreeblpriv3.so").stat().st_size
+        for folder in (nist_only, stock)
+    )
+    assert ours - theirs <= ALLOWED_GROWTH

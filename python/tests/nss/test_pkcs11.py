@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Keys, signatures and secrets made through NSS's PKCS #11 layer agree with OpenSSL's."""
+
+import hashlib
+from pathlib import Path
+
+import pytest
+
+from ecfast import _catalogue, nss
+from nss.drivers import BAD_SIGNATURE, SUCCESS, der_of_curve, failure
+from nss.tools import openssl, openssl_name
+
+DIGESTS = [hashlib.new(name, b"message").digest() for name in ("sha1", "sha256", "sha512")]
+
+
+def public_key_of(private):
+    """OpenSSL's check includes that the public key is the private key's multiple of G."""
+    assert openssl("pkey -inform der -check -noout", private) == b"Key is valid\n"
+    return openssl("pkey -inform der -pubout -outform der", private)
+
+
+@pytest.fixture(params=nss.CURVES)
+def curve(request):
+    return request.param
+
+
+@pytest.fixture
+def pairs(pk11, patched, curve):
+    """A (private, public) pair that NSS made, and one that OpenSSL made."""
+    public, private = pk11.ask(patched, [("generate", der_of_curve(curve)), ("export",)])
+    theirs = openssl(f"ecparam -genkey -noout -name {openssl_name(curve)}")
+    theirs = openssl("pkcs8 -topk8 -nocrypt -outform der", theirs)
+    return (private.output, public.output), (theirs, public_key_of(theirs))
+
+
+def test_openssl_finds_a_key_from_nss_valid(pairs):
+    (private, public), _ = pairs
+    assert public_key_of(private) == public
+
+
+def test_each_verifies_what_the_other_signs_with_either_key(pk11, patched, pairs):
+    for private, public in pairs:
+        Path("private.der").write_bytes(private)
+        Path("public.der").write_bytes(public)
+        ours = pk11.ask(patched, [("sign", private, digest) for digest in DIGESTS])
+        for digest, signature in zip(DIGESTS, ours, strict=True):
+            Path("signature").write_bytes(signature.output)
+            verdict = openssl(
+                "pkeyutl -verify -pubin -keyform der -inkey public.der -sigfile signature", digest
+            )
+            assert verdict == b"Signature Verified Successfully\n"
+
+            theirs = openssl("pkeyutl -sign -keyform der -inkey private.der", digest)
+            calls = [("verify", public, theirs, signed) for signed in (digest, digest[::-1])]
+            assert pk11.ask(patched, calls) == [SUCCESS, failure(BAD_SIGNATURE)]
+
+
+def test_both_derive_one_secret_of_the_fields_size(pk11, patched, curve, pairs):
+    (our_private, our_public), (their_private, their_public) = pairs
+    Path("private.der").write_bytes(their_private)
+    Path("peer.der").write_bytes(our_public)
+    secret = openssl(
+        "pkeyutl -derive -keyform der -inkey private.der -peerform der -peerkey peer.der"
+    )
+    assert len(secret) == (_catalogue.require(curve).p.bit_length() + 7) // 8
+
+    calls = [("derive", our_private, their_public), ("derive", their_private, our_public)]
+    assert [answer.output for answer in pk11.ask(patched, calls)] == [secret, secret]
+
+
+@pytest.mark.parametrize("curve", nss.ADDED_CURVES)
+def test_stock_lacks_an_added_curve(pk11, stock, curve):
+    [answer] = pk11.ask(stock, [("generate", der_of_curve(curve))])
+    assert answer.status == -1
