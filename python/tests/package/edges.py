@@ -5,6 +5,7 @@ import functools
 import itertools
 import random
 
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 # The back ends' words, and the limbs of the inversion that goes with each.
@@ -15,9 +16,28 @@ MAX_WINDOW = 10
 small = st.integers(-3, 3) | st.integers(-(2 << MAX_WINDOW), 2 << MAX_WINDOW)
 
 
+def examples(share=1):
+    """Run test(subject, data) on this share of the profile's examples, and others on each curve.
+
+    Binary curves get fewer, because SageMath is far slower on them.
+    """
+
+    def decorate(test):
+        def run(subject):
+            count = settings().max_examples * share * (0.4 if subject.binary else 1)
+            check = given(st.data())(lambda data: test(subject, data))
+            if settings().derandomize:
+                check = seed(f"{test.__name__} {subject.name}")(check)
+            settings(max_examples=round(count))(check)()
+
+        return run
+
+    return decorate
+
+
 def uniform(modulus):
     """Hypothesis's own integers favour short ones."""
-    return st.integers(0, 2**32).map(lambda seed: random.Random(seed).randrange(modulus))
+    return st.integers(0, 2**32).map(lambda key: random.Random(key).randrange(modulus))
 
 
 def near(centres):
@@ -42,8 +62,9 @@ def residues(modulus):
         near(st.integers(0, bits).map(lambda exponent: 1 << exponent)),
         _limbs(bits),
     )
-    radix_inverses = [pow(2, -(bits + -bits % width), modulus) for width in (64, 32)]
-    factors = st.sampled_from([1, -1]) | st.sampled_from(radix_inverses)
+    factors = st.sampled_from([1, -1])
+    if modulus % 2:
+        factors |= st.sampled_from([pow(2, -(bits + -bits % word), modulus) for word in (64, 32)])
     return st.builds(lambda value, factor: value * factor % modulus, plain, factors)
 
 
@@ -106,16 +127,20 @@ def keys(subject):
 @functools.cache
 def points(subject):
     """Points with a coordinate at an edge, small multiples of the generator, and any others."""
-    oracle, p = subject.oracle, subject.p
+    oracle, q = subject.oracle, subject.q
 
+    @functools.cache
     def first(solve, start):
-        # Towards the middle, so that a start near p stays near p.
-        values = itertools.count(start, 1 if start < p // 2 else -1)
+        # Towards the middle, so that a start near q stays near q.
+        values = itertools.count(start, 1 if start < q // 2 else -1)
         return next(point for value in values for point in solve(value))
 
+    # Finding a point in a subgroup takes several products, so binary curves reuse a few.
+    starts = st.sampled_from([0, q - 1, q // 3, 2**64, 2**128]) if subject.binary else residues(q)
     chosen = st.one_of(
-        (residues(p) | uniform(p)).map(functools.partial(first, oracle.points_with_x)),
-        residues(p).map(functools.partial(first, oracle.points_with_y)),
+        starts.map(functools.partial(first, oracle.points_with_x)),
+        starts.map(functools.partial(first, oracle.points_with_y)),
+        uniform(subject.n).map(lambda k: oracle.multiply(k or 1, oracle.generator)),
         small.map(lambda k: oracle.multiply(k or 1, oracle.generator)),
     )
     return st.builds(

@@ -3,6 +3,7 @@
 
 import functools
 import importlib
+import itertools
 from pathlib import Path
 
 from pyasn1.codec.der import encoder
@@ -16,10 +17,14 @@ from ecfast.kat._oracle import Oracle
 NAMES = gen.BUILT_IN
 
 
-def expected_backends():
+def expected_backends(name):
     """What a 64-bit Linux machine must run, by the kernel's account of its CPU."""
-    has_adx = {"adx", "bmi2", "avx2"} <= set(Path("/proc/cpuinfo").read_text().split())
-    return ["x86_64-adx"] * has_adx + ["portable64", "portable32"]
+    if _catalogue.require(name).polynomial:
+        tuned, needs = "x86_64-clmul", {"pclmulqdq", "avx2"}
+    else:
+        tuned, needs = "x86_64-adx", {"adx", "bmi2", "avx2"}
+    has_tuned = needs <= set(Path("/proc/cpuinfo").read_text().split())
+    return [tuned] * has_tuned + ["portable64", "portable32"]
 
 
 class Subject:
@@ -27,8 +32,8 @@ class Subject:
         self.name, self.params = name, _catalogue.find(name)
         self.oracle = Oracle(self.params)
         self.endomorphisms = self.oracle.endomorphisms()
-        self.p, self.n = self.params.p, self.params.order
-        self.field_bytes = (self.p.bit_length() + 7) // 8
+        self.q, self.n, self.binary = self.oracle.q, self.oracle.n, self.oracle.binary
+        self.field_bytes = ((self.q - 1).bit_length() + 7) // 8
         self.order_bytes = (self.n.bit_length() + 7) // 8
         # An editable install has _native32: see CMakeLists.txt.
         cores = [
@@ -36,7 +41,7 @@ class Subject:
             for module, portable in [("_native", False), ("_native", True), ("_native32", True)]
         ]
         self.curves = {core.backend: ecfast.Curve._of(self.params, core) for core in cores}
-        assert list(self.curves) == expected_backends()
+        assert list(self.curves) == expected_backends(name)
 
     def __repr__(self):
         return f"subject_for({self.name!r})"
@@ -70,6 +75,15 @@ class Subject:
         r = x or 1
         s = self.oracle.divide(r, v)
         return self.digest_of(u * s % self.n), r, s, x != 0
+
+    @functools.cached_property
+    def low_point(self):
+        """The point with the least x above 0."""
+        return self.first_point(itertools.count(1))
+
+    @functools.cached_property
+    def high_point(self):
+        return self.first_point(itertools.count(self.q - 1, -1))
 
     def first_point(self, xs):
         """A point above the first of these x that has one."""

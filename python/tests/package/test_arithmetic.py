@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: MPL-2.0
 """Points, against SageMath, on every back end."""
 
-from hypothesis import given
 from hypothesis import strategies as st
 
 import ecfast
 from package import edges
+from package.edges import examples
 from package.subject import point_on
 
 
@@ -16,14 +16,14 @@ def test_the_catalogue_describes_a_group_of_this_order(subject):
     subject.check(lambda curve: [curve.generator, curve.order], [oracle.generator, subject.n])
 
 
-@given(st.data())
+@examples()
 def test_fixed_base_product(subject, data):
     k = data.draw(edges.scalars(subject))
     expected = subject.oracle.multiply(k, subject.oracle.generator)
     subject.check(lambda curve: k * curve.generator, expected)
 
 
-@given(st.data())
+@examples()
 def test_variable_base_product(subject, data):
     k, point = data.draw(edges.scalars(subject)), data.draw(edges.points(subject))
     subject.check(lambda curve: curve.point(*point) * k, subject.oracle.multiply(k, point))
@@ -32,7 +32,7 @@ def test_variable_base_product(subject, data):
 def test_every_scalar_near_zero_and_the_order(subject):
     """These make the last addition a doubling, for every window of up to 7 bits."""
     oracle, reach = subject.oracle, 2 << 7
-    for base in (oracle.generator, subject.first_point(range(100))):
+    for base in (oracle.generator, subject.low_point):
         multiples = [oracle.multiply(-reach, base)]
         for _ in range(2 * reach):
             multiples.append(oracle.add(multiples[-1], base))
@@ -42,19 +42,20 @@ def test_every_scalar_near_zero_and_the_order(subject):
         )
 
 
-@given(st.data(), st.integers(-3, 3) | st.integers())
-def test_any_integer_is_reduced(subject, data, turns):
+@examples(0.3)
+def test_any_integer_is_reduced(subject, data):
+    turns = data.draw(st.integers(-3, 3) | st.integers())
     k = data.draw(edges.small) + turns * subject.n
     point = data.draw(edges.points(subject))
     subject.check(lambda curve: k * curve.point(*point), subject.oracle.multiply(k, point))
 
 
-@given(st.data())
+@examples()
 def test_sum_and_difference(subject, data):
     oracle, elements = subject.oracle, edges.points(subject) | st.none()
     p = data.draw(elements)
     # A different point with the same or the opposite y defeats some unified formulas.
-    relatives = [p, None, *(oracle.points_with_y(p[1]) if p else [])]
+    relatives = [p, None, *(oracle.points_with_y(p[1]) if p and not subject.binary else [])]
     q = data.draw(elements | st.sampled_from(relatives))
 
     def compute(curve):
@@ -73,10 +74,10 @@ def test_the_identity(subject):
     subject.check(compute, [None] * 6 + [subject.oracle.generator] * 2)
 
 
-@given(st.data())
+@examples()
 def test_encodings(subject, data):
     x, y = point = data.draw(edges.points(subject))
-    xy, odd = subject.coordinate(x) + subject.coordinate(y), y % 2
+    xy, odd = subject.coordinate(x) + subject.coordinate(y), subject.oracle.compression_bit(point)
     plain, compressed = b"\x04" + xy, bytes([2 + odd]) + subject.coordinate(x)
     subject.check(lambda curve: curve.point(x, y).to_bytes(), plain)
     subject.check(lambda curve: curve.point(x, y).to_bytes(compressed=True), compressed)
@@ -85,11 +86,12 @@ def test_encodings(subject, data):
     subject.check(lambda curve: curve.decode_point(bytes([7 - odd]) + xy), ecfast.InvalidPoint)
 
 
-@given(st.data(), st.integers(0, 1))
-def test_decompression_of_any_x(subject, data, odd):
-    p, top = subject.p, 256**subject.field_bytes
+@examples()
+def test_decompression_of_any_x(subject, data):
+    odd = data.draw(st.integers(0, 1))
+    q, top = subject.q, 256**subject.field_bytes
     x = (
-        data.draw(edges.residues(p) | edges.uniform(p) | edges.near(st.sampled_from([p, top])))
+        data.draw(edges.residues(q) | edges.uniform(q) | edges.near(st.sampled_from([q, top])))
         % top
     )
     encoded, points = bytes([2 + odd]) + subject.coordinate(x), subject.oracle.points_with_x(x)
@@ -97,20 +99,26 @@ def test_decompression_of_any_x(subject, data, odd):
     subject.check(lambda curve: curve.decode_point(encoded), expected)
 
 
-@given(st.data())
+@examples()
 def test_a_point_with_a_changed_coordinate(subject, data):
-    p, changed = subject.p, list(data.draw(edges.points(subject)))
-    steps = st.sampled_from([p, -p]) | edges.residues(p) | edges.small
+    q, changed = subject.q, list(data.draw(edges.points(subject)))
+    steps = st.sampled_from([q, -q]) | edges.residues(q) | edges.small
     changed[data.draw(st.integers(0, 1))] += data.draw(steps)
     expected = tuple(changed) if subject.oracle.contains(*changed) else ecfast.InvalidPoint
     subject.check(lambda curve: curve.point(*changed), expected)
 
 
 def test_a_coordinate_is_never_reduced(subject):
-    """Small coordinates, so that adding p still fits the encoding and reaches the core."""
-    x, y = subject.first_point(range(100))
-    subject.check(lambda curve: curve.point(x + subject.p, y), ecfast.InvalidPoint)
-    encoded = b"\x02" + subject.coordinate(x + subject.p)
+    """Small coordinates: with the modulus added, they fit the encoding and reach the core."""
+
+    def unreduced(value):
+        if subject.binary:
+            return value ^ sum(1 << exponent for exponent in subject.params.polynomial)
+        return value + subject.q
+
+    x, y = subject.low_point
+    subject.check(lambda curve: curve.point(unreduced(x), y), ecfast.InvalidPoint)
+    encoded = b"\x02" + subject.coordinate(unreduced(x))
     subject.check(lambda curve: curve.decode_point(encoded), ecfast.InvalidPoint)
     x, y = next(point for y in range(100) for point in subject.oracle.points_with_y(y))
-    subject.check(lambda curve: curve.point(x, y + subject.p), ecfast.InvalidPoint)
+    subject.check(lambda curve: curve.point(x, unreduced(y)), ecfast.InvalidPoint)

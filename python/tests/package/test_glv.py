@@ -4,33 +4,37 @@
 import itertools
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ecfast
 from ecfast import _catalogue
 from package import edges
+from package.edges import examples
 from package.subject import NAMES, public_on, subject_for, verdict
 
 
-@pytest.fixture(scope="module", params=[name for name in NAMES if _catalogue.find(name).a == 0])
+def has_glv(name):
+    params = _catalogue.require(name)
+    return params.p is not None and params.a == 0
+
+
+@pytest.fixture(scope="module", params=[name for name in NAMES if has_glv(name)])
 def subject(request):
     return subject_for(request.param)
 
 
 def test_both_endomorphisms(subject):
-    x, y = subject.first_point(range(1, 100))
+    x, y = subject.low_point
     first, second = subject.endomorphisms
     for each in (first, second):
         assert all((k1 + k2 * each.eigenvalue) % subject.n == 0 for k1, k2 in each.basis)
     subject.check(
         lambda curve: [each.eigenvalue * curve.point(x, y) for each in (first, second)],
-        [(each.beta * x % subject.p, y) for each in (first, second)],
+        [(each.beta * x % subject.q, y) for each in (first, second)],
     )
 
 
-@settings(max_examples=4 * settings().max_examples)
-@given(st.data())
+@examples(4)
 def test_products(subject, data):
     k, oracle = data.draw(edges.split_scalars(subject)), subject.oracle
     points = [oracle.generator, data.draw(edges.points(subject))]
@@ -48,7 +52,7 @@ def test_every_collision_of_the_last_two_digits(subject):
     The last one meets its own term for k = 2 * d2 * lambda; the one before it meets its own for
     k = 2 * d1 + d2 * lambda, and its opposite for k = d2 * lambda. Either half may come last.
     """
-    oracle, base = subject.oracle, subject.first_point(range(1, 100))
+    oracle, base = subject.oracle, subject.low_point
     digits = range(-31, 32, 2)
     doubled = [0, *(2 * digit for digit in digits)]
     for each in subject.endomorphisms:
@@ -64,7 +68,7 @@ def test_every_collision_of_the_last_two_digits(subject):
             )
 
 
-@given(st.data())
+@examples()
 def test_verification_whose_four_halves_collide(subject, data):
     """The key is G or its image, up to sign, so that the four tables hold the same points."""
     oracle, n = subject.oracle, subject.n

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from package.subject import expected_backends
+from package.subject import NAMES, expected_backends
 
 
 def python(code, backend=""):
@@ -24,8 +24,10 @@ def words(code, backend=""):
 
 @pytest.mark.parametrize("backend", ["", "auto", "portable"])
 def test_the_choice_of_back_end(backend):
-    expected = "portable64" if backend == "portable" else expected_backends()[0]
-    assert words("print(*{curve.backend for curve in ecfast.curves()})", backend) == [expected]
+    expected = [
+        "portable64" if backend == "portable" else expected_backends(name)[0] for name in NAMES
+    ]
+    assert words("print(*(curve.backend for curve in ecfast.curves()))", backend) == expected
 
 
 def test_an_unknown_back_end():

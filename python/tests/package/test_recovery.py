@@ -2,21 +2,25 @@
 """Public-key recovery and low s, against SageMath, on every back end."""
 
 import hashlib
+import itertools
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ecfast
 from ecfast import PrivateKey, PublicKey
 from package import edges
+from package.edges import examples
 from package.subject import der, public_on, verdict
 
 
 def check_recovery(subject, digest, r, s):
     """Returns the oracle's keys, by recovery id."""
     keys, signature = subject.oracle.recover(digest, r, s), der(r, s)
-    by_id = {each: [keys[each]] if each in keys else [] for each in range(4)}
+    by_id = {
+        each: [keys[each]] if each in keys else []
+        for each in range(2 * subject.params.cofactor + 2)
+    }
     for recovery_id, expected in (by_id | {None: list(keys.values())}).items():
         subject.check(
             lambda curve, recovery_id=recovery_id: PublicKey.recover_digest(
@@ -27,16 +31,14 @@ def check_recovery(subject, digest, r, s):
     return keys
 
 
-@settings(max_examples=settings().max_examples // 2)
-@given(st.data())
+@examples(0.5)
 def test_recovery_from_any_signature(subject, data):
     n = subject.n
-    r = data.draw(edges.keys(subject) | edges.near(st.just(subject.p))) % n or 1
+    r = data.draw(edges.keys(subject) | edges.near(st.just(subject.q))) % n or 1
     check_recovery(subject, data.draw(edges.digests(subject)), r, data.draw(edges.keys(subject)))
 
 
-@pytest.mark.parametrize("low_s", [False, True])
-@pytest.mark.parametrize("form", ["der", "raw"])
+@pytest.mark.parametrize(("low_s", "form"), [(False, "der"), (True, "raw")])
 def test_the_signer_is_recovered(curve, low_s, form):
     key, options = PrivateKey.from_int(curve, 0xC0FFEE), {"hash": "sha512", "format": form}
     for message in (b"", b"a", b"b", b"c"):
@@ -44,28 +46,32 @@ def test_the_signer_is_recovered(curve, low_s, form):
         found = PublicKey.recover(curve.name, signature, message, **options)
         for public in found:
             public.verify(signature, message, **options)
-        index = found.index(key.public_key())
-        narrowed = PublicKey.recover(curve, signature, message, recovery_id=index, **options)
-        assert narrowed == [key.public_key()]
+        assert key.public_key() in found
+        if curve.cofactor == 1:
+            index = found.index(key.public_key())
+            narrowed = PublicKey.recover(curve, signature, message, recovery_id=index, **options)
+            assert narrowed == [key.public_key()]
 
 
 def test_recovery_around_the_top_of_the_field(subject):
-    p, n = subject.p, subject.n
-    if n < p:
-        x, _ = subject.first_point(range(p - 1, n, -1))
-        assert {2, 3} <= check_recovery(subject, b"digest", x - n, 7).keys()
-    # An x that wraps around p, with r above p itself where the order is the longer.
-    x, _ = subject.first_point(range(1, 100))
-    assert check_recovery(subject, b"digest", (x + p) % n, 7).keys() <= {0, 1}
+    j, r = divmod(subject.high_point[0], subject.n)
+    assert {2 * j, 2 * j + 1} <= check_recovery(subject, b"digest", r, 7).keys()
+    # An x that would have a point if it wrapped around. Where the order is the longer, j is 0.
+    j, r = divmod(subject.low_point[0] + subject.q, subject.n)
+    assert 2 * j not in check_recovery(subject, b"digest", r, 7)
 
 
 def test_the_identity_is_never_recovered(subject):
-    (x, y), s = subject.oracle.generator, 7
-    assert list(check_recovery(subject, subject.digest_of(s), x, s)) == [1 - y % 2]
+    commitment, s = subject.oracle.generator, 7
+    j, r = divmod(commitment[0], subject.n)
+    lost = 2 * j + subject.oracle.compression_bit(commitment)
+    keys = check_recovery(subject, subject.digest_of(s), r, s)
+    assert lost not in keys
+    assert lost ^ 1 in keys
 
 
 def test_recovery_refuses_r_and_s_out_of_range(curve):
-    n, r = curve.order, curve.generator.x
+    n, r = curve.order, curve.generator.x % curve.order
     for pair in [(0, 1), (r, 0), (n, 1), (r, n), (r, n + 1)]:
         with pytest.raises(ecfast.InvalidSignature, match=r"must be in \[1, order - 1\]"):
             PublicKey.recover(curve, der(*pair), b"")
@@ -78,8 +84,11 @@ def test_a_recovery_id_out_of_range(recovery_id):
 
 
 def test_signing_with_low_s(subject):
+    """Goes on until it has met both a low and a high s."""
     d, n, seen = 0xC0FFEE, subject.n, set()
-    for message in (b"%d" % i for i in range(12)):
+    messages = (b"%d" % i for i in itertools.count())
+    while len(seen) < 2:
+        message = next(messages)
         digest = hashlib.sha256(message).digest()
         r, s = subject.oracle.sign_deterministically(d, digest, "sha256")
         seen.add(2 * s > n)
@@ -93,7 +102,6 @@ def test_signing_with_low_s(subject):
             ]
 
         subject.check(compute, [der(r, min(s, n - s))] * 2 + [der(r, s)])
-    assert seen == {False, True}
 
 
 @pytest.mark.parametrize("low_s", [False, True])

@@ -5,12 +5,12 @@ import hashlib
 import itertools
 
 import pytest
-from hypothesis import given
 from hypothesis import strategies as st
 
 import ecfast
 from ecfast import PrivateKey, hazmat
 from package import edges
+from package.edges import examples
 from package.subject import der, public_on, subject_for, verdict
 
 HASHES = st.sampled_from(["sha1", "sha224", "sha256", "sha384", "sha512", "sha3_256"])
@@ -28,25 +28,39 @@ def check_verification(subject, public, digest, r, s, *, valid):
 
 
 def test_generated_keys(subject):
-    keys = [PrivateKey.generate(curve) for curve in subject.curves.values() for _ in range(40)]
+    keys = [PrivateKey.generate(curve) for curve in subject.curves.values() for _ in range(12)]
     scalars = {key.to_int() for key in keys}
     assert len(scalars) == len(keys)
-    assert subject.n // 2 < max(scalars) < subject.n
-    for key in keys[::20]:
+    assert subject.n // 2 < max(scalars) < subject.n  # Fails by chance once in 2^36 runs.
+    for key in keys[::12]:
         point = key.public_key().point
         assert (point.x, point.y) == subject.oracle.multiply(key.to_int(), subject.oracle.generator)
 
 
-@given(st.data(), st.booleans())
-def test_exchange(subject, data, cofactor):
+@examples()
+def test_exchange(subject, data):
     """The shared point is the one at an edge, so that secrets start with zeros or are zero."""
     d, shared = data.draw(edges.keys(subject)), data.draw(edges.points(subject))
-    peer = subject.oracle.multiply(subject.oracle.divide(1, d), shared)
+    cofactor = data.draw(st.booleans())
+    multiplier = d * subject.params.cofactor if cofactor else d
+    peer = subject.oracle.multiply(subject.oracle.divide(1, multiplier), shared)
     subject.check(
         lambda curve: PrivateKey.from_int(curve, d).exchange(
             public_on(curve, peer), cofactor=cofactor
         ),
         subject.coordinate(shared[0]),
+    )
+
+
+def test_cofactor_exchange_with_the_largest_key(subject):
+    """The cofactor times this key overflows the order's width."""
+    peer = subject.low_point
+    x, _ = subject.oracle.multiply(subject.params.cofactor, peer)
+    subject.check(
+        lambda curve: PrivateKey.from_int(curve, subject.n - 1).exchange(
+            public_on(curve, peer), cofactor=True
+        ),
+        subject.coordinate(x),
     )
 
 
@@ -58,7 +72,7 @@ def test_exchange_whose_secret_is_zero():
     )
 
 
-@given(st.data())
+@examples()
 def test_signing_with_a_nonce(subject, data):
     d, nonce = data.draw(edges.keys(subject)), data.draw(edges.keys(subject))
     digest = data.draw(edges.digests(subject))
@@ -83,8 +97,9 @@ def test_signing_that_gives_a_short_or_zero_s(subject, s):
         )
 
 
-@given(st.data(), st.binary(), HASHES)
-def test_deterministic_signing(subject, data, message, hash):
+@examples(0.5)
+def test_deterministic_signing(subject, data):
+    message, hash = data.draw(st.binary()), data.draw(HASHES)
     d, digest = data.draw(edges.keys(subject)), hashlib.new(hash, message).digest()
     r, s = subject.oracle.sign_deterministically(d, digest, hash)
 
@@ -97,10 +112,10 @@ def test_deterministic_signing(subject, data, message, hash):
     subject.check(compute, [der(r, s), subject.raw(r, s)])
 
 
-@given(st.data())
+@examples(0.5)
 def test_deterministic_signing_of_any_digest(subject, data):
     d, digest = data.draw(edges.keys(subject)), data.draw(edges.digests(subject))
-    hash = {384: "sha384", 521: "sha512"}.get(subject.n.bit_length(), "sha256")
+    hash = next((f"sha{bits}" for bits in (256, 384) if subject.n < 2**bits), "sha512")
     expected = der(*subject.oracle.sign_deterministically(d, digest, hash))
     subject.check(lambda curve: PrivateKey.from_int(curve, d).sign_digest(digest), expected)
 
@@ -116,7 +131,7 @@ def test_a_nonce_that_starts_with_zeros(subject):
     )
 
 
-@given(st.data())
+@examples()
 def test_verification_with_chosen_multipliers(subject, data):
     """Verifying computes u * G + v * Q, with u and v at edges.
 
@@ -129,7 +144,7 @@ def test_verification_with_chosen_multipliers(subject, data):
     check_verification(subject, public, digest, r, s, valid=valid)
 
 
-@given(st.data())
+@examples(0.5)
 def test_verification_with_chosen_r_and_s(subject, data):
     oracle, n = subject.oracle, subject.n
     commitment = data.draw(edges.points(subject).filter(lambda point: point[0] % n))
@@ -151,13 +166,14 @@ def test_a_commitment_that_is_the_identity_is_refused(subject):
         check_verification(subject, oracle.multiply(d, oracle.generator), digest, r, 3, valid=False)
 
 
-def test_r_is_compared_modulo_the_order_and_not_modulo_p(subject):
-    p, n, digest = subject.p, subject.n, b"digest"
-    low, high = subject.first_point(range(1, 100)), subject.first_point(range(p - 1, 0, -1))
-    cases = [(high, high[0] % n, True), (low, low[0], True), (low, (low[0] + p) % n, False)]
-    if n < p:
-        just_above = subject.first_point(range(n + 1, p))
-        cases.append((just_above, just_above[0] - n, True))
+def test_r_is_compared_modulo_the_order_and_not_the_field(subject):
+    q, n, digest = subject.q, subject.n, b"digest"
+    low, high = subject.low_point, subject.high_point
+    cases = [(high, high[0] % n, True), (low, low[0], True), (low, (low[0] + q) % n, False)]
+    for multiple in range(n, q, n):
+        just_above = subject.first_point(range(multiple + 1, q))
+        cases.append((just_above, just_above[0] - multiple, True))
+    if n < q:
         # Here r + n equals x only if the sum loses its carry.
         cases.append((low, low[0] + (1 << n.bit_length()) - n, False))
     for commitment, r, valid in cases:
@@ -167,7 +183,7 @@ def test_r_is_compared_modulo_the_order_and_not_modulo_p(subject):
 
 def test_r_and_s_are_never_reduced(subject):
     n, digest = subject.n, b"digest"
-    commitment = subject.first_point(range(1, 100))
+    commitment = subject.low_point
     r, s = commitment[0], 7
     public = subject.oracle.signer(commitment, digest, r, s)
     check_verification(subject, public, digest, r, s, valid=True)

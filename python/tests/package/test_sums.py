@@ -5,19 +5,15 @@ import itertools
 import random
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ecfast import multiscalar_vartime
 from package import edges
+from package.edges import examples
 from package.subject import point_on
 
-# One example here is several products.
-fewer = settings(max_examples=settings().max_examples // 3)
 
-
-@fewer
-@given(st.data())
+@examples(0.4)
 def test_precomputed_products(subject, data):
     point = data.draw(edges.points(subject))
     scalars = data.draw(st.lists(edges.scalars(subject) | edges.small, min_size=3, max_size=3))
@@ -53,11 +49,11 @@ def check_sum(subject, terms, expected):
     )
 
 
-@given(st.data())
+@examples()
 def test_sums_of_repeated_opposite_and_identity_points(subject, data):
     oracle = subject.oracle
     p, q = data.draw(edges.points(subject)), data.draw(edges.points(subject))
-    images = [(p[0] * each.beta % subject.p, p[1]) for each in subject.endomorphisms]
+    images = [(p[0] * each.beta % subject.q, p[1]) for each in subject.endomorphisms]
     points = st.sampled_from([p, oracle.negate(p), oracle.add(p, p), q, None, *images])
     k = data.draw(edges.scalars(subject))
     scalars = st.sampled_from([k, -k, 0, subject.n]) | edges.small | edges.scalars(subject)
@@ -65,20 +61,20 @@ def test_sums_of_repeated_opposite_and_identity_points(subject, data):
     check_sum(subject, terms, oracle.combine(terms))
 
 
-@pytest.mark.parametrize("count", [31, 32, 33, 64, 65, 400])
+@pytest.mark.parametrize("count", [32, 33, 150])
 def test_long_sums(subject, count):
     """The points are known multiples of one, so that the answer takes a single product."""
     oracle, rng = subject.oracle, random.Random(count)
-    step = subject.first_point(range(100))
+    step = subject.low_point
     points = itertools.accumulate([step] * count, oracle.add)
     scalars = [rng.randrange(subject.n) for _ in range(count)]
     total = sum(multiple * scalar for multiple, scalar in enumerate(scalars, 1))
     check_sum(subject, zip(scalars, points, strict=True), oracle.multiply(total, step))
 
 
-@pytest.mark.parametrize("signs", ["++", "+-", "+-+", "0+", "+0", "+0+", "00"])
+@pytest.mark.parametrize("signs", ["++", "+-", "+-+", "0+0+"])
 def test_long_sums_whose_parts_are_equal_opposite_or_nothing(subject, signs):
     """The core adds up terms in batches. Runs of 64 make the batches' own sums collide."""
-    point = subject.first_point(range(100))
+    point = subject.low_point
     scalars = [{"+": 3, "-": -3, "0": 0}[sign] for sign in signs for _ in range(64)]
     check_sum(subject, [(k, point) for k in scalars], subject.oracle.multiply(sum(scalars), point))

@@ -6,16 +6,17 @@ import hashlib
 import pytest
 
 import ecfast
-from ecfast import PrivateKey, hazmat
+from ecfast import PrivateKey, _catalogue, hazmat
 from package import vectors
 from package.subject import NAMES, der, public_on, subject_for, verdict
 
-NIST = {"secp192r1", "secp224r1", "secp256r1", "secp384r1", "secp521r1"}
+# Those that have an alias such as P-256 or K-163.
+NIST = [name for name in NAMES if any("-" in alias for alias in _catalogue.require(name).aliases)]
 
 
 def check_all(records, check, *, curves=NIST, each):
     """Also makes sure that the reader lost nothing: each curve must have `each` records."""
-    for name in sorted(curves.intersection(NAMES)):
+    for name in curves:
         own = [record for record in records if record["curve"] == name]
         assert len(own) == each
         for record in own:
@@ -80,7 +81,7 @@ def test_signature_verification():
 
 def test_secp256k1_signatures():
     records = vectors.cavp("ECDSA/SECP256K1/SigGen.txt")
-    check_all(records[::10], check_verification, curves={"secp256k1"}, each=113)
+    check_all(records[::10], check_verification, curves=["secp256k1"], each=113)
 
 
 @pytest.mark.parametrize("role", ["init", "resp"])
@@ -98,7 +99,7 @@ def test_key_agreement(role):
         subject.check(agrees, passes(record))
 
     path = f"ECDH/KASValidityTest_ECCStaticUnified_NOKC_ZZOnly_{role}.fax"
-    check_all(vectors.cavp(path), check, each=30)
+    check_all(vectors.cavp(path), check, curves=[name for name in NIST if "secp" in name], each=30)
 
 
 def test_rfc_6979():
