@@ -5,7 +5,7 @@
  *
  * Encodings. With F = ecfast_field_bytes() and N = ecfast_order_bytes():
  *   scalar      N bytes, big-endian, in [1, n - 1]; never reduced
- *   coordinate  F bytes, big-endian, below p
+ *   coordinate  F bytes, big-endian: below p, or the bits of a polynomial below 2^m
  *   point       x then y, 2F bytes, with no prefix; the identity has no encoding
  *   signature   r then s, 2N bytes
  *
@@ -15,7 +15,7 @@
  * any call is safe from any thread.
  *
  * Unless its name ends in _vartime, a function's branches and addresses depend
- * on no scalar and no point, except through the status that it returns. Those
+ * on no scalar, point or blinding, except through the status that it returns. Those
  * that take a scalar wipe the stack that they used.
  */
 
@@ -34,7 +34,7 @@ typedef struct ecfast_curve ecfast_curve;
 typedef enum {
     ECFAST_OK = 0,
     ECFAST_BAD_SCALAR,    /* a key, multiplier or nonce is outside [1, n - 1] */
-    ECFAST_BAD_POINT,     /* a coordinate is out of range, or the point is off the curve */
+    ECFAST_BAD_POINT,     /* out of range, off the curve, or not of order n */
     ECFAST_BAD_SIGNATURE, /* r or s is out of range, or the signature does not match */
     ECFAST_IDENTITY,      /* the result is the identity, which has no encoding */
     ECFAST_RETRY          /* this randomness or nonce cannot be used: draw another */
@@ -45,6 +45,7 @@ typedef uint32_t ecfast_cpu;
 #define ECFAST_CPU_ADX 1U
 #define ECFAST_CPU_BMI2 2U
 #define ECFAST_CPU_AVX2 4U
+#define ECFAST_CPU_CLMUL 8U
 
 /* The curves of this build, from index 0; NULL past the last. */
 const ecfast_curve *ecfast_curve_at(size_t index);
@@ -54,8 +55,15 @@ const char *ecfast_curve_name(const ecfast_curve *curve);
 size_t ecfast_field_bytes(const ecfast_curve *curve);
 size_t ecfast_order_bytes(const ecfast_curve *curve);
 
-/* The back end that serves `cpu`: "x86_64-adx", "portable64" or "portable32". */
+/* The one that serves `cpu`: "x86_64-adx", "x86_64-clmul", "portable64" or "portable32". */
 const char *ecfast_backend_name(const ecfast_curve *curve, ecfast_cpu cpu);
+
+/*
+ * The length of each `blinding` below: F on a binary curve, and 0 on a prime one, where it may be
+ * NULL. Pass fresh, secret random bytes to every call. They randomise the projective coordinates of
+ * a multiplication, and never change its result.
+ */
+size_t ecfast_blinding_bytes(const ecfast_curve *curve);
 
 /* Zeroes memory in a way that the compiler cannot remove. */
 void ecfast_wipe(void *memory, size_t length);
@@ -79,11 +87,11 @@ ecfast_status ecfast_point_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_
 
 /* product = scalar * G */
 ecfast_status ecfast_mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
-                              const uint8_t *scalar);
+                              const uint8_t *scalar, const uint8_t *blinding);
 
 /* product = scalar * point */
 ecfast_status ecfast_mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
-                         const uint8_t *scalar, const uint8_t *point);
+                         const uint8_t *scalar, const uint8_t *point, const uint8_t *blinding);
 
 /*
  * Fixed-base speed for a point of the caller's. `tables` has ecfast_precomputed_bytes() bytes,
@@ -94,7 +102,8 @@ size_t ecfast_precomputed_bytes(const ecfast_curve *curve);
 ecfast_status ecfast_precompute(const ecfast_curve *curve, ecfast_cpu cpu, void *tables,
                                 const uint8_t *point);
 ecfast_status ecfast_mul_precomputed(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
-                                     const uint8_t *scalar, const void *tables);
+                                     const uint8_t *scalar, const void *tables,
+                                     const uint8_t *blinding);
 
 /* sum = u * G + v * point, where u and v may also be 0. May return ECFAST_IDENTITY. */
 ecfast_status ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
@@ -116,11 +125,16 @@ ecfast_status ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu c
  * ECFAST_RETRY.
  */
 ecfast_status ecfast_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
-                            uint8_t *public_key, const uint8_t *random);
+                            uint8_t *public_key, const uint8_t *random, const uint8_t *blinding);
 
 /* secret = the x coordinate of private_key * peer */
 ecfast_status ecfast_ecdh(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *secret,
-                          const uint8_t *private_key, const uint8_t *peer);
+                          const uint8_t *private_key, const uint8_t *peer, const uint8_t *blinding);
+
+/* secret = the x coordinate of cofactor * private_key * peer */
+ecfast_status ecfast_ecdh_cofactor(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *secret,
+                                   const uint8_t *private_key, const uint8_t *peer,
+                                   const uint8_t *blinding);
 
 /*
  * ECDSA. A digest may have any length; one longer than the order keeps its
@@ -130,7 +144,8 @@ ecfast_status ecfast_ecdh(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *se
  */
 ecfast_status ecfast_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                                 const uint8_t *private_key, const uint8_t *nonce,
-                                const uint8_t *digest, size_t digest_length);
+                                const uint8_t *digest, size_t digest_length,
+                                const uint8_t *blinding);
 ecfast_status ecfast_ecdsa_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu,
                                           const uint8_t *signature, const uint8_t *public_key,
                                           const uint8_t *digest, size_t digest_length);

@@ -33,7 +33,7 @@ ecfast_order_bytes(const ecfast_curve *curve)
 ecfast_context
 ecfast_context_for(const ecfast_curve *curve, ecfast_cpu cpu)
 {
-    ecfast_context context = { curve, curve->backends, curve->field.words };
+    ecfast_context context = { curve, curve->backends, curve->field.words, NULL };
     while ((context.backend->needs & ~cpu) != 0) {
         context.backend++;
     }

@@ -13,7 +13,8 @@
 #else
 #define ECFAST_MAX_BYTES ECFAST_MAX_ORDER_BYTES
 #endif
-#define ECFAST_MAX_WORDS ((ECFAST_MAX_BYTES + sizeof(ecfast_word) - 1) / sizeof(ecfast_word))
+/* Binary fields come in lanes of 8 bytes, whatever the word size. */
+#define ECFAST_MAX_WORDS ((ECFAST_MAX_BYTES + 7) / 8 * (8 / sizeof(ecfast_word)))
 
 /* The widest window of a table that is built on the stack. */
 #define ECFAST_MAX_WINDOW 5
@@ -21,6 +22,9 @@
 /*
  * An odd prime m. A residue x is held in `words` words as a value congruent to x * R, where the
  * radix R is 1 or 2^(words * ECFAST_WORD_BITS), and below the bound of the modulus's kernels.
+ *
+ * It also describes GF(2^k), with k bits, a `value` of 2^k and a radix of 1. There, any words are
+ * an element, and the two members that serve divsteps are unused.
  */
 typedef struct {
     size_t bits;
@@ -46,15 +50,12 @@ typedef struct {
     const char *name;
     ecfast_cpu needs;
 
-    /* Modulo p, on a state x and an argument y. */
+    /* In the field, on a state x and an argument y. */
     ecfast_routine *mul;    /* x = x * y */
     ecfast_routine *square; /* x = y^2 */
     ecfast_routine *add;    /* x = x + y */
     ecfast_routine *sub;    /* x = x - y */
-    ecfast_routine *negate; /* x = -y */
-    ecfast_routine *reduce; /* x = y, as the one value below p */
-
-    /* (X, Y, Z) is the Jacobian form of (X / Z^2, Y / Z^3). */
+    ecfast_routine *reduce; /* x = y, as the one value below the field's `value` */
 
     /* (X, Y, Z) *= 2. The argument is the curve's a. */
     ecfast_routine *point_double;
@@ -63,12 +64,28 @@ typedef struct {
      * Z = X = 0.
      */
     ecfast_routine *point_add;
+    ecfast_lookup *lookup;
+
+    /* Only on prime curves. */
+    ecfast_routine *negate; /* x = -y */
     /*
      * On (X1, Y1, X2, Y2, H), where the two points share a Z and X1 != X2: adds the first to the
      * second, and sets H such that both then share Z * H. It has no argument.
      */
     ecfast_routine *point_add_co_z;
-    ecfast_lookup *lookup;
+
+    /* Only on binary curves; the last three only if the curve's `multiply` uses them. */
+    ecfast_routine *invert;            /* x = 1 / y, or 0 for y = 0 */
+    ecfast_routine *point_add_general; /* as point_add, for a projective argument */
+    ecfast_routine *point_frobenius;   /* squares each coordinate; no argument */
+    /*
+     * These take points with no second coordinate, whose difference is (x, l), and the argument
+     * (x, l, the square root of b). On (X1, Z1, X2, Z2, X, Z), the first makes point 2 the sum of
+     * points 1 and 2, and point 1 twice (X, Z). On (X1, Z1, X2, Z2), where point 2 is point 1 plus
+     * (x, l) and neither is the identity, the second leaves point 1 in full as (X, L, Z).
+     */
+    ecfast_routine *ladder_step;
+    ecfast_routine *ladder_finish;
 
     /* Modulo the order, with results fully reduced. */
     ecfast_routine *order_mul; /* x = x * y / R, for an x of any value */
@@ -87,44 +104,82 @@ typedef struct {
     size_t passes;
 } ecfast_tables;
 
-/* (x, y) -> (beta * x, y), which multiplies every point by lambda. See ecfast_split.c. */
+/* The (x, y) with x + y * lambda = 0 modulo n, for a cheap map lambda. See ecfast_split.c. */
 typedef struct {
     size_t half_bits; /* 0 if the curve has no such map */
     size_t shift;
-    ecfast_word beta[ECFAST_MAX_WORDS];
     ecfast_word rounding[2][ECFAST_MAX_WORDS];
     ecfast_word basis[2][2][ECFAST_MAX_WORDS]; /* two's complement, in the order's words */
-} ecfast_endomorphism;
+} ecfast_lattice;
 
-/* y^2 = x^3 + a * x + b over GF(p), with a group of odd prime order n. */
+/* alphas[target] = sign * tau^power * alphas[source] + unit, where sign and unit are 1 or -1. */
+typedef struct {
+    int8_t target, sign, power, source, unit;
+} ecfast_table_step;
+
+/* See ecfast_multiply_frobenius.c. A pair (x, y) stands for x + y * tau. */
+typedef struct {
+    ecfast_lattice lattice;
+    ecfast_word tau_residue; /* tau modulo tau^(window + 1), as an integer */
+    int8_t divider[2][2];    /* the matrix that multiplies by 2^window / tau^window */
+    int8_t alphas[1 << (ECFAST_MAX_WINDOW - 1)][2]; /* alpha_(2j + 1) */
+    ecfast_table_step steps[1 << (ECFAST_MAX_WINDOW - 1)];
+} ecfast_frobenius;
+
+/* What one operation works with. */
+typedef struct {
+    const ecfast_curve *curve;
+    const ecfast_backend *backend;
+    size_t words;            /* of a field element */
+    const uint8_t *blinding; /* the caller's, for an operation with a secret scalar */
+} ecfast_context;
+
+ECFAST_HIDDEN ecfast_context ecfast_context_for(const ecfast_curve *curve, ecfast_cpu cpu);
+
+/* product = scalar * point, in constant time, for a scalar in [1, n - 1] and an affine point. */
+typedef void ecfast_multiplier(const ecfast_context *context, ecfast_word *product,
+                               const ecfast_word *scalar, const ecfast_word *point);
+ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_windows;
+ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_ladder;
+ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_frobenius;
+
+typedef struct ecfast_family ecfast_family;
+ECFAST_HIDDEN extern const ecfast_family ecfast_prime_family;
+ECFAST_HIDDEN extern const ecfast_family ecfast_binary_family;
+
+/* A curve with a group, or a subgroup, of odd prime order n. */
 struct ecfast_curve {
     const char *name;
+    const ecfast_family *family;
     const ecfast_backend *backends; /* fastest first; the last needs nothing */
     ecfast_modulus field;
     ecfast_modulus order; /* with at least as many words as the field */
     ecfast_word a[ECFAST_MAX_WORDS];
     ecfast_word b[ECFAST_MAX_WORDS];
-    size_t two_adicity;                          /* the s of p - 1 = q * 2^s, with q odd */
-    ecfast_word root_of_unity[ECFAST_MAX_WORDS]; /* of order 2^s */
-    size_t window;                               /* for a variable point */
-    size_t digits;                               /* of a scalar or a half, at that window */
-    ecfast_endomorphism endomorphism;
+    ecfast_word cofactor[ECFAST_MAX_WORDS]; /* times the order's radix, modulo n */
+
+    ecfast_multiplier *multiply;
+    size_t window; /* for a variable point */
+    size_t digits; /* the passes that `multiply` makes, at that window */
     ecfast_tables base;
     const ecfast_word *verify_table; /* (2j + 1) * G for j < 2^(verify_window - 1) */
     size_t verify_window;
+
+    /* Only on prime curves. */
+    size_t two_adicity;                          /* the s of p - 1 = q * 2^s, with q odd */
+    ecfast_word root_of_unity[ECFAST_MAX_WORDS]; /* of order 2^s */
+    ecfast_word beta[ECFAST_MAX_WORDS];          /* GLV's lambda is (x, y) -> (beta * x, y) */
+    ecfast_lattice endomorphism;
+
+    /* Only on binary curves. */
+    ecfast_word trace[ECFAST_MAX_WORDS]; /* bit i is Tr(z^i), for every bit of an element */
+    const ecfast_word *half_traces;      /* that of z^i, for i below the field's bits */
+    ecfast_word root_of_b[ECFAST_MAX_WORDS];
+    ecfast_frobenius frobenius;
 };
 
 /* Generated; ends with NULL. */
 ECFAST_HIDDEN extern const ecfast_curve *const ecfast_curve_list[];
-
-/* A curve with the back end that one operation uses. */
-typedef struct {
-    const ecfast_curve *curve;
-    const ecfast_backend *backend;
-    size_t words; /* of a field element */
-} ecfast_context;
-
-ECFAST_HIDDEN ecfast_context ecfast_context_for(const ecfast_curve *curve, ecfast_cpu cpu);
 
 /* Defines the portable ecfast_lookup for points of a fixed number of words. */
 #define ECFAST_DEFINE_LOOKUP(name, words)                                                          \

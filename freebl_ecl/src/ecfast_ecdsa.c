@@ -27,16 +27,17 @@ digest_to_number(const ecfast_curve *curve, ecfast_word *e, const uint8_t *diges
 
 static ECFAST_NOINLINE ecfast_status
 sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature, const uint8_t *private_key,
-     const uint8_t *nonce, const uint8_t *digest, size_t digest_length)
+     const uint8_t *nonce, const uint8_t *digest, size_t digest_length, const uint8_t *blinding)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
+    context.blinding = blinding;
     const ecfast_backend *backend = context.backend;
     const ecfast_modulus *order = &curve->order;
     ecfast_number d;
     ecfast_number k;
     ecfast_number r = { 0 };
     ecfast_number s;
-    ecfast_jacobian commitment;
+    ecfast_projective commitment;
 
     if (!ecfast_scalar_from_bytes(curve, d, private_key)) {
         return ECFAST_BAD_SCALAR;
@@ -47,7 +48,7 @@ sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature, const uint8_
 
     /* r = x(k * G) mod n */
     ecfast_multiply_tables(&context, commitment, k, &curve->base);
-    ecfast_jacobian_x(&context, r, commitment);
+    ecfast_projective_x(&context, r, commitment);
     backend->order_mul(r, order->one);
 
     /* s = (e + d * r) / k */
@@ -71,29 +72,27 @@ sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature, const uint8_
 ecfast_status
 ecfast_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                   const uint8_t *private_key, const uint8_t *nonce, const uint8_t *digest,
-                  size_t digest_length)
+                  size_t digest_length, const uint8_t *blinding)
 {
     return ecfast_wipe_stack(
-        sign(curve, cpu, signature, private_key, nonce, digest, digest_length));
+        sign(curve, cpu, signature, private_key, nonce, digest, digest_length, blinding));
 }
 
 /*
- * Whether x(point) = r modulo n, with no inversion: tries X = x * Z^2 for each x = r + i * n below
- * p. Overwrites r.
+ * Whether x(point) = r modulo n, with no inversion: tries each x = r + i * n that is in the field,
+ * scaled to the point's Z. Overwrites r.
  */
 static bool
-x_matches_vartime(const ecfast_context *context, const ecfast_word *jacobian, ecfast_word *r)
+x_matches_vartime(const ecfast_context *context, const ecfast_word *projective, ecfast_word *r)
 {
     const ecfast_modulus *order = &context->curve->order;
-    ecfast_number z_squared;
-    ecfast_number x;
-    context->backend->square(z_squared, jacobian + 2 * context->words);
+    ecfast_affine x = { 0 };
 
     /* The words of p past the field's own are zero, so it can be compared at the order's width. */
     while (ecfast_number_is_below(r, context->curve->field.value, order->words)) {
         ecfast_field_from_number(context, x, r);
-        context->backend->mul(x, z_squared);
-        if (ecfast_field_equal(context, x, jacobian)) {
+        context->curve->family->rescale(context, x, projective + 2 * context->words);
+        if (ecfast_field_equal(context, x, projective)) {
             return true;
         }
         if (ecfast_number_add(r, r, order->value, order->words) != 0) {
@@ -114,7 +113,7 @@ ecfast_ecdsa_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const uin
     ecfast_number s;
     ecfast_number u;
     ecfast_term term;
-    ecfast_jacobian commitment;
+    ecfast_projective commitment;
 
     if (!ecfast_affine_from_bytes(&context, key, public_key)) {
         return ECFAST_BAD_POINT;

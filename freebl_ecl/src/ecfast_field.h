@@ -7,13 +7,13 @@
 
 #include "ecfast_number.h"
 
-/* Returns the mask of number < p. Otherwise x is 0, so that it is still within bounds. */
+/* Returns the mask of number < p, or < 2^m. Otherwise x is 0, so that it is still within bounds. */
 ECFAST_HIDDEN ecfast_word ecfast_field_from_number(const ecfast_context *context, ecfast_word *x,
                                                    const ecfast_word *number);
 ECFAST_HIDDEN ecfast_word ecfast_field_from_bytes(const ecfast_context *context, ecfast_word *x,
                                                   const uint8_t *bytes);
 
-/* The integer in [0, p) that x stands for. */
+/* The integer below p, or 2^m, that x stands for. */
 ECFAST_HIDDEN void ecfast_field_to_number(const ecfast_context *context, ecfast_word *number,
                                           const ecfast_word *x);
 ECFAST_HIDDEN void ecfast_field_to_bytes(const ecfast_context *context, uint8_t *bytes,
@@ -23,16 +23,5 @@ ECFAST_HIDDEN void ecfast_field_to_bytes(const ecfast_context *context, uint8_t 
 ECFAST_HIDDEN ecfast_word ecfast_field_is_zero(const ecfast_context *context, const ecfast_word *x);
 ECFAST_HIDDEN ecfast_word ecfast_field_equal(const ecfast_context *context, const ecfast_word *x,
                                              const ecfast_word *y);
-
-ECFAST_HIDDEN void ecfast_field_negate_if(const ecfast_context *context, ecfast_word mask,
-                                          ecfast_word *x);
-
-/* inverse = 1 / x, or 0 for x = 0. */
-ECFAST_HIDDEN void ecfast_field_invert(const ecfast_context *context, ecfast_word *inverse,
-                                       const ecfast_word *x);
-
-/* root^2 = x if x is a square, which the caller must check. The two must not overlap. */
-ECFAST_HIDDEN void ecfast_field_sqrt(const ecfast_context *context, ecfast_word *root,
-                                     const ecfast_word *x);
 
 #endif

@@ -9,34 +9,36 @@
 
 static ECFAST_NOINLINE ecfast_status
 mul_fixed(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar,
-          const ecfast_tables *tables)
+          const ecfast_tables *tables, const uint8_t *blinding)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
+    context.blinding = blinding;
     ecfast_number k;
-    ecfast_jacobian result;
+    ecfast_projective result;
     if (!ecfast_scalar_from_bytes(curve, k, scalar)) {
         return ECFAST_BAD_SCALAR;
     }
     ecfast_multiply_tables(&context, result, k, tables);
-    ecfast_jacobian_to_bytes(&context, product, result);
+    ecfast_projective_to_bytes(&context, product, result);
     return ECFAST_OK;
 }
 
 ecfast_status
-ecfast_mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar)
+ecfast_mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar,
+                const uint8_t *blinding)
 {
-    return ecfast_wipe_stack(mul_fixed(curve, cpu, product, scalar, &curve->base));
+    return ecfast_wipe_stack(mul_fixed(curve, cpu, product, scalar, &curve->base, blinding));
 }
 
 static ECFAST_NOINLINE ecfast_status
 keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t *public_key,
-       const uint8_t *random)
+       const uint8_t *random, const uint8_t *blinding)
 {
     size_t length = ecfast_order_bytes(curve);
     uint8_t candidate[ECFAST_MAX_ORDER_BYTES];
     memcpy(candidate, random, length);
     candidate[0] &= (uint8_t)(0xff >> (8 * length - curve->order.bits));
-    if (mul_fixed(curve, cpu, public_key, candidate, &curve->base) != ECFAST_OK) {
+    if (mul_fixed(curve, cpu, public_key, candidate, &curve->base, blinding) != ECFAST_OK) {
         return ECFAST_RETRY;
     }
     memcpy(private_key, candidate, length);
@@ -45,9 +47,9 @@ keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t 
 
 ecfast_status
 ecfast_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t *public_key,
-              const uint8_t *random)
+              const uint8_t *random, const uint8_t *blinding)
 {
-    return ecfast_wipe_stack(keygen(curve, cpu, private_key, public_key, random));
+    return ecfast_wipe_stack(keygen(curve, cpu, private_key, public_key, random, blinding));
 }
 
 /* A caller's tables: one for each digit, so that a product needs no doubling. */
@@ -79,14 +81,14 @@ ecfast_precompute(const ecfast_curve *curve, ecfast_cpu cpu, void *tables, const
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_word *table = tables;
     ecfast_affine affine;
-    ecfast_jacobian base;
+    ecfast_projective base;
     if (!ecfast_affine_from_bytes(&context, affine, point)) {
         return ECFAST_BAD_POINT;
     }
-    ecfast_jacobian_from_affine(&context, base, affine);
+    ecfast_projective_from_affine(&context, base, affine);
     for (size_t left = own_tables(curve, NULL).count; left > 0; left--) {
-        ecfast_affine_from_jacobian(&context, affine, base);
-        ecfast_odd_multiples(&context, table, affine, curve->window);
+        ecfast_affine_from_projective(&context, affine, base);
+        curve->family->odd_multiples(&context, table, affine, curve->window);
         table += own_table_words(curve);
         for (size_t i = 0; i < curve->window; i++) {
             context.backend->point_double(base, curve->a);
@@ -97,8 +99,8 @@ ecfast_precompute(const ecfast_curve *curve, ecfast_cpu cpu, void *tables, const
 
 ecfast_status
 ecfast_mul_precomputed(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
-                       const uint8_t *scalar, const void *tables)
+                       const uint8_t *scalar, const void *tables, const uint8_t *blinding)
 {
     ecfast_tables own = own_tables(curve, tables);
-    return ecfast_wipe_stack(mul_fixed(curve, cpu, product, scalar, &own));
+    return ecfast_wipe_stack(mul_fixed(curve, cpu, product, scalar, &own, blinding));
 }

@@ -22,7 +22,7 @@ ecfast_point_compress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *compre
     if (!ecfast_affine_from_bytes(&context, affine, point)) {
         return ECFAST_BAD_POINT;
     }
-    compressed[0] = (uint8_t)(2 | (point[2 * ecfast_field_bytes(curve) - 1] & 1));
+    compressed[0] = (uint8_t)(2 | curve->family->y_bit(&context, affine));
     ecfast_field_to_bytes(&context, compressed + 1, affine);
     return ECFAST_OK;
 }
@@ -49,7 +49,7 @@ ecfast_point_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
     if (!ecfast_affine_from_bytes(&context, affine, point)) {
         return ECFAST_BAD_POINT;
     }
-    context.backend->negate(affine + context.words, affine + context.words);
+    curve->family->negate_if(&context, word_mask(1), affine);
     ecfast_affine_to_bytes(&context, negated, affine);
     return ECFAST_OK;
 }
@@ -61,16 +61,16 @@ ecfast_point_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const 
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_affine first;
     ecfast_affine second;
-    ecfast_jacobian total;
+    ecfast_projective total;
     if (!ecfast_affine_from_bytes(&context, first, p) ||
         !ecfast_affine_from_bytes(&context, second, q)) {
         return ECFAST_BAD_POINT;
     }
-    ecfast_jacobian_from_affine(&context, total, first);
-    ecfast_jacobian_add_complete(&context, total, second);
-    if (ecfast_disclose(ecfast_jacobian_is_identity(&context, total))) {
+    ecfast_projective_from_affine(&context, total, first);
+    ecfast_projective_add_complete(&context, total, second);
+    if (ecfast_disclose(ecfast_projective_is_identity(&context, total))) {
         return ECFAST_IDENTITY;
     }
-    ecfast_jacobian_to_bytes(&context, sum, total);
+    ecfast_projective_to_bytes(&context, sum, total);
     return ECFAST_OK;
 }

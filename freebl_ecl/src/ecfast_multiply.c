@@ -29,7 +29,6 @@
 #include "ecfast_multiply.h"
 
 #include "ecfast_secret.h"
-#include "ecfast_split.h"
 
 bool
 ecfast_scalar_from_bytes(const ecfast_curve *curve, ecfast_word *scalar, const uint8_t *bytes)
@@ -54,15 +53,16 @@ fetch_term(const ecfast_context *context, ecfast_word *term, const ecfast_word *
 
     /* |d_i| = 2 * index + 1 */
     context->backend->lookup(term, table, entries, (v ^ negative) & (entries - 1));
-    ecfast_field_negate_if(context, negative, term + context->words);
+    curve->family->negate_if(context, negative, term);
     if (part == 1) {
-        context->backend->mul(term, curve->endomorphism.beta);
+        context->backend->mul(term, curve->beta);
     }
 }
 
-static void
-multiply(const ecfast_context *context, ecfast_word *product, const ecfast_parts *parts,
-         const ecfast_tables *tables)
+void
+ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
+                       const ecfast_parts *parts, const ecfast_tables *tables,
+                       ecfast_routine *shift)
 {
     size_t window = tables->window;
     size_t table_words = 2 * context->words << (window - 1);
@@ -71,7 +71,7 @@ multiply(const ecfast_context *context, ecfast_word *product, const ecfast_parts
 
     for (size_t pass = tables->passes; pass-- > 0;) {
         for (size_t i = 0; started && i < window; i++) {
-            context->backend->point_double(product, context->curve->a);
+            shift(product, context->curve->a);
         }
         for (size_t table = tables->count; table-- > 0;) {
             const ecfast_word *points = tables->points + table * table_words;
@@ -79,12 +79,12 @@ multiply(const ecfast_context *context, ecfast_word *product, const ecfast_parts
             for (size_t part = 0; part < parts->count && position < parts->bits; part++) {
                 fetch_term(context, term, points, window, parts, part, position);
                 if (!started) {
-                    ecfast_jacobian_from_affine(context, product, term);
+                    ecfast_projective_blinded(context, product, term);
                     started = true;
                 } else if (position > 0) {
                     context->backend->point_add(product, term);
                 } else {
-                    ecfast_jacobian_add_complete(context, product, term);
+                    ecfast_projective_add_complete(context, product, term);
                 }
             }
         }
@@ -97,18 +97,18 @@ ecfast_multiply_tables(const ecfast_context *context, ecfast_word *product,
 {
     ecfast_parts parts;
     ecfast_make_odd(context->curve, &parts, scalar);
-    multiply(context, product, &parts, tables);
+    ecfast_multiply_digits(context, product, &parts, tables, context->backend->point_double);
 }
 
 void
-ecfast_multiply_point(const ecfast_context *context, ecfast_word *product,
-                      const ecfast_word *scalar, const ecfast_word *point)
+ecfast_multiply_windows(const ecfast_context *context, ecfast_word *product,
+                        const ecfast_word *scalar, const ecfast_word *point)
 {
     const ecfast_curve *curve = context->curve;
     ECFAST_CACHE_ALIGNED ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_MAX_WINDOW)];
     ecfast_tables tables = { multiples, curve->window, 1, curve->digits };
     ecfast_parts parts;
     ecfast_split(curve, &parts, scalar);
-    ecfast_odd_multiples(context, multiples, point, curve->window);
-    multiply(context, product, &parts, &tables);
+    curve->family->odd_multiples(context, multiples, point, curve->window);
+    ecfast_multiply_digits(context, product, &parts, &tables, context->backend->point_double);
 }

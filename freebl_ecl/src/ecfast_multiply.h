@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* Scalar multiplication. Scalars are integers in the order's words; results are Jacobian. */
+/* Scalar multiplication. Scalars are integers in the order's words; results are projective. */
 
 #ifndef ECFAST_MULTIPLY_H
 #define ECFAST_MULTIPLY_H
 
 #include "ecfast_point.h"
+#include "ecfast_split.h"
 
 /* Reads a scalar, and discloses whether it is in [1, n - 1]. */
 ECFAST_HIDDEN bool ecfast_scalar_from_bytes(const ecfast_curve *curve, ecfast_word *scalar,
@@ -14,7 +15,10 @@ ECFAST_HIDDEN bool ecfast_scalar_from_bytes(const ecfast_curve *curve, ecfast_wo
 /* In constant time, for a scalar in [1, n - 1]. The product is never the identity. */
 ECFAST_HIDDEN void ecfast_multiply_tables(const ecfast_context *context, ecfast_word *product,
                                           const ecfast_word *scalar, const ecfast_tables *tables);
-ECFAST_HIDDEN void ecfast_multiply_point(const ecfast_context *context, ecfast_word *product,
-                                         const ecfast_word *scalar, const ecfast_word *point);
+
+/* The loop behind that, where `shift` multiplies a point by the base in which the digits count. */
+ECFAST_HIDDEN void ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
+                                          const ecfast_parts *parts, const ecfast_tables *tables,
+                                          ecfast_routine *shift);
 
 #endif

@@ -53,7 +53,7 @@ ecfast_term_vartime(const ecfast_context *context, ecfast_term *term, const ecfa
 {
     size_t window = point_window(context->curve);
     recode_vartime(context->curve, term->digits, scalar, window);
-    ecfast_odd_multiples(context, term->multiples, point, window);
+    context->curve->family->odd_multiples(context, term->multiples, point, window);
 }
 
 bool
@@ -61,17 +61,17 @@ ecfast_add_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
                    const ecfast_word *addend)
 {
     if (!finite) {
-        ecfast_jacobian_from_affine(context, sum, addend);
+        ecfast_projective_from_affine(context, sum, addend);
         return true;
     }
     context->backend->point_add(sum, addend);
-    if (!ecfast_jacobian_is_identity(context, sum)) {
+    if (!ecfast_projective_is_identity(context, sum)) {
         return true;
     }
     if (!ecfast_field_is_zero(context, sum)) {
         return false;
     }
-    ecfast_jacobian_from_affine(context, sum, addend);
+    ecfast_projective_from_affine(context, sum, addend);
     context->backend->point_double(sum, context->curve->a);
     return true;
 }
@@ -86,10 +86,10 @@ add_digit_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
     ecfast_affine addend;
     ecfast_number_copy(addend, entry, 2 * words);
     if (digit < 0) {
-        context->backend->negate(addend + words, entry + words);
+        context->curve->family->negate_if(context, word_mask(1), addend);
     }
     if (part == 1) {
-        context->backend->mul(addend, context->curve->endomorphism.beta);
+        context->backend->mul(addend, context->curve->beta);
     }
     return ecfast_add_vartime(context, sum, finite, addend);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* Sums of multiples of points, for public scalars below n. Results are Jacobian. */
+/* Sums of multiples of points, for public scalars below n. Results are projective. */
 
 #ifndef ECFAST_MULTIPLY_VARTIME_H
 #define ECFAST_MULTIPLY_VARTIME_H

@@ -2,7 +2,7 @@
 
 /*
  * Prepares a scalar for recoding, with the method of Gallant, Lambert and Vanstone (2001) where the
- * curve allows it.
+ * curve allows it. On a Koblitz curve the same steps serve with the Frobenius map as lambda.
  *
  * The pairs (x, y) with x + y * lambda = 0 modulo n form a lattice with a short basis v1, v2. Any
  * (k, 0) - c1 * v1 - c2 * v2 stands for k, and it is short when each c_i is near the rational t_i
@@ -31,23 +31,18 @@ ecfast_make_odd(const ecfast_curve *curve, ecfast_parts *parts, const ecfast_wor
 }
 
 void
-ecfast_split(const ecfast_curve *curve, ecfast_parts *parts, const ecfast_word *k)
+ecfast_decompose(const ecfast_curve *curve, const ecfast_lattice *lattice, ecfast_parts *parts,
+                 const ecfast_word *k)
 {
-    const ecfast_endomorphism *map = &curve->endomorphism;
     size_t words = curve->order.words;
-    if (map->half_bits == 0) {
-        ecfast_make_odd(curve, parts, k);
-        return;
-    }
-
-    *parts = (ecfast_parts){ .count = 2, .bits = map->half_bits };
+    *parts = (ecfast_parts){ .count = 2, .bits = lattice->half_bits };
     ecfast_number_copy(parts->part[0], k, words);
     for (size_t i = 0; i < 2; i++) {
         ecfast_word product[2 * ECFAST_MAX_WORDS];
         ecfast_number c;
-        ecfast_number_mul(product, k, map->rounding[i], words);
+        ecfast_number_mul(product, k, lattice->rounding[i], words);
         for (size_t j = 0; j < words; j++) {
-            c[j] = ecfast_number_word_at(product, 2 * words, map->shift + j * ECFAST_WORD_BITS);
+            c[j] = ecfast_number_word_at(product, 2 * words, lattice->shift + j * ECFAST_WORD_BITS);
         }
         ecfast_word parity = i == 0 ? k[0] + 1 : 1;
         ecfast_number step = { (c[0] ^ parity) & 1 };
@@ -55,12 +50,22 @@ ecfast_split(const ecfast_curve *curve, ecfast_parts *parts, const ecfast_word *
 
         /* The halves are short, so their low words are all that is needed. */
         for (size_t half = 0; half < 2; half++) {
-            ecfast_number_mul(product, c, map->basis[i][half], words);
+            ecfast_number_mul(product, c, lattice->basis[i][half], words);
             ecfast_number_sub(parts->part[half], parts->part[half], product, words);
         }
     }
     for (size_t half = 0; half < 2; half++) {
         ecfast_word *part = parts->part[half];
         part[words] = word_mask(part[words - 1] >> (ECFAST_WORD_BITS - 1));
+    }
+}
+
+void
+ecfast_split(const ecfast_curve *curve, ecfast_parts *parts, const ecfast_word *k)
+{
+    if (curve->endomorphism.half_bits == 0) {
+        ecfast_make_odd(curve, parts, k);
+    } else {
+        ecfast_decompose(curve, &curve->endomorphism, parts, k);
     }
 }

@@ -16,11 +16,15 @@ typedef struct {
     size_t bits;
 } ecfast_parts;
 
-/* Both take a k below n, and constant time. This one always gives one part. */
+/* All take a k below n, and constant time. This one always gives one part. */
 ECFAST_HIDDEN void ecfast_make_odd(const ecfast_curve *curve, ecfast_parts *parts,
                                    const ecfast_word *k);
 
-/* Two parts if the curve has an endomorphism, else one. */
+/* This one always gives two. */
+ECFAST_HIDDEN void ecfast_decompose(const ecfast_curve *curve, const ecfast_lattice *lattice,
+                                    ecfast_parts *parts, const ecfast_word *k);
+
+/* Two parts if the curve has a GLV endomorphism, else one. */
 ECFAST_HIDDEN void ecfast_split(const ecfast_curve *curve, ecfast_parts *parts,
                                 const ecfast_word *k);
 

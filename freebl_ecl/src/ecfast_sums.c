@@ -39,7 +39,7 @@ ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *su
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_number base_scalar;
     ecfast_term term;
-    ecfast_jacobian total;
+    ecfast_projective total;
     if (!read_scalar_vartime(curve, base_scalar, u)) {
         return ECFAST_BAD_SCALAR;
     }
@@ -50,7 +50,7 @@ ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *su
     if (!ecfast_sum_vartime(&context, total, base_scalar, &term, 1)) {
         return ECFAST_IDENTITY;
     }
-    ecfast_jacobian_to_bytes(&context, sum, total);
+    ecfast_projective_to_bytes(&context, sum, total);
     return ECFAST_OK;
 }
 
@@ -72,7 +72,7 @@ ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *s
     bool finite = false;
 
     while (count > 0) {
-        ecfast_jacobian batch_sum;
+        ecfast_projective batch_sum;
         size_t size = 0;
         for (; size < BATCH && count > 0; size++, count--) {
             ecfast_status status = read_term_vartime(&context, &terms[size], scalars, points);
@@ -86,7 +86,7 @@ ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *s
         finite =
             finite ? ecfast_add_vartime(&context, batch_sum, batch_finite, total) : batch_finite;
         if (finite) {
-            ecfast_affine_from_jacobian(&context, total, batch_sum);
+            ecfast_affine_from_projective(&context, total, batch_sum);
         }
     }
     if (!finite) {

@@ -45,22 +45,21 @@ def _run(arguments: argparse.Namespace) -> int:
 
     from ecfast import _catalogue, gen
     from ecfast.gen import prove
-    from ecfast.gen.core import generate
-    from ecfast.gen.curve import Curve
+    from ecfast.gen.core import curve_of, generate
 
     names = [name for each in arguments.curves or () for name in each.split(",")]
     try:
         files = _read_folder(arguments.generated) if arguments.generated else {}
         names = names or (prove.listed_curves(files) if files else list(gen.BUILT_IN))
         curves = list(dict.fromkeys(map(_catalogue.require, names)))
-        tasks = prove.tasks(curves, files or generate([Curve.of(each) for each in curves]))
+        tasks = prove.tasks(curves, files or generate([curve_of(each) for each in curves]))
     except prove.NotProved as failure:
         print(f"NOT PROVED  {failure}")
         return 1
 
     failures = 0
     with ProcessPoolExecutor() as pool:
-        for proved, text in pool.map(_attempt, tasks):
+        for proved, text in pool.map(_attempt, tasks, chunksize=2):  # a curve's two table files
             print(f"{'proved' if proved else 'NOT PROVED':<12}{text}", flush=True)
             failures += not proved
     print(f"{len(tasks) - failures} of {len(tasks)} files proved")

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import _catalogue
-from .core import generate, write_files
-from .curve import Curve, Tuning
+from .core import curve_of, generate, write_files
+from .curve import Tuning
 
 __all__ = ["BUILT_IN", "write_core"]
 
@@ -25,6 +25,17 @@ BUILT_IN = (
     "secp192r1",
     "secp224r1",
     "secp160r1",
+    "sect163k1",
+    "sect233k1",
+    "sect239k1",
+    "sect283k1",
+    "sect409k1",
+    "sect571k1",
+    "sect163r2",
+    "sect233r1",
+    "sect283r1",
+    "sect409r1",
+    "sect571r1",
 )
 
 
@@ -34,7 +45,7 @@ def write_core(folder: Path, curves: Sequence[str], *, endomorphism: bool = True
     With `endomorphism` false, GLV is off: that is for measuring what it gains.
     """
     chosen = [
-        Curve.of(params, replace(Tuning.of(params.name), endomorphism=endomorphism))
+        curve_of(params, replace(Tuning.of(params.name), endomorphism=endomorphism))
         for params in dict.fromkeys(map(_catalogue.require, curves))
     ]
     return write_files(folder, generate(chosen))

@@ -1,9 +1,25 @@
 # SPDX-License-Identifier: MPL-2.0
 """The back ends, fastest first. The core takes the first that is built and that the CPU runs."""
 
+from functools import partial
+
+from .binary.emit import emit_vectors
 from .emit_c import emit_c
 from .emit_x86 import emit_x86
 from .unit import Backend
+
+PORTABLE = {
+    bits: Backend(
+        name=f"portable{bits}",
+        word_bits=bits,
+        condition=f"ECFAST_WORD_BITS == {bits}",
+        needs="0",
+        suffix=".c",
+        tuned=False,
+        emitters={"prime": emit_c, "binary": partial(emit_vectors, "ecfast_vector_portable.h")},
+    )
+    for bits in (64, 32)
+}
 
 BACKENDS = (
     Backend(
@@ -12,12 +28,17 @@ BACKENDS = (
         condition="ECFAST_X86_64",
         needs="ECFAST_CPU_ADX | ECFAST_CPU_BMI2 | ECFAST_CPU_AVX2",
         suffix=".S",
-        fused=True,
-        emit=emit_x86,
-        own_lookup=True,
+        tuned=True,
+        emitters={"prime": emit_x86},
     ),
-    *(
-        Backend(f"portable{bits}", bits, f"ECFAST_WORD_BITS == {bits}", "0", ".c", False, emit_c)
-        for bits in (64, 32)
+    Backend(
+        name="x86_64-clmul",
+        word_bits=64,
+        condition="ECFAST_X86_64",
+        needs="ECFAST_CPU_CLMUL | ECFAST_CPU_AVX2",
+        suffix=".c",
+        tuned=True,
+        emitters={"binary": partial(emit_vectors, "ecfast_vector_x86.h")},
     ),
+    *PORTABLE.values(),
 )

@@ -4,14 +4,24 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._catalogue import CurveParams
 from .._errors import Error
-from .backends import BACKENDS
-from .curve import Curve
+from .backends import BACKENDS, PORTABLE
+from .binary.curve import BinaryCurve
+from .binary.field import BinaryField
+from .curve import Curve, Tuning
 from .emit_curve import WORD_SIZES, emit_curve, emit_header, emit_list, emit_tables
 from .field import Field
-from .formulas import FIELD_OPERATIONS, ORDER_OPERATIONS, Routine, point_routines
+from .formulas import ORDER_OPERATIONS
+from .prime_curve import PrimeCurve
+from .routine import Routine
 from .text import identifier
 from .unit import Backend, Unit
+
+
+def curve_of(params: CurveParams, tuning: Tuning | None = None) -> Curve:
+    family = BinaryCurve if params.p is None else PrimeCurve
+    return family(params, tuning or Tuning.of(params.name))
 
 
 def plan_units(curves: Sequence[Curve]) -> dict[Curve, list[tuple[Unit, Unit]]]:
@@ -19,23 +29,27 @@ def plan_units(curves: Sequence[Curve]) -> dict[Curve, list[tuple[Unit, Unit]]]:
 
     Curves that need the same arithmetic share one unit, named after the first of them.
     """
-    shared: dict[tuple[Backend, Field, tuple[Routine, ...]], Unit] = {}
+    shared: dict[tuple[object, ...], Unit] = {}
 
-    def unit(stem: str, backend: Backend, field: Field, routines: tuple[Routine, ...]) -> Unit:
-        with_lookup = backend.own_lookup and routines != ORDER_OPERATIONS
-        if not backend.fused:
-            routines = tuple(routine.unfused() for routine in routines)
+    def unit(
+        stem: str, backend: Backend, field: Field | BinaryField, routines: tuple[Routine, ...]
+    ) -> Unit:
+        with_lookup = backend.tuned and routines != ORDER_OPERATIONS
         new = Unit(identifier(stem), backend, field, routines, with_lookup)
         return shared.setdefault((backend, field, routines), new)
 
     def pair(curve: Curve, backend: Backend) -> tuple[Unit, Unit]:
-        routines = FIELD_OPERATIONS + point_routines(curve.p, curve.a)
+        word_bits, routines = backend.word_bits, curve.routines(fused=backend.tuned)
+        for_order = backend if "prime" in backend.families else PORTABLE[word_bits]
         return (
-            unit(f"{curve.name}_p", backend, curve.field(backend.word_bits), routines),
-            unit(f"{curve.name}_n", backend, curve.scalars(backend.word_bits), ORDER_OPERATIONS),
+            unit(f"{curve.name}_field", backend, curve.field(word_bits), routines),
+            unit(f"{curve.name}_order", for_order, curve.scalars(word_bits), ORDER_OPERATIONS),
         )
 
-    return {curve: [pair(curve, backend) for backend in BACKENDS] for curve in curves}
+    return {
+        curve: [pair(curve, backend) for backend in BACKENDS if curve.family in backend.families]
+        for curve in curves
+    }
 
 
 def generate(curves: Sequence[Curve]) -> dict[str, str]:
@@ -48,7 +62,7 @@ def generate(curves: Sequence[Curve]) -> dict[str, str]:
         for word_bits in WORD_SIZES:
             files[f"{curve.symbol}_tables{word_bits}.c"] = emit_tables(curve, word_bits)
         for unit in (unit for pair in pairs for unit in pair if unit.file_name not in files):
-            files[unit.file_name] = unit.backend.emit(unit)
+            files[unit.file_name] = unit.emit()
     return files
 
 

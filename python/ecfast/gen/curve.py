@@ -2,16 +2,25 @@
 """A curve as the generator sees it: its parameters, its tuning, and what follows from them."""
 
 import json
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from pathlib import Path
+from typing import ClassVar
 
 from .._catalogue import CurveParams
 from .._errors import Error
-from .endomorphism import Endomorphism, Point, derive
+from .binary.field import BinaryField
 from .field import Field
+from .routine import Routine
 from .text import identifier
+
+Point = tuple[int, int]
+
+# Members of ecfast_curve: C text, a count, the words of a number, or a few small integers.
+Members = dict[str, str | int | list[int] | tuple[int, ...]]
+
+Table = tuple[str, list[int]]  # what it holds, and its field elements
 
 _MAX_WINDOW = 5  # ECFAST_MAX_WINDOW, which sizes the core's table on the stack
 
@@ -24,7 +33,8 @@ class Tuning:
     base_window: int  # for the generator
     base_passes: int  # digits that share one of the generator's tables: more is smaller and slower
     verify_base_window: int  # for the generator, in variable time
-    endomorphism: bool = True  # whether to use one, if the curve has it
+    endomorphism: bool = True  # whether to use GLV, if the curve allows it
+    method: str | None = None  # for a variable point on a binary curve: an ecfast_multiply_*
 
     @classmethod
     def of(cls, name: str) -> "Tuning":
@@ -32,25 +42,11 @@ class Tuning:
         return cls(**settings["default"] | settings.get(name, {}))
 
 
-def divstep_count(bits: int) -> int:
-    """Enough half-delta divsteps to invert modulo any odd number of this many bits.
-
-    This is Theorem 1 of Bernstein et al., "Accelerating and verifying constant-time modular
-    inversion" (Eurocrypt 2026).
-    """
-    return -(-(9437 * bits + 1) // 4096)
-
-
 @dataclass(frozen=True)
-class Curve:
-    """y^2 = x^3 + a*x + b over GF(p), with a group of prime order."""
+class Curve(ABC):
+    family: ClassVar[str]
 
-    name: str
-    p: int
-    a: int
-    b: int
-    generator: Point
-    order: int
+    params: CurveParams
     tuning: Tuning
 
     def __post_init__(self) -> None:
@@ -59,41 +55,50 @@ class Curve:
         if not 2 <= tuning.window <= _MAX_WINDOW or self.order >> widest + 1 == 0:
             raise Error(f"{self.name}: these windows do not suit the curve: {tuning}")
 
-    @classmethod
-    def of(cls, params: CurveParams, tuning: Tuning | None = None) -> "Curve":
-        if params.p is None or params.cofactor != 1:
-            raise Error(f"{params.name}: only prime curves of prime order can be generated")
-        generator, tuning = (params.gx, params.gy), tuning or Tuning.of(params.name)
-        return cls(params.name, params.p, params.a, params.b, generator, params.order, tuning)
+    @property
+    @abstractmethod
+    def method(self) -> str:
+        """Which ecfast_multiply_* takes a variable point."""
+
+    @abstractmethod
+    def field(self, word_bits: int) -> Field | BinaryField: ...
+
+    @abstractmethod
+    def add(self, first: Point, second: Point) -> Point:
+        """The sum of two points that are not opposite."""
+
+    @abstractmethod
+    def routines(self, *, fused: bool) -> tuple[Routine, ...]:
+        """What a back end must provide in the field and on points."""
+
+    @abstractmethod
+    def members(self, word_bits: int) -> Members:
+        """Those of ecfast_curve that depend on the family."""
+
+    def coordinates(self, point: Point) -> Point:
+        """An affine point as the core holds it."""
+        return point
+
+    @property
+    def name(self) -> str:
+        return self.params.name
+
+    @property
+    def order(self) -> int:
+        return self.params.order
+
+    @property
+    def generator(self) -> Point:
+        return self.params.gx, self.params.gy
 
     @property
     def symbol(self) -> str:
         return f"ecfast_{identifier(self.name)}"
 
-    def field(self, word_bits: int) -> Field:
-        return Field.for_coordinates(self.p, word_bits)
-
     def scalars(self, word_bits: int) -> Field:
-        return Field.for_scalars(self.order, self.field(word_bits))
-
-    @property
-    def two_adicity(self) -> int:
-        """The s of p - 1 = q * 2^s, with q odd."""
-        return (self.p - 1 & 1 - self.p).bit_length() - 1
-
-    @property
-    def root_of_unity(self) -> int:
-        """An element of order 2^s."""
-        non_square = next(x for x in count(2) if pow(x, self.p >> 1, self.p) != 1)
-        return pow(non_square, self.p >> self.two_adicity, self.p)
-
-    def add(self, first: Point, second: Point) -> Point:
-        """The sum of two points that are not opposite."""
-        (x1, y1), (x2, y2) = first, second
-        rise, run = (3 * x1 * x1 + self.a, 2 * y1) if first == second else (y2 - y1, x2 - x1)
-        slope = rise * pow(run, -1, self.p)
-        x3 = (slope * slope - x1 - x2) % self.p
-        return x3, (slope * (x1 - x3) - y1) % self.p
+        """Wide enough to take a coordinate, which ECDSA reduces modulo the order."""
+        words = max(-(-self.order.bit_length() // word_bits), self.field(word_bits).words)
+        return Field(self.order, word_bits, words, False)
 
     def multiple(self, scalar: int) -> Point:
         """scalar * G, for a scalar in [1, order - 1]."""
@@ -104,39 +109,36 @@ class Curve:
                 total = self.add(total, self.generator)
         return total
 
-    @cached_property
-    def endomorphism(self) -> Endomorphism | None:
-        if not (self.tuning.endomorphism and self.a == 0 and self.p % 3 == 1):
-            return None
-        found = derive(self.p, self.order, self.generator, self.multiple)
-        return found if found.suits(self.order, self.tuning.window) else None
-
-    @property
-    def digits(self) -> int:
-        """The passes that a variable point takes."""
-        bits = self.endomorphism.half_bits if self.endomorphism else self.order.bit_length()
-        return -(-bits // self.tuning.window)
-
-    def odd_multiples(self, point: Point, window: int) -> list[Point]:
-        multiples, step = [point], self.add(point, point)
-        while len(multiples) < 1 << window - 1:
-            multiples.append(self.add(multiples[-1], step))
-        return multiples
-
     @property
     def base_table_count(self) -> int:
         return -(-self.order.bit_length() // (self.tuning.base_window * self.tuning.base_passes))
 
     @cached_property
-    def base_tables(self) -> list[Point]:
-        """Table t holds the odd multiples of 2^(t * base_window * base_passes) * G."""
-        points, base = [], self.generator
-        for _ in range(self.base_table_count):
-            points += self.odd_multiples(base, self.tuning.base_window)
-            for _ in range(self.tuning.base_window * self.tuning.base_passes):
-                base = self.add(base, base)
-        return points
+    def tables(self) -> dict[str, Table]:
+        return self.point_tables()
 
-    @cached_property
-    def verify_table(self) -> list[Point]:
-        return self.odd_multiples(self.generator, self.tuning.verify_base_window)
+    def point_tables(self) -> dict[str, Table]:
+        tuning, count = self.tuning, self.base_table_count
+        stride, entries = tuning.base_window * tuning.base_passes, 1 << tuning.base_window - 1
+        base_tables, base = [], self.generator
+        for _ in range(count):
+            base_tables += self._odd_multiples(base, entries)
+            for _ in range(stride):
+                base = self.add(base, base)
+        verify_entries = 1 << tuning.verify_base_window - 1
+        return {
+            "base_tables": (
+                f"(2j + 1) * 2^({stride}t) * G, for t below {count} and j below {entries}",
+                base_tables,
+            ),
+            "verify_table": (
+                f"(2j + 1) * G, for j below {verify_entries}",
+                self._odd_multiples(self.generator, verify_entries),
+            ),
+        }
+
+    def _odd_multiples(self, point: Point, count: int) -> list[int]:
+        multiples, step = [point], self.add(point, point)
+        while len(multiples) < count:
+            multiples.append(self.add(multiples[-1], step))
+        return [value for each in multiples for value in self.coordinates(each)]

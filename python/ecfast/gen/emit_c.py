@@ -3,9 +3,10 @@
 
 import textwrap
 
-from .formulas import Routine
+from .field import Field
 from .ir import Op, Var, Word
 from .kernel import build_kernel
+from .routine import Routine
 from .shape import Shape
 from .text import source_file
 from .unit import Unit
@@ -22,21 +23,27 @@ def emit_c(unit: Unit) -> str:
     body = ['#include "ecfast_word.h"', "", f"#if {unit.backend.condition}", ""]
     for shape in unit.shapes:
         body += _kernel(unit, shape)
-    for routine in unit.routines:
-        body += _routine(unit, routine)
+    for each in unit.routines:
+        body += emit_routine(unit, each, "ECFAST_HIDDEN void")
     return source_file(unit.summary(), [*body, "#endif"])
 
 
 def _kernel(unit: Unit, shape: Shape) -> list[str]:
-    params = "".join(f", const ecfast_word *{param}" for param in shape.params)
+    assert isinstance(unit.field, Field)
     variables, statements = _statements(build_kernel(unit.field, shape, "muladd"), shape.params)
     declarations = [
         f"ecfast_word {row.rstrip(',')};" for row in textwrap.wrap(", ".join(variables), 80)
     ]
     # A kernel that multiplies is too long to gain from being copied into its callers.
     storage = "static ECFAST_NOINLINE void" if shape.products else "static void"
-    signature = f"{shape.name}(ecfast_word *out{params})"
-    return _function(unit.contract(shape), storage, signature, declarations + statements)
+    return emit_function(
+        unit.contract(shape), storage, kernel_signature(shape), declarations + statements
+    )
+
+
+def kernel_signature(shape: Shape) -> str:
+    params = "".join(f", const ecfast_word *{param}" for param in shape.params)
+    return f"{shape.name}(ecfast_word *out{params})"
 
 
 def _statements(ops: list[Op], params: str) -> tuple[list[str], list[str]]:
@@ -75,7 +82,7 @@ def _statements(ops: list[Op], params: str) -> tuple[list[str], list[str]]:
     return variables, statements
 
 
-def _routine(unit: Unit, routine: Routine) -> list[str]:
+def emit_routine(unit: Unit, routine: Routine, storage: str) -> list[str]:
     words = unit.field.words
     used = {name for line in routine.lines for name in (line.result, *line.operands)}
     lines = [f"ecfast_word *{name} = state + {i * words};" for i, name in enumerate(routine.state)]
@@ -87,14 +94,15 @@ def _routine(unit: Unit, routine: Routine) -> list[str]:
     lines += [f"ecfast_word {name}[{words}];" for name in routine.temporaries]
     if used.isdisjoint(routine.argument):
         lines.append("(void)argument;")
-    lines += [
-        f"{line.shape.name}({', '.join((line.result, *line.operands))});" for line in routine.lines
-    ]
+    for line in routine.lines:
+        call = f"{line.shape.name}({', '.join((line.result, *line.operands))});"
+        loop = f"for (int i = 0; i < {line.times}; i++) {{ {call} }}"
+        lines.append(loop if line.times > 1 else call)
     signature = f"{unit.prefix}_{routine.name}(ecfast_word *state, const ecfast_word *argument)"
-    return _function(routine.contract, "ECFAST_HIDDEN void", signature, lines)
+    return emit_function(routine.contract, storage, signature, lines)
 
 
-def _function(contract: str, storage: str, signature: str, lines: list[str]) -> list[str]:
+def emit_function(contract: str, storage: str, signature: str, lines: list[str]) -> list[str]:
     return [
         f"/* {contract} */",
         storage,

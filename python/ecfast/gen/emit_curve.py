@@ -3,9 +3,7 @@
 
 from collections.abc import Sequence
 
-from .curve import Curve, divstep_count
-from .endomorphism import Endomorphism, Point
-from .field import Field
+from .curve import Curve, Members
 from .text import hex_words, source_file
 from .unit import Unit
 
@@ -13,35 +11,25 @@ WORD_SIZES = (64, 32)
 
 
 def emit_tables(curve: Curve, word_bits: int) -> str:
-    field, tuning = curve.field(word_bits), curve.tuning
-
-    def table(name: str, contract: str, points: list[Point]) -> list[str]:
-        rows = [
-            f"{hex_words(field.encode(value), word_bits)}," for each in points for value in each
-        ]
-        declaration = (
-            f"ECFAST_HIDDEN ECFAST_CACHE_ALIGNED const ecfast_word {curve.symbol}_{name}[]"
-        )
-        return [f"/* {contract} */", f"{declaration} = {{", *rows, "};", ""]
-
-    stride = tuning.base_window * tuning.base_passes
-    entries = 1 << tuning.base_window - 1
-    base = f"(2j + 1) * 2^({stride}t) * G, for t below {curve.base_table_count}, j below {entries}"
+    field = curve.field(word_bits)
     body = ['#include "ecfast_word.h"', "", f"#if ECFAST_WORD_BITS == {word_bits}", ""]
-    body += table("base_tables", base, curve.base_tables)
-    body += table(
-        "verify_table", f"(2j + 1) * G, for j below {len(curve.verify_table)}", curve.verify_table
-    )
-    summary = [f"Multiples of {curve.name}'s generator: a line for x and a line for y."]
+    for name, (contract, elements) in curve.tables.items():
+        body += [
+            f"/* {contract} */",
+            f"ECFAST_HIDDEN ECFAST_CACHE_ALIGNED const ecfast_word {curve.symbol}_{name}[] = {{",
+            *(f"{hex_words(field.encode(each), word_bits)}," for each in elements),
+            "};",
+            "",
+        ]
+    summary = [f"The tables of {curve.name}, with a line for each coordinate."]
     return source_file(summary, [*body, "#endif"])
 
 
 def emit_curve(curve: Curve, units: Sequence[tuple[Unit, Unit]]) -> str:
-    """`units` has the arithmetic modulo p and modulo the order for each back end."""
+    """`units` has the arithmetic in the field and modulo the order for each back end."""
     body = ['#include "ecfast_curve.h"', ""]
     body += [
-        f"ECFAST_HIDDEN extern const ecfast_word {curve.symbol}_{name}[];"
-        for name in ("base_tables", "verify_table")
+        f"ECFAST_HIDDEN extern const ecfast_word {curve.symbol}_{name}[];" for name in curve.tables
     ]
     backends = []
     for pair in units:
@@ -51,8 +39,8 @@ def emit_curve(curve: Curve, units: Sequence[tuple[Unit, Unit]]) -> str:
         }
         body += ["", f"#if {backend.condition}"]
         body += [f"ECFAST_HIDDEN ecfast_routine {symbol};" for symbol in members.values()]
-        members["lookup"] = f"{pair[0].prefix}_lookup" if backend.own_lookup else "lookup"
-        if backend.own_lookup:
+        members["lookup"] = f"{pair[0].prefix}_lookup" if backend.tuned else "lookup"
+        if backend.tuned:
             body.append(f"ECFAST_HIDDEN ecfast_lookup {members['lookup']};")
         else:
             body.append(f"ECFAST_DEFINE_LOOKUP(lookup, {2 * pair[0].field.words})")
@@ -71,58 +59,38 @@ def _members(members: dict[str, str], indent: int) -> list[str]:
 
 
 def _constants(curve: Curve, word_bits: int) -> dict[str, str]:
-    field, tuning = curve.field(word_bits), curve.tuning
-
-    def array(words: list[int]) -> str:
-        return f"{{ {hex_words(words, word_bits)} }}"
-
-    def modulus(name: str, field: Field) -> dict[str, str]:
-        members = {
-            "bits": str(field.bits),
-            "words": str(field.words),
-            "divsteps": str(divstep_count(field.bits)),
-            "low_inverse": hex_words([pow(field.modulus, -1, 1 << word_bits)], word_bits),
-            "value": array(field.split(field.modulus)),
-            "one": array(field.encode(1)),
-            "radix_squared": array(field.encode(field.radix)),
-        }
-        return {f"{name}.{member}": value for member, value in members.items()}
-
-    def endomorphism(found: Endomorphism) -> dict[str, str]:
-        split = curve.scalars(word_bits).split
-        members = {
-            "half_bits": str(found.half_bits),
-            "shift": str(found.shift),
-            "beta": array(field.encode(found.beta)),
-        }
-        for i, vector in enumerate(found.basis):
-            members[f"rounding[{i}]"] = array(split(found.rounding[i]))
-            members |= {f"basis[{i}][{j}]": array(split(value)) for j, value in enumerate(vector)}
-        return {f"endomorphism.{member}": value for member, value in members.items()}
-
-    return {
+    field, scalars, tuning = curve.field(word_bits), curve.scalars(word_bits), curve.tuning
+    members: Members = {
         "name": f'"{curve.name}"',
+        "family": f"&ecfast_{curve.family}_family",
         "backends": "backends",
-        **modulus("field", field),
-        **modulus("order", curve.scalars(word_bits)),
-        "a": array(field.encode(curve.a)),
-        "b": array(field.encode(curve.b)),
-        "two_adicity": str(curve.two_adicity),
-        "root_of_unity": array(field.encode(curve.root_of_unity)),
-        "window": str(tuning.window),
-        "digits": str(curve.digits),
-        **(endomorphism(curve.endomorphism) if curve.endomorphism else {}),
+        **scalars.members("order"),
+        "a": field.encode(curve.params.a),
+        "b": field.encode(curve.params.b),
+        "cofactor": scalars.encode(curve.params.cofactor),
+        "multiply": f"ecfast_multiply_{curve.method}",
+        "window": tuning.window,
         "base.points": f"{curve.symbol}_base_tables",
-        "base.window": str(tuning.base_window),
-        "base.count": str(curve.base_table_count),
-        "base.passes": str(tuning.base_passes),
+        "base.window": tuning.base_window,
+        "base.count": curve.base_table_count,
+        "base.passes": tuning.base_passes,
         "verify_table": f"{curve.symbol}_verify_table",
-        "verify_window": str(tuning.verify_base_window),
+        "verify_window": tuning.verify_base_window,
+        **curve.members(word_bits),
     }
+
+    def text(value: object) -> str:
+        if isinstance(value, list):
+            return f"{{ {hex_words(value, word_bits)} }}"
+        if isinstance(value, tuple):
+            return f"{{ {', '.join(map(str, value))} }}"
+        return hex(value) if isinstance(value, int) and value >> 16 else str(value)
+
+    return {name: text(value) for name, value in members.items()}
 
 
 def emit_header(curves: Sequence[Curve]) -> str:
-    field_bytes = max(-(-curve.p.bit_length() // 8) for curve in curves)
+    field_bytes = max(-(-curve.field(64).bits // 8) for curve in curves)
     order_bytes = max(-(-curve.order.bit_length() // 8) for curve in curves)
     body = [
         "#ifndef ECFAST_CURVES_H",

@@ -5,8 +5,9 @@ Each kernel is an assembler macro on memory operands, and each routine is a func
 macros, so a whole point operation runs without a call.
 """
 
-from .formulas import Routine
+from .field import Field
 from .kernel import build_kernel
+from .routine import Routine
 from .shape import Shape
 from .text import source_file
 from .unit import Unit
@@ -17,6 +18,7 @@ _VECTORS_PER_PASS = 11  # of the 16 registers, the lookup needs 5 for itself
 
 
 def emit_x86(unit: Unit) -> str:
+    assert isinstance(unit.field, Field)
     listings = {
         shape: compile_kernel(build_kernel(unit.field, shape, "two-chains"), shape.params)
         for shape in unit.shapes

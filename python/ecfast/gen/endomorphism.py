@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
-Point = tuple[int, int]
-Vector = tuple[int, int]
+from .curve import Point
+from .lattice import Lattice, Vector
 
 
 @dataclass(frozen=True)
@@ -18,14 +18,11 @@ class Endomorphism:
 
     beta: int
     eigenvalue: int
-    basis: tuple[Vector, Vector]  # of the (x, y) with x + y * lambda = 0; (1, 0) and (0, 1) mod 2
-    rounding: tuple[int, int]  # (1, 0) in that basis, times 2^shift, rounded down
-    shift: int
-    half_bits: int  # each half of a scalar is below 2^half_bits in size
+    lattice: Lattice
 
     def suits(self, order: int, window: int) -> bool:
         """Whether only the last pass can meet an exceptional addition: see ecfast_multiply.c."""
-        return 3 * (((1 << self.half_bits) >> window) + (2 << window)) ** 2 < order
+        return 3 * (((1 << self.lattice.half_bits) >> window) + (2 << window)) ** 2 < order
 
 
 def derive(p: int, order: int, generator: Point, multiple: Callable[[int], Point]) -> Endomorphism:
@@ -38,19 +35,7 @@ def derive(p: int, order: int, generator: Point, multiple: Callable[[int], Point
     # companions, one for each other non-zero class modulo 2, and any two of the three are a basis.
     x, y = _shortest_vector((order, 0), (-eigenvalue, 1))
     by_parity = {(u % 2, v % 2): (u, v) for u, v in ((x, y), (-y, x - y), (y - x, -x))}
-    (a1, b1), (a2, b2) = by_parity[1, 0], by_parity[0, 1]
-
-    # (1, 0) is (b2, -b1) / determinant in this basis. The signs make both coordinates positive.
-    determinant = a1 * b2 - a2 * b1
-    first = (a1, b1) if b2 * determinant > 0 else (-a1, -b1)
-    second = (a2, b2) if -b1 * determinant > 0 else (-a2, -b2)
-
-    precision = order.bit_length() // 4
-    shift = order.bit_length() + precision
-    rounding = (abs(b2) << shift) // order, (abs(b1) << shift) // order
-    reach = max(abs(a1) + abs(a2), abs(b1) + abs(b2))
-    half_bits = (reach + (reach >> precision)).bit_length()
-    return Endomorphism(beta, eigenvalue, (first, second), rounding, shift, half_bits)
+    return Endomorphism(beta, eigenvalue, Lattice.of(order, by_parity[1, 0], by_parity[0, 1]))
 
 
 def _cube_root_of_unity(prime: int) -> int:

@@ -4,6 +4,7 @@
 from dataclasses import dataclass
 
 from .multiword import split_words
+from .text import sparse
 
 # A loose element keeps one extra bit, and sums of a few elements need a few more.
 _SPARE_BITS_FOR_LOOSE = 6
@@ -27,13 +28,6 @@ class Field:
         bits = p.bit_length()
         return cls(p, word_bits, -(-bits // word_bits), ((1 << bits) - p).bit_length() <= bits // 4)
 
-    @classmethod
-    def for_scalars(cls, order: int, coordinates: "Field") -> "Field":
-        """Wide enough to take a coordinate, which ECDSA reduces modulo the order."""
-        word_bits = coordinates.word_bits
-        words = max(-(-order.bit_length() // word_bits), coordinates.words)
-        return cls(order, word_bits, words, False)
-
     @property
     def bits(self) -> int:
         return self.modulus.bit_length()
@@ -54,6 +48,33 @@ class Field:
     @property
     def bound(self) -> int:
         return 2 << self.bits if self.loose else self.modulus
+
+    @property
+    def canonical_bound(self) -> int:
+        return self.modulus
+
+    def describe(self) -> list[str]:
+        return [
+            f"    m = {sparse(self.modulus)}",
+            f"A residue x is {self.words} words of {self.word_bits} bits, the lowest first, whose",
+            f"value is congruent to {f'x * 2^{self.width}' if self.radix > 1 else 'x'}.",
+        ]
+
+    def members(self, name: str) -> dict[str, int | list[int]]:
+        """Those of an ecfast_modulus.
+
+        The count of half-delta divsteps is Theorem 1 of Bernstein et al., "Accelerating and
+        verifying constant-time modular inversion" (Eurocrypt 2026).
+        """
+        return {
+            f"{name}.bits": self.bits,
+            f"{name}.words": self.words,
+            f"{name}.divsteps": -(-(9437 * self.bits + 1) // 4096),
+            f"{name}.low_inverse": pow(self.modulus, -1, 1 << self.word_bits),
+            f"{name}.value": self.split(self.modulus),
+            f"{name}.one": self.encode(1),
+            f"{name}.radix_squared": self.encode(self.radix),
+        }
 
     def split(self, value: int) -> list[int]:
         return split_words(value, self.word_bits, self.words)

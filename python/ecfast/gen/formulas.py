@@ -1,81 +1,25 @@
 # SPDX-License-Identifier: MPL-2.0
-"""The routines that a back end provides, as data: each line becomes one kernel.
+"""The routines of a prime curve, and those modulo any curve's order.
 
-A routine updates its `state` in place and reads its `argument`; each is a run of field elements.
 Points are Jacobian: (X, Y, Z) stands for (X/Z^2, Y/Z^3). The formulas are those of Cohen, Miyaji
 and Ono (1998), and Meloni (2007) for the co-Z addition. Lines are ordered so that neighbours are
 independent where they can be, which lets the CPU overlap them.
 """
 
-from dataclasses import dataclass, replace
+from .routine import Routine, operation, routine
 
-from .shape import Shape, parse
-
-
-@dataclass(frozen=True)
-class Line:
-    result: str
-    shape: Shape
-    operands: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Routine:
-    name: str
-    contract: str
-    state: tuple[str, ...]
-    argument: tuple[str, ...]
-    lines: tuple[Line, ...]
-
-    @property
-    def temporaries(self) -> list[str]:
-        results = dict.fromkeys(line.result for line in self.lines)
-        return [name for name in results if name not in self.state]
-
-    def unfused(self) -> "Routine":
-        """The same routine with each product in a line of its own, for smaller code."""
-        lines = []
-        for line in self.lines:
-            shape = line.shape
-            if not shape.products or (len(shape.products), shape.linear, shape.scale) == (1, (), 1):
-                lines.append(line)
-                continue
-            terms = []
-            for count, (sign, i, j) in enumerate(shape.products):
-                lines.append(_line(f"product{count} = {line.operands[i]} * {line.operands[j]}"))
-                terms.append(f"{sign * shape.scale} * product{count}")
-            terms += [f"{factor} * {line.operands[i]}" for factor, i in shape.linear]
-            lines.append(_line(f"{line.result} = ({' + '.join(terms)}) / {shape.divisor}"))
-        return replace(self, lines=tuple(lines))
-
-
-def _line(text: str, *, wide: bool = False, canonical: bool = False) -> Line:
-    result, expression = text.split("=")
-    shape, operands = parse(expression)
-    return Line(result.strip(), replace(shape, wide=wide, canonical=canonical), operands)
-
-
-def _routine(name: str, contract: str, state: str, argument: str, text: str) -> Routine:
-    lines = tuple(_line(line) for line in text.strip().splitlines())
-    return Routine(name, contract, tuple(state.split()), tuple(argument.split()), lines)
-
-
-def _operation(name: str, text: str, *, wide: bool = False, canonical: bool = False) -> Routine:
-    return Routine(name, text, ("x",), ("y",), (_line(text, wide=wide, canonical=canonical),))
-
-
-FIELD_OPERATIONS = (
-    _operation("mul", "x = x * y"),
-    _operation("square", "x = y^2"),
-    _operation("add", "x = x + y"),
-    _operation("sub", "x = x - y"),
-    _operation("negate", "x = -y"),
-    _operation("reduce", "x = y", canonical=True),
+_FIELD_OPERATIONS = (
+    operation("mul", "x = x * y"),
+    operation("square", "x = y^2"),
+    operation("add", "x = x + y"),
+    operation("sub", "x = x - y"),
+    operation("negate", "x = -y"),
+    operation("reduce", "x = y", canonical=True),
 )
 
 ORDER_OPERATIONS = (
-    _operation("order_mul", "x = x * y", wide=True),
-    _operation("order_add", "x = x + y"),
+    operation("order_mul", "x = x * y", wide=True),
+    operation("order_add", "x = x + y"),
 )
 
 # The doublings return the usual result scaled by 1/2, which leaves one halving in place of the
@@ -106,7 +50,7 @@ _DOUBLE_BEGINNINGS = {
         Z = Y * Z""",
 }
 
-_ADD = _routine(
+_ADD = routine(
     "point_add",
     "(X, Y, Z) += (x, y). Opposite points give Z = 0 and X != 0; equal points give Z = X = 0.",
     "X Y Z",
@@ -126,7 +70,7 @@ _ADD = _routine(
     """,
 )
 
-_ADD_CO_Z = _routine(
+_ADD_CO_Z = routine(
     "point_add_co_z",
     "For points that share a Z: (X2, Y2) += (X1, Y1), and both then share Z * H. Needs X1 != X2.",
     "X1 Y1 X2 Y2 H",
@@ -146,8 +90,8 @@ _ADD_CO_Z = _routine(
 )
 
 
-def point_routines(p: int, a: int) -> tuple[Routine, ...]:
+def prime_routines(p: int, a: int) -> tuple[Routine, ...]:
     kind = {p - 3: "a = -3", 0: "a = 0"}.get(a, "any a")
     text = _DOUBLE_BEGINNINGS[kind] + _DOUBLE_ENDING
-    double = _routine("point_double", f"(X, Y, Z) *= 2, for {kind}.", "X Y Z", "a", text)
-    return double, _ADD, _ADD_CO_Z
+    double = routine("point_double", f"(X, Y, Z) *= 2, for {kind}.", "X Y Z", "a", text)
+    return *_FIELD_OPERATIONS, double, _ADD, _ADD_CO_Z

@@ -9,22 +9,12 @@ from .multiword import ZERO, Multiword, Number, RowStyle
 from .shape import Shape
 
 
-def input_bounds(field: Field, shape: Shape) -> list[int]:
-    """The exclusive upper bound of each input."""
-    first = 1 << field.width if shape.wide else field.bound
-    return [first] + [field.bound] * (len(shape.params) - 1)
-
-
-def output_bound(field: Field, shape: Shape) -> int:
-    return field.modulus if shape.canonical else field.bound
-
-
 def build_kernel(field: Field, shape: Shape, row_style: RowStyle) -> list[Op]:
     """Every load precedes every store, so the output may be one of the inputs."""
     builder = _KernelBuilder(field, row_style)
-    inputs = [builder.load(i, bound - 1) for i, bound in enumerate(input_bounds(field, shape))]
+    inputs = [builder.load(i, bound - 1) for i, bound in enumerate(shape.input_bounds(field))]
     value = builder.evaluate(shape, inputs)
-    builder.store(builder.reduce(value, output_bound(field, shape)), field.words)
+    builder.store(builder.reduce(value, shape.output_bound(field)), field.words)
     return builder.program.live_ops()
 
 

@@ -8,6 +8,9 @@ from fractions import Fraction
 from math import lcm
 from string import ascii_lowercase
 
+from .binary.field import BinaryField
+from .field import Field
+
 Monomial = tuple[str, ...]
 
 
@@ -16,7 +19,7 @@ class Shape:
     """(scale * (sum of sign * x[i] * x[j]) + (sum of factor * x[i])) / divisor
 
     Inputs and the output are below the field's bound, except that a `wide` kernel's first input is
-    any value of its words, and a `canonical` kernel's output is below the modulus.
+    any value of its words, and a `canonical` kernel's output is fully reduced.
     """
 
     products: tuple[tuple[int, int, int], ...] = ()  # sign, i, j; the first sign is +1
@@ -31,6 +34,14 @@ class Shape:
         """The inputs' names, one letter each."""
         used = [i for _, *pair in self.products for i in pair] + [i for _, i in self.linear]
         return ascii_lowercase[: max(used) + 1]
+
+    def input_bounds(self, field: Field | BinaryField) -> list[int]:
+        """The exclusive upper bound of each input."""
+        first = 1 << field.width if self.wide else field.bound
+        return [first] + [field.bound] * (len(self.params) - 1)
+
+    def output_bound(self, field: Field | BinaryField) -> int:
+        return field.canonical_bound if self.canonical else field.bound
 
     def _terms(self, names: Sequence[str]) -> list[tuple[int, list[str]]]:
         products = [(sign * self.scale, [names[i], names[j]]) for sign, i, j in self.products]

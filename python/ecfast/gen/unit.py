@@ -4,23 +4,26 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .binary.field import BinaryField
 from .field import Field
-from .formulas import Routine
-from .kernel import input_bounds, output_bound
+from .routine import Routine
 from .shape import Shape
 from .text import sparse
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Backend:
     name: str
     word_bits: int
     condition: str  # for the preprocessor: when this back end is built
     needs: str  # the ecfast_cpu bits that it runs on
     suffix: str
-    fused: bool  # whether products share a kernel with the linear steps around them
-    emit: Callable[["Unit"], str]
-    own_lookup: bool = False
+    tuned: bool  # for one kind of CPU: it has its own lookup, and favours speed over size
+    emitters: dict[str, Callable[["Unit"], str]]  # for "prime" fields, "binary" ones, or both
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        return tuple(self.emitters)
 
     @property
     def identifier(self) -> str:
@@ -29,9 +32,9 @@ class Backend:
 
 @dataclass(frozen=True)
 class Unit:
-    stem: str  # such as "secp256r1_p"
+    stem: str  # such as "secp256r1_field"
     backend: Backend
-    field: Field
+    field: Field | BinaryField
     routines: tuple[Routine, ...]
     with_lookup: bool
 
@@ -47,21 +50,18 @@ class Unit:
     def shapes(self) -> list[Shape]:
         return list(dict.fromkeys(line.shape for each in self.routines for line in each.lines))
 
+    def emit(self) -> str:
+        return self.backend.emitters["prime" if isinstance(self.field, Field) else "binary"](self)
+
     def summary(self) -> list[str]:
-        field = self.field
-        held = f"x * 2^{field.width}" if field.radix > 1 else "x"
-        return [
-            f"Arithmetic for the {self.backend.name} back end, modulo",
-            f"    m = {sparse(field.modulus)}",
-            f"A residue x is {field.words} words of {field.word_bits} bits, the lowest first,",
-            f"whose value is congruent to {held}. A kernel's output may be one of its inputs.",
-        ]
+        opening = f"Arithmetic for the {self.backend.name} back end, modulo"
+        return [opening, *self.field.describe(), "A kernel's output may be one of its inputs."]
 
     def contract(self, shape: Shape) -> str:
         def named(bound: int) -> str:
             return "m" if bound == self.field.modulus else sparse(bound)
 
-        bounds = zip(shape.params, input_bounds(self.field, shape), strict=True)
+        bounds = zip(shape.params, shape.input_bounds(self.field), strict=True)
         inputs = ", ".join(f"{param} < {named(bound)}" for param, bound in bounds)
-        output = named(output_bound(self.field, shape))
+        output = named(shape.output_bound(self.field))
         return f"out = {shape.written(shape.params)}, with {inputs}; out < {output}"

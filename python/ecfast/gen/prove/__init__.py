@@ -7,23 +7,33 @@ and then every kernel in the files that define them.
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..._catalogue import CurveParams
 from ..text import identifier
+from .binary_kernels import prove_vector_kernel
+from .binary_routines import BinaryChecker
 from .constants import check_constants
 from .description import Description, read_descriptions
 from .failure import NotProved, require, within
 from .kernels import prove_kernel
-from .model import Module, Representation
+from .model import Kernel, Module, Representation, VectorKernel
+from .prime_routines import PrimeChecker
 from .read_c import read_c
 from .read_x86 import read_x86
-from .routines import ROUTINES, RoutineChecker
+from .routines import RoutineChecker
 
 __all__ = ["NotProved", "Task", "listed_curves", "tasks"]
 
-_READERS = {"c": read_c, "S": read_x86}
+_ORDER_ROLES = ("order_mul", "order_add")
+_FIELD_ROLES = ("mul", "square", "add", "sub", "reduce", "point_double", "point_add")
+_PRIME_ROLES = ("negate", "point_add_co_z")
+_BINARY_ROLES = ("invert", "point_add_general")
+_METHOD_ROLES = {
+    "ecfast_multiply_ladder": ("ladder_step", "ladder_finish"),
+    "ecfast_multiply_frobenius": ("point_frobenius",),
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,48 @@ def listed_curves(files: Mapping[str, str]) -> list[str]:
     return [found[0] for found in names]
 
 
+@dataclass(frozen=True)
+class _Arithmetic:
+    """What one file must do for a curve. Curves that ask the same of it share the check."""
+
+    file_name: str
+    representation: Representation
+    symbols: tuple[tuple[str, str], ...]  # by their role in ecfast_backend
+    a: int = 0
+    b_is_one: bool = False
+
+    def check(self, text: str) -> str:
+        representation = self.representation
+        module = read_module(self.file_name, text, representation)
+        for name, kernel in module.kernels.items():
+            with within(name):
+                prove_any_kernel(kernel, representation)
+
+        # A bound that every routine must accept and keep. Scalars are fully reduced.
+        bound = representation.canonical_bound
+        if "mul" in dict(self.symbols):
+            bound = max([bound, *(each.claim.output_bound for each in module.kernels.values())])
+        checker: RoutineChecker = PrimeChecker(module, representation, bound, self.a)
+        if representation.binary:
+            checker = BinaryChecker(module, representation, bound, self.a, self.b_is_one)
+        for role, symbol in self.symbols:
+            require(symbol in module.routines, f"{symbol} is missing")
+            with within(symbol):
+                checker.check(role, module.routines[symbol])
+        return f"{len(module.kernels)} kernels, {len(self.symbols)} routines"
+
+
+def read_module(file_name: str, text: str, representation: Representation) -> Module:
+    return (read_x86 if file_name.endswith(".S") else read_c)(text, representation)
+
+
+def prove_any_kernel(kernel: Kernel | VectorKernel, representation: Representation) -> None:
+    if isinstance(kernel, Kernel):
+        prove_kernel(kernel, representation)
+    else:
+        prove_vector_kernel(kernel, representation)
+
+
 def tasks(curves: Sequence[CurveParams], files: Mapping[str, str]) -> list[Task]:
     """The checks for these curves, given the text of each generated file by name."""
     defined_in = {
@@ -55,28 +107,17 @@ def tasks(curves: Sequence[CurveParams], files: Mapping[str, str]) -> list[Task]
         for symbol in re.findall(r"^(ecfast_\w+)[(:]", text, re.MULTILINE)
     }
     found = []
-    roles: dict[tuple[str, Representation, int], dict[str, str]] = {}
+    arithmetic: list[_Arithmetic] = []
     for params in curves:
         stem = f"ecfast_{identifier(params.name)}"
         with within(f"{stem}.c"):
             for description in read_descriptions(_text(files, f"{stem}.c")):
                 name = f"{stem}_tables{description.word_bits}.c"
-                found.append(
-                    Task(name, partial(_constants, params, description, _text(files, name)))
-                )
-                for modulus, symbols in _routine_groups(description):
-                    homes = {defined_in.get(symbol, "") for symbol in symbols.values()}
-                    require(
-                        len(homes) == 1 and all(homes),
-                        f"the {modulus} routines are not in one file",
-                    )
-                    a = params.a if modulus == "field" else 0
-                    key = homes.pop(), description.representation(modulus), a
-                    require(roles.setdefault(key, symbols) == symbols, "a routine has two roles")
-    for (name, representation, a), symbols in roles.items():
-        found.append(
-            Task(name, partial(_arithmetic, name, files[name], representation, a, symbols))
-        )
+                check = partial(_constants, params, description, _text(files, name))
+                found.append(Task(name, check))
+                arithmetic += _arithmetic_of(params, description, defined_in)
+    for each in dict.fromkeys(arithmetic):
+        found.append(Task(each.file_name, partial(each.check, files[each.file_name])))
     return found
 
 
@@ -85,41 +126,25 @@ def _text(files: Mapping[str, str], name: str) -> str:
     return files[name]
 
 
-def _routine_groups(description: Description) -> Iterator[tuple[str, dict[str, str]]]:
-    for backend in description.backends:
-        require(
-            backend.keys() == {"name", "needs", "lookup", *ROUTINES},
-            "a back end has other members than expected",
-        )
-        yield "field", {role: backend[role] for role in ROUTINES if not role.startswith("order_")}
-        yield "order", {role: backend[role] for role in ROUTINES if role.startswith("order_")}
-
-
 def _constants(params: CurveParams, description: Description, tables: str) -> str:
     return f"constants, {check_constants(params, description, tables)} table points"
 
 
-def _arithmetic(
-    file_name: str, text: str, representation: Representation, a: int, symbols: dict[str, str]
-) -> str:
-    module = _READERS[file_name.rpartition(".")[2]](text, representation)
-    for name, kernel in module.kernels.items():
-        with within(name):
-            prove_kernel(kernel, representation)
-    require(module.routines.keys() >= {*symbols.values()}, "a routine is missing")
-    checker = RoutineChecker(
-        module, representation, _element_bound(module, symbols, representation), a
-    )
-    for role, symbol in symbols.items():
-        with within(symbol):
-            checker.check(role, module.routines[symbol])
-    return f"{len(module.kernels)} kernels, {len(symbols)} routines"
-
-
-def _element_bound(module: Module, symbols: dict[str, str], representation: Representation) -> int:
-    """A bound that every routine must accept and keep. Constants and scalars are fully reduced."""
-    if "mul" not in symbols:
-        return representation.modulus
-    return max(
-        representation.modulus, *(each.claim.output_bound for each in module.kernels.values())
-    )
+def _arithmetic_of(
+    params: CurveParams, description: Description, defined_in: Mapping[str, str]
+) -> Iterator[_Arithmetic]:
+    field_roles: tuple[str, ...] = _FIELD_ROLES + _PRIME_ROLES
+    if params.polynomial:
+        method_roles = _METHOD_ROLES.get(description.text("multiply"), ())
+        field_roles = _FIELD_ROLES + _BINARY_ROLES + method_roles
+    for backend in description.backends:
+        require(
+            backend.keys() == {"name", "needs", "lookup", *field_roles, *_ORDER_ROLES},
+            "a back end has other members than expected",
+        )
+        for modulus, roles in (("field", field_roles), ("order", _ORDER_ROLES)):
+            symbols = tuple((role, backend[role]) for role in roles)
+            homes = {defined_in.get(symbol, "") for _, symbol in symbols}
+            require(len(homes) == 1 and all(homes), f"the {modulus} routines are not in one file")
+            each = _Arithmetic(homes.pop(), description.representation(modulus, params), symbols)
+            yield replace(each, a=params.a, b_is_one=params.b == 1) if modulus == "field" else each

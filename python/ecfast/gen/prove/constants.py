@@ -1,73 +1,99 @@
 # SPDX-License-Identifier: MPL-2.0
 """Checks a curve's emitted constants and tables against their definitions."""
 
+from functools import cache
+
 from ..._catalogue import CurveParams
+from .binary_constants import check_binary_constants
 from .description import Description
-from .endomorphism import check_endomorphism
 from .failure import require, within
-from .group import Group, Point
+from .group import BinaryGroup, Point, PrimeGroup, group_of
+from .lattices import check_endomorphism
 from .model import Representation, code_lines, parts, until
 
 _STACK_WINDOW = 5  # ECFAST_MAX_WINDOW
 _DIGIT_WINDOW = 14  # what the int16_t digits of the variable-time code can hold
 
 
-def check_constants(params: CurveParams, description: Description, tables: str) -> int:
+def check_constants(params: CurveParams, description: Description, tables_text: str) -> int:
     """Returns the number of table points that were checked."""
-    group, number, n = Group(params), description.number, params.order
-    p, generator = group.p, (params.gx, params.gy)
+    group, number, n = group_of(params), description.number, params.order
+    size = params.p or 2 ** max(params.polynomial or ())
+    require(group.contains(*group.generator), "G is off the curve")
     require(
-        (params.gx**3 + params.a * params.gx + params.b - params.gy**2) % p == 0,
-        "G is off the curve",
+        (size + 1 - params.cofactor * n) ** 2 <= 4 * size < n * n // 4,
+        "Hasse's bound does not fix the number of points as the cofactor times n",
     )
-    require(group.multiply(n, generator) is None, "G does not have the stated order")
-    require((p + 1 - n) ** 2 <= 4 * p < n * n // 4, "the group may have more than n points")
-
-    for name, modulus in (("field", p), ("order", n)):
-        with within(name):
-            _check_modulus(description, name, modulus)
-    field = description.representation("field")
+    with within("order"):
+        _check_modulus(description, "order", n)
+    require(number("cofactor") == params.cofactor * number("order.one") % n, "cofactor is wrong")
+    field = description.representation("field", params)
     require(number("order.words") >= field.words, "the order has fewer words than the field")
     for name, value in (("a", params.a), ("b", params.b)):
-        require(number(name) == value * field.radix % p, f"{name} is wrong")
-    s, root = number("two_adicity"), number("root_of_unity")
-    require(s > 0 and (p - 1) % 2 ** (s + 1) == 2**s, "two_adicity is wrong")
-    require(
-        root < p and pow(root * pow(field.radix, -1, p), 2 ** (s - 1), p) == p - 1,
-        "root_of_unity does not have order 2^s",
-    )
+        require(number(name) == value * field.radix % size, f"{name} is wrong")
 
     # What the argument in ecfast_multiply.c needs of the windows.
     bits = n.bit_length()
     window, base_window, verify_window = map(number, ("window", "base.window", "verify_window"))
     stride = base_window * number("base.passes")
-    for each, limit in (
-        (window, _STACK_WINDOW),
-        (base_window, _DIGIT_WINDOW),
-        (verify_window, _DIGIT_WINDOW),
-    ):
+    limits = (window, _STACK_WINDOW), (base_window, _DIGIT_WINDOW), (verify_window, _DIGIT_WINDOW)
+    for each, limit in limits:
         require(1 <= each <= limit and 2**each < n and each < bits, "a window is out of range")
-    part_bits = bits
-    if "endomorphism.half_bits" in description.members:
-        with within("endomorphism"):
-            part_bits = check_endomorphism(params, description)
-    require(number("digits") * window >= part_bits, "digits does not cover a scalar")
     require(number("base.count") * stride >= bits, "the base tables do not cover a scalar")
 
-    base_points: list[Point] = []
-    base: Point = generator
-    for _ in range(number("base.count")):
-        base_points += group.odd_multiples(base, base_window)
+    tables = _read_tables(tables_text, field)
+    if isinstance(group, BinaryGroup):
+        check_binary_constants(params, description, tables)
+    else:
+        bits = _check_prime_constants(params, description)
+    if description.text("multiply") == "ecfast_multiply_windows":
+        require(number("digits") * window >= bits, "digits does not cover a scalar")
+
+    expected = _multiples(params, base_window, stride, number("base.count"), verify_window)
+    for member, points in zip(("base.points", "verify_table"), expected, strict=True):
+        name = description.text(member)
+        found = tables.get(name, [])
+        if isinstance(group, BinaryGroup):
+            pairs = zip(found[::2], found[1::2], strict=False)
+            matches = [(x, group.times(x, x ^ slope)) for x, slope in pairs] == points
+        else:
+            matches = found == [x * field.radix % size for point in points for x in point or ()]
+        require(matches and len(found) == 2 * len(points), f"{name} is wrong")
+    return sum(map(len, expected))
+
+
+@cache
+def _multiples(
+    params: CurveParams, window: int, stride: int, count: int, verify_window: int
+) -> tuple[list[Point], list[Point]]:
+    group = group_of(params)
+    require(group.multiply(params.order, group.generator) is None, "G does not have order n")
+    points: list[Point] = []
+    base: Point = group.generator
+    for _ in range(count):
+        points += group.odd_multiples(base, window)
         base = group.multiply(2**stride, base)
-    expected = {
-        description.text("base.points"): base_points,
-        description.text("verify_table"): group.odd_multiples(generator, verify_window),
-    }
-    found = _read_tables(tables, field)
-    for name, points in expected.items():
-        coordinates = [value * field.radix % p for point in points for value in point or (p, p)]
-        require(found.get(name) == coordinates, f"{name} is wrong")
-    return sum(map(len, expected.values()))
+    return points, group.odd_multiples(group.generator, verify_window)
+
+
+def _check_prime_constants(params: CurveParams, description: Description) -> int:
+    """Returns the length in bits of what a variable point is multiplied by."""
+    p, number = PrimeGroup(params).p, description.number
+    require(description.text("family") == "&ecfast_prime_family", "family is wrong")
+    require(description.text("multiply") == "ecfast_multiply_windows", "multiply is wrong")
+    require(params.cofactor == 1, "the core has no subgroup check for this curve")
+    with within("field"):
+        _check_modulus(description, "field", p)
+    s, root = number("two_adicity"), number("root_of_unity")
+    require(s > 0 and (p - 1) % 2 ** (s + 1) == 2**s, "two_adicity is wrong")
+    require(
+        root < p and pow(root * pow(number("field.one"), -1, p), 2 ** (s - 1), p) == p - 1,
+        "root_of_unity does not have order 2^s",
+    )
+    if "endomorphism.half_bits" not in description.members:
+        return params.order.bit_length()
+    with within("endomorphism"):
+        return check_endomorphism(params, description)
 
 
 def _check_modulus(description: Description, name: str, modulus: int) -> None:

@@ -3,6 +3,7 @@
 
 from dataclasses import dataclass
 
+from ..._catalogue import CurveParams
 from .failure import require
 from .model import Representation, code_lines, parts, until
 
@@ -21,15 +22,30 @@ class Description:
         require(name in self.members, f"{name} is missing")
         return self.members[name]
 
+    def _integers(self, name: str) -> list[int]:
+        texts = self.text(name).strip("{ }").split(", ")
+        return [int(parts(r"(0x[0-9a-f]+|0|-?[1-9]\d*)", text)[0], 0) for text in texts]
+
     def number(self, name: str) -> int:
-        words = [int(word, 0) for word in self.text(name).strip("{ }").split(", ")]
+        words = self._integers(name)
         require(all(0 <= word < 1 << self.word_bits for word in words), f"{name} has a bad word")
         return sum(word << self.word_bits * i for i, word in enumerate(words))
 
-    def representation(self, name: str) -> Representation:
-        value, one, words = (
-            self.number(f"{name}.{member}") for member in ("value", "one", "words")
-        )
+    def rows(self, name: str, count: int, length: int) -> list[tuple[int, ...]]:
+        """An array whose rows are a few int8_t."""
+        rows = [tuple(self._integers(f"{name}[{i}]")) for i in range(count)]
+        fits = all(len(row) == length and max(map(abs, row)) < 128 for row in rows)
+        require(fits, f"{name} has a bad row")
+        return rows
+
+    def representation(self, name: str, params: CurveParams) -> Representation:
+        """Of the "field" or the "order"."""
+        value, one, words = (self.number(f"{name}.{each}") for each in ("value", "one", "words"))
+        if name == "field" and params.polynomial:
+            polynomial = sum(2**exponent for exponent in params.polynomial)
+            return Representation(polynomial, one, self.word_bits, words, binary=True)
+        require(value == (params.p if name == "field" else params.order), f"the {name} is wrong")
+        require(one % value != 0, f"{name}.one is wrong")
         return Representation(value, one, self.word_bits, words)
 
 

@@ -12,12 +12,24 @@ from .polynomial import Polynomial, evaluate
 
 @dataclass(frozen=True)
 class Representation:
-    """A value v of `words` words stands for v / radix modulo the prime `modulus`."""
+    """A value v of `words` words stands for v / radix modulo the prime `modulus`.
+
+    In a `binary` field, the bits of v and of the modulus are the coefficients of polynomials.
+    """
 
     modulus: int
     radix: int
     word_bits: int
     words: int
+    binary: bool = False
+
+    @property
+    def characteristic(self) -> int:
+        return 2 if self.binary else self.modulus
+
+    @property
+    def canonical_bound(self) -> int:
+        return 1 << self.modulus.bit_length() - 1 if self.binary else self.modulus
 
 
 @dataclass(frozen=True)
@@ -66,6 +78,14 @@ class Kernel:
         self.append("store", index, word, results=0)
 
 
+@dataclass(frozen=True)
+class VectorKernel:
+    """A binary field's kernel, as the statements that were emitted."""
+
+    claim: Claim
+    statements: list[str]
+
+
 Place = tuple[str, int]  # "state", "argument" or a temporary; and which element of it
 
 
@@ -76,11 +96,12 @@ class Call:
     kernel: str
     output: Place
     inputs: tuple[Place, ...]
+    times: int = 1
 
 
 @dataclass
 class Module:
-    kernels: dict[str, Kernel] = field(default_factory=dict)
+    kernels: dict[str, Kernel | VectorKernel] = field(default_factory=dict)
     routines: dict[str, list[Call]] = field(default_factory=dict)
 
 

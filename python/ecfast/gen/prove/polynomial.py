@@ -38,6 +38,9 @@ class Polynomial:
     def __sub__(self, other: "Polynomial") -> "Polynomial":
         return self + other * Polynomial.constant(-1)
 
+    def reduced(self, prime: int) -> "Polynomial":
+        return Polynomial({key: Fraction(c) for key, c in self.modulo(prime).items()})
+
     def modulo(self, prime: int) -> dict[Monomial, int]:
         residues = {
             key: c.numerator * pow(c.denominator, -1, prime) % prime

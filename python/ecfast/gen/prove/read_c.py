@@ -5,7 +5,18 @@ import re
 
 from ..ir import Opcode, Word
 from .failure import NotProved, require, within
-from .model import Call, Claim, Kernel, Module, Place, Representation, code_lines, parts, until
+from .model import (
+    Call,
+    Claim,
+    Kernel,
+    Module,
+    Place,
+    Representation,
+    VectorKernel,
+    code_lines,
+    parts,
+    until,
+)
 
 # The functions of ecfast_word.h: opcode, number of results, number of arguments.
 _FUNCTIONS: dict[str, tuple[Opcode, int, int]] = {
@@ -23,15 +34,21 @@ _FUNCTIONS: dict[str, tuple[Opcode, int, int]] = {
 def read_c(text: str, representation: Representation) -> Module:
     module = Module()
     lines = code_lines(text)
-    parts('#include "ecfast_word.h"', next(lines, ""))
-    parts(f"#if ECFAST_WORD_BITS == {representation.word_bits}", next(lines, ""))
+    opening = next(lines, ""), next(lines, "")
+    header = "ecfast_vector_portable.h" if representation.binary else "ecfast_word.h"
+    openings = [(f'#include "{header}"', f"#if ECFAST_WORD_BITS == {representation.word_bits}")]
+    if representation.binary and representation.word_bits == 64:
+        openings.append(('#include "ecfast_vector_x86.h"', "#if ECFAST_X86_64"))
+    require(opening in openings, "the file does not open as expected")
     functions = iter(until(lines, "#endif"))
     require(not any(lines), "there is code after #endif")
     for line in functions:
+        if re.fullmatch(rf"ECFAST_DEFINE_VECTOR_LOOKUP\(\w+, {representation.words}\)", line):
+            continue
         (comment,) = parts(r"/\* (.+) \*/", line)
         heading, body = " ".join(until(functions, "{")), until(functions, "}")
         name, params = parts(
-            r"(?:static|ECFAST_HIDDEN)(?: ECFAST_NOINLINE)? void (\w+)\((.*)\)", heading
+            r"(?:(?:static|ECFAST_(?:HIDDEN|INLINE|NOINLINE|TARGET)) )+void (\w+)\((.*)\)", heading
         )
         with within(name):
             if params == "ecfast_word *state, const ecfast_word *argument":
@@ -39,7 +56,11 @@ def read_c(text: str, representation: Representation) -> Module:
             else:
                 (inputs,) = parts(r"ecfast_word \*out((?:, const ecfast_word \*\w+)+)", params)
                 claim = Claim.read(comment, re.findall(r"\*(\w+)", inputs), representation.modulus)
-                module.kernels[name] = _read_kernel(body, claim, representation)
+                module.kernels[name] = (
+                    VectorKernel(claim, body)
+                    if representation.binary
+                    else _read_kernel(body, claim, representation)
+                )
     return module
 
 
@@ -97,8 +118,9 @@ def _read_routine(body: list[str], words: int) -> list[Call]:
         elif match := re.fullmatch(rf"ecfast_word (\w+)\[{words}\];", line):
             places[match[1]] = f"temporary {match[1]}", 0
         elif line != "(void)argument;":
-            kernel, arguments = parts(r"(\w+)\((.+)\);", line)
+            loop = re.fullmatch(r"for \(int i = 0; i < ([1-9]\d{0,3}); i\+\+\) \{ (.+) \}", line)
+            kernel, arguments = parts(r"(\w+)\((.+)\);", loop[2] if loop else line)
             require(places.keys() >= {*arguments.split(", ")}, f"cannot read {line!r}")
             output, *inputs = (places[name] for name in arguments.split(", "))
-            calls.append(Call(kernel, output, tuple(inputs)))
+            calls.append(Call(kernel, output, tuple(inputs), int(loop[1]) if loop else 1))
     return calls

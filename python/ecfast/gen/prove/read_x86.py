@@ -106,7 +106,7 @@ class _Macro:
 
 
 def read_x86(text: str, representation: Representation) -> Module:
-    require(representation.word_bits == 64, "x86-64 has 64-bit words")
+    require(representation.word_bits == 64 and not representation.binary, "this is not its field")
     lines = code_lines(text)
     opening = ['#include "ecfast_platform.h"', "#if ECFAST_X86_64", ".section .rodata"]
     require(until(lines, ".balign 8") == opening, "the file does not open as expected")
@@ -120,11 +120,12 @@ def read_x86(text: str, representation: Representation) -> Module:
     for line in blocks:
         (comment,) = parts(r"/\* (.+) \*/", line)
         kind, name, params = parts(r"\.(macro|globl) (\w+)(?: out, (.+))?", next(blocks, ""))
+        require((kind == "macro") == (params is not None), f"{name} has the wrong parameters")
         with within(name):
             if kind == "macro":
                 claim = Claim.read(comment, params.split(", "), representation.modulus)
-                module.kernels[name] = Kernel(claim, representation.words)
-                macros[name] = _Macro(module.kernels[name], constants)
+                macros[name] = _Macro(Kernel(claim, representation.words), constants)
+                module.kernels[name] = macros[name].kernel
                 for instruction in until(blocks, ".endm"):
                     macros[name].run(instruction)
             elif body := _function_body(blocks, name):

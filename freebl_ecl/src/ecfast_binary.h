@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+#ifndef ECFAST_BINARY_H
+#define ECFAST_BINARY_H
+
+#include "ecfast_point.h"
+
+/* Makes a table affine, with one inversion. None of the points may be the identity. */
+ECFAST_HIDDEN void ecfast_binary_normalise(const ecfast_context *context, ecfast_word *table,
+                                           ecfast_projective *points, size_t count);
+
+#endif

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * Montgomery's ladder on a binary curve, on x alone (Lopez and Dahab, 1999).
+ *
+ * It keeps j * P and (j + 1) * P for ever longer prefixes j of the scalar. Their difference is
+ * always P, whose x is not 0, so a step has no exceptional case: it is right also when one of them
+ * is the identity, (X, 0) with X != 0. Only finding the second coordinate has one, at k = n - 1.
+ */
+
+#include "ecfast_multiply.h"
+
+void
+ecfast_multiply_ladder(const ecfast_context *context, ecfast_word *product,
+                       const ecfast_word *scalar, const ecfast_word *point)
+{
+    const ecfast_backend *backend = context->backend;
+    const ecfast_modulus *order = &context->curve->order;
+    size_t words = context->words;
+    ecfast_word state[6 * ECFAST_MAX_WORDS] = { 0 };
+    ecfast_word ends[4 * ECFAST_MAX_WORDS];
+    ecfast_projective argument;
+    ecfast_projective opposite;
+
+    ecfast_number_copy(argument, point, 2 * words);
+    ecfast_number_copy(argument + 2 * words, context->curve->root_of_b, words);
+
+    /* The identity as (r^2, 0), and P as (x * r, r). */
+    ecfast_projective_blinded(context, opposite, point);
+    backend->square(state, opposite + 2 * words);
+    ecfast_number_copy(state + 2 * words, opposite, words);
+    ecfast_number_copy(state + 3 * words, opposite + 2 * words, words);
+    backend->add(opposite + words, opposite + 2 * words);
+
+    /* A step leaves the point that it doubled first, and that is (j + bit) * P. */
+    ecfast_word swapped = 0;
+    for (size_t i = order->bits; i-- > 0;) {
+        ecfast_word bit = ecfast_number_bits(scalar, order->words, i, 1);
+        backend->lookup(state + 4 * words, state, 2, bit ^ swapped);
+        backend->ladder_step(state, argument);
+        swapped = bit;
+    }
+
+    backend->lookup(ends, state, 2, swapped);
+    backend->lookup(ends + 2 * words, state, 2, swapped ^ 1);
+    ecfast_word next_is_identity = ecfast_field_is_zero(context, ends + 3 * words);
+    backend->ladder_finish(ends, argument);
+    ecfast_number_copy(product, ends, 3 * words);
+    ecfast_number_copy_if(next_is_identity, product, opposite, 3 * words);
+}

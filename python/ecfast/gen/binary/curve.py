@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: MPL-2.0
+"""y^2 + x*y = x^3 + a*x^2 + b over GF(2^m)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..._errors import Error
+from ..curve import Curve, Members, Point, Table
+from ..routine import Routine
+from .field import Arithmetic, BinaryField
+from .formulas import binary_routines
+from .frobenius import Frobenius
+
+
+@dataclass(frozen=True)
+class BinaryCurve(Curve):
+    family = "binary"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        arithmetic = self.arithmetic
+        if arithmetic.degree % 2 == 0 or self.params.cofactor not in (2, 4):
+            raise Error(f"{self.name}: a binary curve needs an odd degree and a cofactor of 2 or 4")
+        koblitz = self.params.a in (0, 1) and self.params.b == 1
+        suitable = ["windows", "ladder"] + ["frobenius"] * (koblitz and self.tuning.window >= 3)
+        if self.method not in suitable:
+            raise Error(f"{self.name}: the method must be one of {suitable}, not {self.method!r}")
+
+    @cached_property
+    def arithmetic(self) -> Arithmetic:
+        return Arithmetic(sum(1 << exponent for exponent in self.params.polynomial or ()))
+
+    @property
+    def method(self) -> str:
+        return self.tuning.method or "ladder"
+
+    def field(self, word_bits: int) -> BinaryField:
+        return BinaryField(self.arithmetic.modulus, word_bits)
+
+    def add(self, first: Point, second: Point) -> Point:
+        (x1, y1), (x2, y2), field = first, second, self.arithmetic
+        rise, run = (field.square(x1) ^ y1, x1) if first == second else (y1 ^ y2, x1 ^ x2)
+        slope = field.divide(rise, run)
+        x3 = field.square(slope) ^ slope ^ x1 ^ x2 ^ self.params.a
+        return x3, field.mul(slope, x1 ^ x3) ^ x3 ^ y1
+
+    def coordinates(self, point: Point) -> Point:
+        x, y = point
+        return x, x ^ self.arithmetic.divide(y, x)
+
+    def routines(self, *, fused: bool) -> tuple[Routine, ...]:
+        return binary_routines(self.arithmetic.degree, self.params.a, self.params.b, self.method)
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        rows = self.arithmetic.half_traces()
+        return self.point_tables() | {"half_traces": (f"H(z^i), for i below {len(rows)}", rows)}
+
+    def members(self, word_bits: int) -> Members:
+        field, arithmetic = self.field(word_bits), self.arithmetic
+        members: Members = {
+            "field.bits": field.bits,
+            "field.words": field.words,
+            "field.value": field.encode(field.canonical_bound),
+            "field.one": field.encode(1),
+            "field.radix_squared": field.encode(1),
+            "trace": field.encode(arithmetic.traces(field.width)),
+            "half_traces": f"{self.symbol}_half_traces",
+        }
+        if self.method == "frobenius":
+            return members | self._frobenius_members(word_bits)
+        if self.method == "ladder":
+            return members | {"root_of_b": field.encode(arithmetic.square_root(self.params.b))}
+        return members | {"digits": -(-self.order.bit_length() // self.tuning.window)}
+
+    def _frobenius_members(self, word_bits: int) -> Members:
+        mu = 2 * self.params.a - 1
+        found = Frobenius(mu, self.arithmetic.degree, self.order, self.tuning.window)
+        members = found.lattice.members("frobenius.lattice", self.scalars(word_bits))
+        members |= {"frobenius.tau_residue": found.tau_residue, "digits": found.digits}
+        lists: dict[str, Sequence[tuple[int, ...]]] = {
+            "divider": found.divider,
+            "alphas": found.alphas,
+            "steps": found.steps,
+        }
+        for name, rows in lists.items():
+            members |= {f"frobenius.{name}[{i}]": row for i, row in enumerate(rows)}
+        return members

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Binary fields on any back end: C99 on the operations of one ecfast_vector_*.h."""
+
+from ..emit_c import emit_function, emit_routine, kernel_signature
+from ..shape import Shape
+from ..text import source_file
+from ..unit import Unit
+from .field import BinaryField
+from .kernel import Vector, build_kernel
+
+# Up to here a whole point operation gains by keeping its elements in registers. Beyond it they
+# would not fit, and the copies of each product would overflow the CPU's cache of decoded code.
+_MOST_LANES_TO_INLINE = 4
+
+
+def emit_vectors(header: str, unit: Unit) -> str:
+    backend = unit.backend
+    body = [f'#include "{header}"', "", f"#if {backend.condition}", ""]
+    for shape in unit.shapes:
+        body += _kernel(unit, shape)
+    for each in unit.routines:
+        body += emit_routine(unit, each, "ECFAST_HIDDEN ECFAST_TARGET void")
+    if unit.with_lookup:
+        body += [f"ECFAST_DEFINE_VECTOR_LOOKUP({unit.prefix}_lookup, {unit.field.words})", ""]
+    return source_file(unit.summary(), [*body, "#endif"])
+
+
+def _kernel(unit: Unit, shape: Shape) -> list[str]:
+    field, tuned = unit.field, unit.backend.tuned
+    assert isinstance(field, BinaryField)
+    names: dict[Vector, str] = {}
+
+    def text(arg: Vector | int | str) -> str:
+        if isinstance(arg, Vector):
+            return names[arg]
+        return f"{arg:#x}U" if isinstance(arg, int) and arg >= 64 else str(arg)
+
+    statements = []
+    for call in build_kernel(field, shape, fast_products=tuned):
+        statement = f"vector_{call.function}({', '.join(map(text, call.args))});"
+        if not call.function.startswith("store"):
+            names[call] = f"v{len(names)}"
+            statement = f"ecfast_vector {names[call]} = {statement}"
+        statements.append(statement)
+
+    short = field.lanes <= _MOST_LANES_TO_INLINE or all(i == j for _, i, j in shape.products)
+    storage = "ECFAST_INLINE" if tuned and short else "static ECFAST_NOINLINE"
+    return emit_function(
+        unit.contract(shape), f"{storage} ECFAST_TARGET void", kernel_signature(shape), statements
+    )

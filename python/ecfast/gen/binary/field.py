@@ -1,0 +1,139 @@
+# SPDX-License-Identifier: MPL-2.0
+"""GF(2^m): its arithmetic, with polynomials in z as the bits of integers, and its layout."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..multiword import split_words
+
+LANE_BITS = 64
+
+
+def exponents(polynomial: int) -> list[int]:
+    return [i for i in range(polynomial.bit_length()) if polynomial >> i & 1]
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    modulus: int
+
+    @property
+    def degree(self) -> int:
+        return self.modulus.bit_length() - 1
+
+    @cached_property
+    def _tail(self) -> list[int]:
+        return exponents(self.modulus)[:-1]
+
+    def reduce(self, x: int) -> int:
+        while high := x >> self.degree:
+            x ^= high << self.degree
+            for exponent in self._tail:
+                x ^= high << exponent
+        return x
+
+    def mul(self, x: int, y: int) -> int:
+        multiples = [0]
+        for shift in range(4):
+            multiples += [each ^ x << shift for each in multiples]
+        total = 0
+        for digit in f"{y:x}":
+            total = total << 4 ^ multiples[int(digit, 16)]
+        return self.reduce(total)
+
+    def square(self, x: int) -> int:
+        return self.reduce(int(f"{x:b}", 4))
+
+    def square_root(self, x: int) -> int:
+        for _ in range(self.degree - 1):
+            x = self.square(x)
+        return x
+
+    def divide(self, x: int, y: int) -> int:
+        """Euclid's algorithm, which keeps u * x = s * y and v * x = t * y."""
+        u, v, s, t = y, self.modulus, x, 0
+        while u > 1:
+            shift = u.bit_length() - v.bit_length()
+            if shift < 0:
+                u, v, s, t, shift = v, u, t, s, -shift
+            u ^= v << shift
+            s ^= t << shift
+        return self.reduce(s)
+
+    def traces(self, count: int) -> int:
+        """Bit i is Tr(z^i), for i below `count`, by Newton's identities."""
+        m = self.degree
+        sums = [m % 2]
+        for i in range(1, count):
+            lags = [m - exponent for exponent in self._tail]
+            sums.append((sum(sums[i - lag] for lag in lags if lag < i) + i * (i in lags)) % 2)
+        return sum(bit << i for i, bit in enumerate(sums))
+
+    def trace(self, x: int) -> int:
+        return (x & self.traces(self.degree)).bit_count() % 2
+
+    def half_traces(self) -> list[int]:
+        """H(z^i) for i below m, which must be odd.
+
+        H(x)^2 + H(x) = x + Tr(x) has two solutions, and Tr(H(x)) = (m + 1) / 2 * Tr(x) picks one.
+        """
+        m, traces = self.degree, self.traces(self.degree)
+        pivots: dict[int, tuple[int, int]] = {}  # by length: u^2 + u, and u
+
+        def eliminate(image: int, source: int) -> tuple[int, int]:
+            while pivot := pivots.get(image.bit_length()):
+                image, source = image ^ pivot[0], source ^ pivot[1]
+            return image, source
+
+        for i in range(1, m):
+            image, source = eliminate(self.square(1 << i) ^ 1 << i, 1 << i)
+            pivots[image.bit_length()] = image, source
+        rows = []
+        for i in range(m):
+            trace = traces >> i & 1
+            _, root = eliminate(1 << i ^ trace, 0)
+            rows.append(root ^ ((root & traces).bit_count() + (m + 1) // 2 * trace) % 2)
+        return rows
+
+
+@dataclass(frozen=True)
+class BinaryField:
+    """An element is any polynomial that fits a whole number of 64-bit lanes."""
+
+    modulus: int
+    word_bits: int
+
+    @property
+    def bits(self) -> int:
+        return self.modulus.bit_length() - 1
+
+    @property
+    def lanes(self) -> int:
+        return self.bits // LANE_BITS + 1
+
+    @property
+    def width(self) -> int:
+        return self.lanes * LANE_BITS
+
+    @property
+    def words(self) -> int:
+        return self.width // self.word_bits
+
+    @property
+    def bound(self) -> int:
+        return 1 << self.width
+
+    @property
+    def canonical_bound(self) -> int:
+        return 1 << self.bits
+
+    def describe(self) -> list[str]:
+        terms = [f"z^{i}" if i else "1" for i in reversed(exponents(self.modulus))]
+        return [
+            f"    m = {' + '.join(terms)}, over GF(2)",
+            f"An element is {self.words} words of {self.word_bits} bits, the lowest first, where",
+            "bit i stands for z^i. Bounds are on those bits, read as an integer.",
+        ]
+
+    def encode(self, element: int) -> list[int]:
+        return split_words(element, self.word_bits, self.words)
