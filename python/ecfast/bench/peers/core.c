@@ -16,6 +16,9 @@
 #include "ecfast.h"
 #include "peer.h"
 
+/* Curves with the endomorphism are prime curves, which take none. */
+#define NO_BLINDING NULL
+
 /* The object of a key's ecperf_value. */
 typedef struct {
     uint8_t private_key[ECFAST_MAX_ORDER_BYTES];
@@ -112,7 +115,8 @@ draw_pair(const ecfast_curve *curve, key_pair *pair)
     ecfast_status status = ECFAST_RETRY;
 
     while (status == ECFAST_RETRY && getentropy(random, sizeof(random)) == 0) {
-        status = ecfast_keygen(curve, cpu, pair->private_key, pair->public_key, random);
+        status =
+            ecfast_keygen(curve, cpu, pair->private_key, pair->public_key, random, NO_BLINDING);
     }
     return error_of(status);
 }
@@ -128,7 +132,7 @@ derive(void *session, ecperf_value *secret, ecperf_value *key, ecperf_value *pee
 {
     secret->length = ecfast_field_bytes(session);
     return error_of(ecfast_ecdh(session, cpu, secret->bytes, pair_of(key)->private_key,
-                                pair_of(peer)->public_key));
+                                pair_of(peer)->public_key, NO_BLINDING));
 }
 
 static ecperf_error
@@ -140,7 +144,8 @@ sign(void *session, ecperf_value *signature, ecperf_value *key, ecperf_value *di
         return error;
     }
     return error_of(ecfast_ecdsa_sign(session, cpu, signature->bytes, pair_of(key)->private_key,
-                                      nonce.private_key, digest->bytes, digest->length));
+                                      nonce.private_key, digest->bytes, digest->length,
+                                      NO_BLINDING));
 }
 
 static ecperf_error
