@@ -13,28 +13,31 @@
 
 /* AVX2 is usable only if the operating system saves the XMM and YMM registers: XCR0 bits 1, 2. */
 static int
-os_saves_ymm(void)
+os_saves_ymm(unsigned basic)
 {
     const unsigned xmm_and_ymm = 6;
-    unsigned eax, ebx, ecx, edx;
+    unsigned low, high;
 
-    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !(ecx & bit_OSXSAVE) || !(ecx & bit_AVX)) {
+    if (!(basic & bit_OSXSAVE) || !(basic & bit_AVX)) {
         return 0;
     }
-    __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
-    return (eax & xmm_and_ymm) == xmm_and_ymm;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return (low & xmm_and_ymm) == xmm_and_ymm;
 }
 
 ecfast_cpu
 ecfast_host_cpu(void)
 {
-    unsigned eax, ebx, ecx, edx;
+    unsigned basic, extended, eax, ebx, ecx, edx;
 
-    if (!__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
+    if (!__get_cpuid(1, &eax, &ebx, &basic, &edx) ||
+        !__get_cpuid_count(7, 0, &eax, &extended, &ecx, &edx)) {
         return 0;
     }
-    return ((ebx & bit_ADX) ? ECFAST_CPU_ADX : 0) | ((ebx & bit_BMI2) ? ECFAST_CPU_BMI2 : 0) |
-           ((ebx & bit_AVX2) && os_saves_ymm() ? ECFAST_CPU_AVX2 : 0);
+    return ((extended & bit_ADX) ? ECFAST_CPU_ADX : 0) |
+           ((extended & bit_BMI2) ? ECFAST_CPU_BMI2 : 0) |
+           ((extended & bit_AVX2) && os_saves_ymm(basic) ? ECFAST_CPU_AVX2 : 0) |
+           ((basic & bit_PCLMUL) ? ECFAST_CPU_CLMUL : 0);
 }
 
 #else
@@ -49,14 +52,15 @@ ecfast_host_cpu(void)
 
 int
 ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
-                   uint8_t *public_key)
+                   uint8_t *public_key, const uint8_t *blinding)
 {
     uint8_t random[ECFAST_MAX_ORDER_BYTES];
     int error;
 
     do {
         error = getentropy(random, ecfast_order_bytes(curve)) == 0 ? 0 : errno;
-    } while (!error && ecfast_keygen(curve, cpu, private_key, public_key, random) == ECFAST_RETRY);
+    } while (!error &&
+             ecfast_keygen(curve, cpu, private_key, public_key, random, blinding) == ECFAST_RETRY);
     ecfast_wipe(random, sizeof random);
     return error;
 }
@@ -64,7 +68,7 @@ ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_k
 ecfast_status
 ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                  const uint8_t *private_key, const uint8_t *candidate, unsigned shift,
-                 const uint8_t *digest, size_t digest_length)
+                 const uint8_t *digest, size_t digest_length, const uint8_t *blinding)
 {
     const size_t length = ecfast_order_bytes(curve);
     uint8_t nonce[ECFAST_MAX_ORDER_BYTES];
@@ -75,7 +79,8 @@ ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
         window = window << 8 | candidate[i];
         nonce[i] = (uint8_t)(window >> shift);
     }
-    status = ecfast_ecdsa_sign(curve, cpu, signature, private_key, nonce, digest, digest_length);
+    status = ecfast_ecdsa_sign(curve, cpu, signature, private_key, nonce, digest, digest_length,
+                               blinding);
     ecfast_wipe(nonce, sizeof nonce);
     return status;
 }

@@ -12,7 +12,7 @@ ecfast_cpu ecfast_host_cpu(void);
 
 /* Makes a key pair from the operating system's randomness. Returns 0, or an errno value. */
 int ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
-                       uint8_t *public_key);
+                       uint8_t *public_key, const uint8_t *blinding);
 
 /*
  * ecfast_ecdsa_sign with the nonce `candidate` >> `shift`, where the candidate has N bytes and the
@@ -20,6 +20,7 @@ int ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *priva
  */
 ecfast_status ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                                const uint8_t *private_key, const uint8_t *candidate, unsigned shift,
-                               const uint8_t *digest, size_t digest_length);
+                               const uint8_t *digest, size_t digest_length,
+                               const uint8_t *blinding);
 
 #endif

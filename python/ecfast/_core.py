@@ -39,6 +39,7 @@ class Core:
         self.backend: str = ffi.string(lib.ecfast_backend_name(handle, cpu)).decode()
         self.field_bytes: int = lib.ecfast_field_bytes(handle)
         self.order_bytes: int = lib.ecfast_order_bytes(handle)
+        self._blinding_bytes: int = lib.ecfast_blinding_bytes(handle)
         self._scalar = ffi.typeof(f"uint8_t[{self.order_bytes}]")
         self._signature = ffi.typeof(f"uint8_t[{2 * self.order_bytes}]")
         self._coordinate = ffi.typeof(f"uint8_t[{self.field_bytes}]")
@@ -49,6 +50,10 @@ class Core:
         output = self._new(output_type)
         failed = function(self.handle, self.cpu, output, *inputs)
         return None if failed else self._view(output)[:]
+
+    def _blinding(self) -> bytes:
+        """Fresh randomness for one secret multiplication. A prime curve takes none."""
+        return os.urandom(self._blinding_bytes)
 
     def _aligned(self, size: int) -> object:
         return self._new("uint64_t[]", (size + 7) // 8)
@@ -69,10 +74,10 @@ class Core:
         return self._call(self._lib.ecfast_point_add, self._point, p, q)
 
     def mul_base(self, scalar: bytes) -> bytes | None:
-        return self._call(self._lib.ecfast_mul_base, self._point, scalar)
+        return self._call(self._lib.ecfast_mul_base, self._point, scalar, self._blinding())
 
     def mul(self, scalar: bytes, point: bytes) -> bytes | None:
-        return self._call(self._lib.ecfast_mul, self._point, scalar, point)
+        return self._call(self._lib.ecfast_mul, self._point, scalar, point, self._blinding())
 
     def precompute(self, point: bytes) -> object:
         """Return tables for this core's `mul_precomputed`, which only reads them."""
@@ -81,7 +86,8 @@ class Core:
         return None if failed else tables
 
     def mul_precomputed(self, scalar: bytes, tables: object) -> bytes | None:
-        return self._call(self._lib.ecfast_mul_precomputed, self._point, scalar, tables)
+        function = self._lib.ecfast_mul_precomputed
+        return self._call(function, self._point, scalar, tables, self._blinding())
 
     def mul_double_vartime(self, u: bytes, v: bytes, point: bytes) -> bytes | None:
         return self._call(self._lib.ecfast_mul_double_vartime, self._point, u, v, point)
@@ -94,7 +100,9 @@ class Core:
     def generate_key(self) -> tuple[Secret, bytes]:
         """Return a new private key, which no Python object has held, and its public point."""
         key, point = Secret(self.module, self._scalar), self._new(self._point)
-        error = self._lib.ecfast_host_keygen(self.handle, self.cpu, key.memory, point)
+        error = self._lib.ecfast_host_keygen(
+            self.handle, self.cpu, key.memory, point, self._blinding()
+        )
         if error:
             raise OSError(error, f"no randomness for a key: {os.strerror(error)}")
         return key, self._view(point)[:]
@@ -104,15 +112,16 @@ class Core:
         key.view[:] = scalar
         return key
 
-    def ecdh(self, key: Secret, peer: bytes) -> bytes | None:
+    def ecdh(self, key: Secret, peer: bytes, cofactor: bool) -> bytes | None:
         shared = Secret(self.module, self._coordinate)
-        failed = self._lib.ecfast_ecdh(self.handle, self.cpu, shared.memory, key.memory, peer)
+        function = self._lib.ecfast_ecdh_cofactor if cofactor else self._lib.ecfast_ecdh
+        failed = function(self.handle, self.cpu, shared.memory, key.memory, peer, self._blinding())
         return None if failed else shared.view[:]
 
     def sign(self, key: Secret, candidate: bytes, shift: int, digest: bytes) -> bytes | None:
         """Sign with the nonce `candidate >> shift`. None means that another one is needed."""
-        sign = self._lib.ecfast_host_sign
-        return self._call(sign, self._signature, key.memory, candidate, shift, digest, len(digest))
+        inputs = key.memory, candidate, shift, digest, len(digest), self._blinding()
+        return self._call(self._lib.ecfast_host_sign, self._signature, *inputs)
 
     def verify(self, signature: bytes, point: bytes, digest: bytes) -> bool:
         verify = self._lib.ecfast_ecdsa_verify_vartime

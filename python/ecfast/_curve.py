@@ -76,7 +76,7 @@ class Curve(Immutable):
 
     @property
     def backend(self) -> str:
-        """The code that runs this curve: "x86_64-adx", "portable64" or "portable32"."""
+        """The code in use: "x86_64-adx", "x86_64-clmul", "portable64" or "portable32"."""
         return self._core.backend
 
     def point(self, x: SupportsIndex, y: SupportsIndex) -> Point:
@@ -98,7 +98,7 @@ class Curve(Immutable):
             self._check_length(data, "a compressed", 1 + size)
             xy = self._core.decompress(data)
             if xy is None:
-                raise InvalidPoint(f"no point of {self.name} has this x coordinate")
+                raise InvalidPoint(f"no point of {self._group_name()} has this x coordinate")
             return Point._of(self, xy)
         if prefix in _HYBRID:
             self._check_length(data, "a hybrid", 1 + 2 * size)
@@ -111,13 +111,16 @@ class Curve(Immutable):
         found = f"starts with {prefix.hex()}" if data else "is empty"
         raise InvalidPoint(f"a point starts with 02, 03, 04, 06 or 07, but this one {found}")
 
+    def _group_name(self) -> str:
+        return self.name if self.cofactor == 1 else f"the prime-order subgroup of {self.name}"
+
     def _check_length(self, data: bytes, form: str, length: int) -> None:
         if len(data) != length:
             raise InvalidPoint(f"{form} point of {self.name} has {length} bytes, not {len(data)}")
 
     def _checked_point(self, xy: bytes) -> Point:
         if not self._core.is_point(xy):
-            raise InvalidPoint(f"these coordinates are not a point of {self.name}")
+            raise InvalidPoint(f"these coordinates are not a point of {self._group_name()}")
         return Point._of(self, xy)
 
     def _check_owns(self, point: Point) -> None:

@@ -242,9 +242,7 @@ class PrivateKey(Immutable):
         curve = self.curve
         if peer_public._curve != curve:
             raise InvalidKey(f"the peer's key is on {peer_public._curve.name}, not {curve.name}")
-        if cofactor and curve.cofactor != 1:
-            peer_public = PublicKey.from_point(curve.cofactor * peer_public.point)
-        shared = curve._core.ecdh(self._secret, peer_public._xy)
+        shared = curve._core.ecdh(self._secret, peer_public._xy, cofactor)
         assert shared is not None
         return shared
 
