@@ -6,6 +6,8 @@
  * They accept the same lengths as the functions that they replace, and make the
  * same checks in the same order, so that each fault keeps its error code. The
  * core checks every range and every point.
+ *
+ * On a binary curve, every operation on a private key needs the RNG.
  */
 
 #ifdef FREEBL_NO_DEPEND
@@ -39,7 +41,7 @@ ecfast_cpu
 ecfast_nss_cpu(void)
 {
     /* blinit.c has no test for BMI2 alone, but its test for AVX2 requires BMI2. */
-    return (adx_support() ? ECFAST_CPU_ADX : 0) |
+    return (adx_support() ? ECFAST_CPU_ADX : 0) | (clmul_support() ? ECFAST_CPU_CLMUL : 0) |
            (avx2_support() ? ECFAST_CPU_AVX2 | ECFAST_CPU_BMI2 : 0);
 }
 
@@ -79,25 +81,38 @@ fit(uint8_t *out, size_t width, const uint8_t *in, size_t length)
     memcpy(out + width - kept, in, kept);
 }
 
+/* What an operation on a private key copies or draws. It is wiped as a whole. */
+typedef struct {
+    uint8_t key[ECFAST_MAX_ORDER_BYTES];
+    uint8_t nonce[ECFAST_MAX_ORDER_BYTES];
+    uint8_t blinding[ECFAST_MAX_FIELD_BYTES];
+} secrets;
+
 /*
- * Copies a private key to the order's width. Some software trims a key's leading
- * zeros, and some adds one as a sign byte. Any other long key is refused, and
- * then nothing is copied.
+ * Copies a private key to the order's width, and draws what the curve needs for
+ * blinding. Some software trims a key's leading zeros, and some adds one as a
+ * sign byte. Any other long key is refused. A failure leaves nothing to wipe.
  */
-static PRBool
-load_key(const ecfast_curve *curve, uint8_t *scalar, const SECItem *key)
+static SECStatus
+load_key(const ecfast_curve *curve, secrets *loaded, const SECItem *key)
 {
     size_t width = ecfast_order_bytes(curve);
     size_t excess = key->len > width ? key->len - width : 0;
+    size_t blinding = ecfast_blinding_bytes(curve);
+
     if (excess > 0) {
         PRBool only_a_sign_byte = excess == 1 && key->data[0] == 0;
         NSS_DECLASSIFY(&only_a_sign_byte, sizeof(only_a_sign_byte)); /* the result shows it */
         if (!only_a_sign_byte) {
-            return PR_FALSE;
+            return fail(SEC_ERROR_INVALID_ARGS);
         }
     }
-    fit(scalar, width, key->data + excess, key->len - excess);
-    return PR_TRUE;
+    if (blinding > 0 && RNG_GenerateGlobalRandomBytes(loaded->blinding, blinding) != SECSuccess) {
+        return fail(SEC_ERROR_NEED_RANDOM);
+    }
+    NSS_CLASSIFY(loaded->blinding, blinding);
+    fit(loaded->key, width, key->data + excess, key->len - excess);
+    return SECSuccess;
 }
 
 static SECStatus
@@ -140,12 +155,20 @@ static SECStatus
 derive_public_key(ECCurveName name, SECItem *public_key, const SECItem *key)
 {
     const ecfast_curve *curve = ecfast_nss_curve(name);
+    secrets loaded;
+    ecfast_status status;
 
     if (!present(public_key) || !present(key) || public_key->len < point_length(curve) ||
         key->len != ecfast_order_bytes(curve)) {
         return fail(SEC_ERROR_INVALID_ARGS);
     }
-    if (ecfast_mul_base(curve, ecfast_nss_cpu(), public_key->data + 1, key->data) != ECFAST_OK) {
+    if (load_key(curve, &loaded, key) != SECSuccess) {
+        return SECFailure;
+    }
+    status =
+        ecfast_mul_base(curve, ecfast_nss_cpu(), public_key->data + 1, loaded.key, loaded.blinding);
+    ecfast_wipe(&loaded, sizeof(loaded));
+    if (status != ECFAST_OK) {
         return fail(SEC_ERROR_BAD_KEY);
     }
     public_key->data[0] = EC_POINT_FORM_UNCOMPRESSED;
@@ -153,27 +176,38 @@ derive_public_key(ECCurveName name, SECItem *public_key, const SECItem *key)
     return SECSuccess;
 }
 
-/* secret = the x coordinate of key * peer */
+/* secret = the x coordinate of key * peer, or of cofactor * key * peer */
 static SECStatus
-derive_secret(ECCurveName name, SECItem *secret, const SECItem *key, const SECItem *peer)
+derive_secret(ECCurveName name, SECItem *secret, const SECItem *key, const SECItem *peer,
+              PRBool with_cofactor)
 {
     const ecfast_curve *curve = ecfast_nss_curve(name);
     unsigned int width = (unsigned int)ecfast_field_bytes(curve);
-    uint8_t scalar[ECFAST_MAX_ORDER_BYTES];
+    secrets loaded;
     ecfast_status status;
 
     if (!present(secret) || !present(key) || !present(peer) || secret->len < width ||
-        peer->len != point_length(curve) || peer->data[0] != EC_POINT_FORM_UNCOMPRESSED ||
-        !load_key(curve, scalar, key)) {
+        peer->len != point_length(curve) || peer->data[0] != EC_POINT_FORM_UNCOMPRESSED) {
         return fail(SEC_ERROR_INVALID_ARGS);
     }
-    status = ecfast_ecdh(curve, ecfast_nss_cpu(), secret->data, scalar, peer->data + 1);
-    ecfast_wipe(scalar, sizeof(scalar));
+    if (load_key(curve, &loaded, key) != SECSuccess) {
+        return SECFailure;
+    }
+    status = (with_cofactor ? ecfast_ecdh_cofactor : ecfast_ecdh)(
+        curve, ecfast_nss_cpu(), secret->data, loaded.key, peer->data + 1, loaded.blinding);
+    ecfast_wipe(&loaded, sizeof(loaded));
     if (status != ECFAST_OK) {
         return fail(SEC_ERROR_BAD_KEY);
     }
     secret->len = width;
     return SECSuccess;
+}
+
+SECStatus
+ecfast_nss_cofactor_secret(ECCurveName name, SECItem *secret, const SECItem *key,
+                           const SECItem *peer)
+{
+    return derive_secret(name, secret, key, peer, PR_TRUE);
 }
 
 /* The nonce is used as given, never reduced or redrawn: the FIPS self-test depends on that. */
@@ -183,23 +217,23 @@ sign_digest(ECCurveName name, const ECPrivateKey *key, SECItem *signature, const
 {
     const ecfast_curve *curve = ecfast_nss_curve(name);
     unsigned int width = (unsigned int)ecfast_order_bytes(curve);
-    uint8_t scalar[ECFAST_MAX_ORDER_BYTES];
-    uint8_t nonce[ECFAST_MAX_ORDER_BYTES];
+    secrets loaded;
     ecfast_status status;
 
     if (!key || !present(&key->privateValue) || !present(signature) || !present(digest) || !seed ||
         key->ecParams.name != name) {
         return fail(SEC_ERROR_INVALID_ARGS);
     }
-    if (seed_length == 0 || digest->len == 0 || signature->len < 2 * width ||
-        !load_key(curve, scalar, &key->privateValue)) {
+    if (seed_length == 0 || digest->len == 0 || signature->len < 2 * width) {
         return fail(SEC_ERROR_INPUT_LEN);
     }
-    fit(nonce, width, seed, seed_length);
-    status = ecfast_ecdsa_sign(curve, ecfast_nss_cpu(), signature->data, scalar, nonce,
-                               digest->data, digest->len);
-    ecfast_wipe(scalar, sizeof(scalar));
-    ecfast_wipe(nonce, sizeof(nonce));
+    if (load_key(curve, &loaded, &key->privateValue) != SECSuccess) {
+        return SECFailure;
+    }
+    fit(loaded.nonce, width, seed, seed_length);
+    status = ecfast_ecdsa_sign(curve, ecfast_nss_cpu(), signature->data, loaded.key, loaded.nonce,
+                               digest->data, digest->len, loaded.blinding);
+    ecfast_wipe(&loaded, sizeof(loaded));
     if (status != ECFAST_OK) {
         return fail(SEC_ERROR_BAD_KEY);
     }
@@ -242,7 +276,7 @@ verify_digest(ECCurveName name, const ECPublicKey *key, const SECItem *signature
 #define DEFINE_METHOD(core_name, nss_name, tag)                                                    \
     static SECStatus core_name##_pt_mul(SECItem *out, SECItem *key, SECItem *peer)                 \
     {                                                                                              \
-        return peer ? derive_secret(nss_name, out, key, peer)                                      \
+        return peer ? derive_secret(nss_name, out, key, peer, PR_FALSE)                            \
                     : derive_public_key(nss_name, out, key);                                       \
     }                                                                                              \
     static SECStatus core_name##_pt_validate(const SECItem *point)                                 \

@@ -17,6 +17,10 @@ SEC_BEGIN_PROTOS
 /* The methods of that curve, or NULL if it is not one of ours. */
 const ECMethod *ecfast_nss_method(ECCurveName name);
 
+/* As a method's pt_mul with a peer's point, but multiplies by the cofactor too. */
+SECStatus ecfast_nss_cofactor_secret(ECCurveName name, SECItem *secret, const SECItem *key,
+                                     const SECItem *peer);
+
 /* The core's curve of that name, or NULL if it is not one of ours. */
 const ecfast_curve *ecfast_nss_curve(ECCurveName name);
 

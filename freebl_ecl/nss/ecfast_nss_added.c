@@ -17,12 +17,12 @@ typedef struct {
     SECOidTag tag;
     int field_bits;
     int cofactor;
-    SECItem prime, a, b, base, order;
+    SECItem modulus, a, b, base, order;
 } added_curve;
 
 #define ITEM(bytes) { siBuffer, (unsigned char *)(bytes), sizeof(bytes) - 1 }
-#define ROW(name, tag, bits, cofactor, prime, a, b, base, order)                                   \
-    { name, tag, bits, cofactor, ITEM(prime), ITEM(a), ITEM(b), ITEM(base), ITEM(order) },
+#define ROW(name, tag, bits, cofactor, modulus, a, b, base, order)                                 \
+    { name, tag, bits, cofactor, ITEM(modulus), ITEM(a), ITEM(b), ITEM(base), ITEM(order) },
 
 static const added_curve added_curves[] = { ECFAST_NSS_ADDED_CURVES(ROW) };
 
@@ -34,8 +34,8 @@ ecfast_nss_added_params(SECOidTag tag, ECParams *params)
         if (curve->tag == tag) {
             params->name = curve->name;
             params->fieldID.size = curve->field_bits;
-            params->fieldID.type = ec_field_plain;
-            params->fieldID.u.prime = curve->prime;
+            params->fieldID.type = ec_field_plain;    /* the only type that ec.c takes */
+            params->fieldID.u.prime = curve->modulus; /* or u.poly, its other name */
             params->curve.a = curve->a;
             params->curve.b = curve->b;
             params->base = curve->base;

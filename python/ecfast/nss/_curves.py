@@ -9,13 +9,9 @@ NIST_CURVES = ("secp256r1", "secp384r1", "secp521r1")
 """Stock NSS has these too."""
 
 ADDED_CURVES = (
-    "secp160k1",
-    "secp192k1",
-    "secp224k1",
-    "secp256k1",
-    "secp192r1",
-    "secp224r1",
-    "secp160r1",
+    *("secp160k1", "secp192k1", "secp224k1", "secp256k1", "secp192r1", "secp224r1", "secp160r1"),
+    *("sect163k1", "sect233k1", "sect239k1", "sect283k1", "sect409k1", "sect571k1"),
+    *("sect163r2", "sect233r1", "sect283r1", "sect409r1", "sect571r1"),
 )
 """Stock NSS only names these. The added-curves patch must turn each one off by policy."""
 
@@ -36,7 +32,7 @@ _HEADER = """\
 
 /*
  * The curves whose parameters NSS lacks. The base point is uncompressed.
- * X(ECCurveName, SECOidTag, bits in the field, cofactor, prime, a, b, base point, order)
+ * X(ECCurveName, SECOidTag, bits in the field, cofactor, modulus, a, b, base point, order)
  */
 {added}
 
@@ -58,16 +54,17 @@ def _macro(name: str, lines: Iterable[str]) -> str:
 
 
 def _nss_names(name: str) -> str:
-    return f"ECCurve_SECG_PRIME_{name.removeprefix('secp').upper()}, SEC_OID_SECG_EC_{name.upper()}"
+    family = "PRIME" if name.startswith("secp") else "CHAR2"
+    return f"ECCurve_SECG_{family}_{name[4:].upper()}, SEC_OID_SECG_EC_{name.upper()}"
 
 
 def _row(name: str) -> Iterator[str]:
     curve = _catalogue.require(name)
-    assert curve.p is not None
-    bits = curve.p.bit_length()
-    prime, a, b, x, y = (_bytes(n, bits) for n in (curve.p, curve.a, curve.b, curve.gx, curve.gy))
+    modulus = curve.p or sum(1 << exponent for exponent in curve.polynomial or ())
+    bits = modulus.bit_length() if curve.p else modulus.bit_length() - 1
+    a, b, x, y = (_bytes(value, bits) for value in (curve.a, curve.b, curve.gx, curve.gy))
     yield f"X({_nss_names(name)}, {bits}, {curve.cofactor},"
-    for value in (prime, a, b, b"\4" + x + y):
+    for value in (_bytes(modulus, bits), a, b, b"\4" + x + y):
         yield from _literal(value, ",")
     yield from _literal(_bytes(curve.order, curve.order.bit_length()), ")")
 
