@@ -5,7 +5,9 @@ import ctypes
 import re
 from dataclasses import dataclass, replace
 
-from ecfast.gen.kernel import input_bounds, output_bound
+from ecfast._catalogue import CurveParams
+from ecfast.gen.binary.field import BinaryField, exponents
+from ecfast.gen.prove.group import BinaryGroup
 from ecfast.gen.shape import Shape
 from ecfast.gen.text import sparse
 from ecfast.gen.unit import Unit
@@ -26,8 +28,12 @@ class Mutant:
     def unchanged(cls, unit, text, shape):
         start = text.index(f"/* {unit.contract(shape)} */")
         end = start + re.search(r"^(\.endm|})\n", text[start:], re.M).end()
-        bounds = tuple(input_bounds(unit.field, shape))
+        bounds = tuple(shape.input_bounds(unit.field))
         return cls(unit, shape, text[:start], text[start:end], text[end:], bounds)
+
+    @property
+    def binary(self):
+        return isinstance(self.unit.field, BinaryField)
 
     @property
     def text(self):
@@ -49,6 +55,16 @@ def drop_a_carry(original, rng):
     return original.edited(rng, pattern, lambda match: plain.get(match[0], "0"))
 
 
+def drop_a_term(original, rng):
+    """What a dropped carry is to a binary field."""
+
+    def drop(match):
+        zero = f"v{int(match[2]) + 10000}"
+        return f"{zero} = vector_constant(0, 0);\n    ecfast_vector {match[1]}, {zero});"
+
+    return original.edited(rng, r"(v(\d+) = vector_xor\(v\d+), v\d+\);", drop)
+
+
 def change_a_constant(original, rng):
     labels = sorted(set(re.findall(r"\.L\w+", original.kernel)))
     if labels and rng.random() < 0.7:
@@ -64,7 +80,9 @@ def change_a_constant(original, rng):
             )
         return str(int(match[0]) ^ 1)
 
-    return original.edited(rng, r"(?<=\$)-?\d+|0x\w+U|(?<=[ (])\d+(?=[,)])", flip)
+    # The index of a load or store stays, since a wrong one could reach outside the buffers.
+    number = r"(?<=[ (])(?<![a-dt], )\d+(?=[,)])"
+    return original.edited(rng, rf"(?<=\$)-?\d+|0x\w+U|{number}", flip)
 
 
 def swap_registers(original, rng):
@@ -87,6 +105,10 @@ def swap_registers(original, rng):
     return original.edited(rng, r"^    (?!ecfast_word).*", swap)
 
 
+def read_the_wrong_vector(original, rng):
+    return original.edited(rng, r"(?<=[ (]v)[1-9]\d*(?=[,)])", lambda match: str(int(match[0]) - 1))
+
+
 def loosen_a_bound(original, rng):
     """Claims that the kernel also takes larger inputs."""
     capacity = 1 << original.unit.field.width
@@ -100,18 +122,20 @@ def loosen_a_bound(original, rng):
     return replace(original, kernel=kernel, bounds=bounds)
 
 
-MUTATIONS = (drop_a_carry, change_a_constant, swap_registers, loosen_a_bound)
+MUTATIONS = {
+    "prime": (drop_a_carry, change_a_constant, swap_registers, loosen_a_bound),
+    "binary": (drop_a_term, change_a_constant, read_the_wrong_vector),
+}
 
 
 def compile_mutants(folder, mutants):
     """A function of (output, inputs) for each mutant. They are all for one back end."""
     backend = mutants[0].unit.backend
     wrap = _wrap_assembly if backend.suffix == ".S" else _wrap_c
-    source = (
-        '#include "ecfast_platform.h"\n' if backend.suffix == ".S" else '#include "ecfast_word.h"\n'
-    )
+    source = re.search("^#include .*\n", mutants[0].before, re.M)[0]
     source += "".join(wrap(f"mutant{i}", mutant) for i, mutant in enumerate(mutants))
-    library = compile_library(folder, {f"mutants{backend.suffix}": source}, backend.word_bits)
+    files = {f"mutants{backend.suffix}": source, "lanes.c": '#include "ecfast_vector_portable.c"'}
+    library = compile_library(folder, files, backend.word_bits)
     return [library[f"mutant{i}"] for i in range(len(mutants))]
 
 
@@ -119,7 +143,9 @@ def _wrap_c(name, mutant):
     words = mutant.unit.field.words
     inputs = "".join(f", in + {i * words}" for i in range(len(mutant.bounds)))
     kernel = mutant.kernel.replace(f"{mutant.shape.name}(", f"{name}_kernel(")
-    signature = f"void {name}(ecfast_word *out, const ecfast_word *in)"
+    signature = (
+        f"{'ECFAST_TARGET' * mutant.binary} void {name}(ecfast_word *out, const ecfast_word *in)"
+    )
     return f"{kernel}{signature} {{ {name}_kernel(out{inputs}); }}\n"
 
 
@@ -139,38 +165,57 @@ def _wrap_assembly(name, mutant):
 
 
 def breaks_its_claim(mutant, function, rng, trials):
-    """Whether an input was found on which the compiled kernel is wrong. Inputs favour carries."""
+    """Whether an input was found on which the compiled kernel is wrong."""
     field, shape = mutant.unit.field, mutant.shape
-    m, size, ones = field.modulus, field.width // 8, (1 << field.word_bits) - 1
-    scale, half = shape.scale * pow(field.radix, -1, m), pow(shape.divisor, -1, m)
-
-    def draw(bound):
-        if rng.random() < 0.2:
-            return rng.choice(
-                (bound - 1 - rng.getrandbits(2), rng.getrandbits(2), rng.randrange(bound))
-            )
-        value = 0
-        for word in reversed(field.split(m)):
-            options = (
-                0,
-                1,
-                ones,
-                ones,
-                ones - 1,
-                ones // 2 + 1,
-                word,
-                rng.getrandbits(field.word_bits),
-            )
-            value = value << field.word_bits | rng.choice(options)
-        return value % (1 << (bound - 1).bit_length()) % bound
-
+    draw, is_right = (
+        _binary_checks(field, shape, rng) if mutant.binary else _prime_checks(field, shape, rng)
+    )
+    size = field.width // 8
     output = ctypes.create_string_buffer(size)
     for _ in range(trials):
-        x = [draw(bound) for bound in mutant.bounds]
-        function(output, b"".join(value.to_bytes(size, "little") for value in x))
-        expected = scale * sum(sign * x[i] * x[j] for sign, i, j in shape.products)
-        expected += sum(factor * x[i] for factor, i in shape.linear)
+        inputs = [draw(bound) for bound in mutant.bounds]
+        function(output, b"".join(value.to_bytes(size, "little") for value in inputs))
         found = int.from_bytes(output, "little")
-        if found >= output_bound(field, shape) or (found - expected * half) % m:
+        if found >= shape.output_bound(field) or not is_right(found, inputs):
             return True
     return False
+
+
+def _prime_checks(field, shape, rng):
+    m, bits = field.modulus, field.word_bits
+    scale, ones = shape.scale * pow(field.radix, -1, m), (1 << bits) - 1
+
+    def draw(bound):
+        """Favours the values that make rare carries."""
+        if rng.random() < 0.2:
+            small = rng.getrandbits(2)
+            return rng.choice((bound - 1 - small, small, rng.randrange(bound)))
+        value = 0
+        for word in reversed(field.split(m)):
+            options = 0, 1, ones, ones, ones - 1, ones // 2 + 1, word, rng.getrandbits(bits)
+            value = value << bits | rng.choice(options)
+        return value % (1 << (bound - 1).bit_length()) % bound
+
+    def is_right(found, x):
+        expected = scale * sum(sign * x[i] * x[j] for sign, i, j in shape.products)
+        expected += sum(factor * x[i] for factor, i in shape.linear)
+        return (found * shape.divisor - expected) % m == 0
+
+    return draw, is_right
+
+
+def _binary_checks(field, shape, rng):
+    polynomial = tuple(exponents(field.modulus))
+    group = BinaryGroup(CurveParams("", (), None, None, polynomial, 0, 0, 0, 0, 0, 0))
+
+    def draw(bound):
+        return rng.choice((bound - 1, rng.randrange(bound), rng.randrange(bound)))
+
+    def is_right(found, x):
+        for _, i, j in shape.products:
+            found ^= group.times(x[i], x[j])
+        for _, i in shape.linear:
+            found ^= x[i]
+        return group.reduce(found) == 0
+
+    return draw, is_right

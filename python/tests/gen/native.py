@@ -4,8 +4,12 @@
 import ctypes
 import os
 import platform
+import random
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import pytest
 
 from ecfast._sources import source_dir
 from ecfast.gen.backends import BACKENDS
@@ -16,6 +20,23 @@ RUNNABLE = {
     each.name: each for each in BACKENDS if each.name.startswith(("portable", platform.machine()))
 }
 ALL_CPU_FEATURES = 0xFFFFFFFF
+_BLINDED = {
+    f"ecfast_{name}"
+    for name in ("mul", "mul_base", "mul_precomputed", "ecdh", "ecdh_cofactor", "ecdsa_sign")
+}
+
+
+def on_each_backend(curves):
+    """Gives a test each `curve` and the name of each `backend` that serves it."""
+    return pytest.mark.parametrize(
+        ("curve", "backend"),
+        [
+            pytest.param(curve, name, id=f"{curve.name}-{name}")
+            for curve in curves
+            for name, backend in RUNNABLE.items()
+            if curve.family in backend.families
+        ],
+    )
 
 
 def core_sources():
@@ -28,18 +49,32 @@ def compile_library(folder, files, word_bits):
     sources = [path for path in write_files(folder, files) if path.suffix != ".h"]
     flags = ["-std=c99", "-O1", "-shared", "-fPIC", f"-DECFAST_WORD_BITS={word_bits}"]
     includes = [f"-I{path}" for path in (folder, CORE / "include", CORE / "src")]
+    compiler = [os.environ.get("CC", "cc"), *flags, *includes]
+
+    def compile_one(source):
+        subprocess.run([*compiler, "-c", source, "-o", f"{source}.o"], check=True)
+        return f"{source}.o"
+
     library = folder / "library.so"
-    subprocess.run(
-        [os.environ.get("CC", "cc"), *flags, *includes, *sources, "-o", library], check=True
-    )
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        subprocess.run([*compiler, *pool.map(compile_one, sources), "-o", library], check=True)
     return ctypes.CDLL(str(library))
+
+
+def compile_cores(folder, files):
+    """A library for each word size, of these generated files and the hand-written core."""
+    sizes = {backend.word_bits for backend in RUNNABLE.values()}
+    return {
+        size: compile_library(folder / str(size), files | core_sources(), size) for size in sizes
+    }
 
 
 class Core:
     """One curve of a library on one back end, in integers. A point is a pair; None is a failure."""
 
-    def __init__(self, library, curve, backend):
-        self.library = library
+    def __init__(self, libraries, curve, backend):
+        self.library = library = libraries[RUNNABLE[backend].word_bits]
+        self.random = random.Random(1)
         self.handle = ctypes.byref(ctypes.c_char.in_dll(library, curve.symbol))
         self.cpu = 0 if backend.startswith("portable") else ALL_CPU_FEATURES
         self.field_bytes = library.ecfast_field_bytes(self.handle)
@@ -54,6 +89,8 @@ class Core:
         return value.to_bytes(self.order_bytes, "big") if isinstance(value, int) else value
 
     def status(self, name, *arguments):
+        if name in _BLINDED:
+            arguments += (self.random.randbytes(self.field_bytes),)
         return getattr(self.library, name)(self.handle, self.cpu, *map(self.encode, arguments))
 
     def pair(self, name, size, *arguments):

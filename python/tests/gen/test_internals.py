@@ -6,36 +6,29 @@ import random
 import pytest
 
 from ecfast import _catalogue, gen
-from ecfast.gen.core import generate
-from ecfast.gen.curve import Curve
-from gen.native import RUNNABLE, Core, compile_library, core_sources
+from ecfast.gen.core import curve_of, generate
+from gen.native import Core, compile_cores, on_each_backend
 
-CURVES = [Curve.of(_catalogue.require(name)) for name in gen.BUILT_IN]
-GLV = [curve for curve in CURVES if curve.endomorphism]
-
-
-def each(curves):
-    return pytest.mark.parametrize("curve", curves, ids=lambda curve: curve.name)
+CURVES = [curve_of(_catalogue.require(name)) for name in gen.BUILT_IN]
+GLV = [curve for curve in CURVES if curve.family == "prime" and curve.endomorphism]
 
 
 @pytest.fixture(scope="module")
 def libraries(tmp_path_factory):
-    files = generate(CURVES) | core_sources()
-    sizes = {backend.word_bits for backend in RUNNABLE.values()}
-    return {bits: compile_library(tmp_path_factory.mktemp("core"), files, bits) for bits in sizes}
+    return compile_cores(tmp_path_factory.mktemp("core"), generate(CURVES))
 
 
-@pytest.fixture(params=RUNNABLE)
-def core(request, libraries, curve):
-    return Core(libraries[RUNNABLE[request.param].word_bits], curve, request.param)
+@pytest.fixture
+def core(libraries, curve, backend):
+    return Core(libraries, curve, backend)
 
 
-@each(CURVES)
+@on_each_backend(CURVES)
 def test_lookup_at_every_index_and_size(core):
     assert core.status("internal_lookup_errors") == 0
 
 
-@each(CURVES)
+@on_each_backend(CURVES)
 def test_inversion_of_long_runs_and_of_random_values(core, curve):
     n, rng = curve.order, random.Random(1)
     powers = [1 << i for i in range(1, n.bit_length())]
@@ -44,15 +37,15 @@ def test_inversion_of_long_runs_and_of_random_values(core, curve):
     assert [x for x in values if core.invert(x) != pow(x, -1, n)] == []
 
 
-def test_exactly_the_k1_curves_use_an_endomorphism():
-    assert [curve.name for curve in GLV] == [name for name in gen.BUILT_IN if name.endswith("k1")]
+def test_the_glv_curves_use_their_endomorphism():
+    assert [curve.name for curve in GLV] == ["secp160k1", "secp192k1", "secp224k1", "secp256k1"]
 
 
-@each(GLV)
+@on_each_backend(GLV)
 def test_decomposition_reaches_the_corners_of_its_range(core, curve):
     """Halves are longest next to +-v1 +-v2, where both roundings are about to flip."""
     n, found, rng = curve.order, curve.endomorphism, random.Random(2)
-    (a1, b1), (a2, b2) = found.basis
+    (a1, b1), (a2, b2) = found.lattice.basis
     reach = max(abs(a1) + abs(a2), abs(b1) + abs(b2))
     scalars = [0, 1, 2, n - 2, n - 1]
     for _ in range(2000):
@@ -68,4 +61,4 @@ def test_decomposition_reaches_the_corners_of_its_range(core, curve):
         assert (first + second * found.eigenvalue) % n == k
         assert first % 2 == second % 2 == 1
         longest = max(longest, abs(first), abs(second))
-    assert reach - (reach >> 20) < longest < 2**found.half_bits
+    assert reach - (reach >> 20) < longest < 2**found.lattice.half_bits

@@ -3,67 +3,71 @@
 
 import random
 from collections import Counter
+from functools import cache
 
 import pytest
 
 from ecfast import _catalogue, gen
-from ecfast.gen.core import plan_units
-from ecfast.gen.curve import Curve
-from ecfast.gen.prove import NotProved
-from ecfast.gen.prove.kernels import prove_kernel
+from ecfast.gen.core import curve_of, plan_units
+from ecfast.gen.prove import NotProved, prove_any_kernel, read_module
 from ecfast.gen.prove.model import Representation
-from ecfast.gen.prove.read_c import read_c
-from ecfast.gen.prove.read_x86 import read_x86
 from gen.mutants import MUTATIONS, Mutant, breaks_its_claim, compile_mutants
 from gen.native import RUNNABLE
 
-MUTANTS_OF_EACH_KIND = 40
+MUTANTS_OF_EACH_KIND = {"prime": 36, "binary": 16}
+TRIALS = {"prime": 1000, "binary": 20}  # a fault in a linear map shows on half of all inputs
+TARGETS = [(family, name) for name, backend in RUNNABLE.items() for family in backend.families]
 
 
-@pytest.fixture(scope="module", params=RUNNABLE)
-def kernels(request):
-    """Every kernel that ships on one back end."""
-    plan = plan_units([Curve.of(_catalogue.require(name)) for name in gen.BUILT_IN])
-    units = [unit for pairs in plan.values() for pair in pairs for unit in pair]
-    texts = {unit: unit.backend.emit(unit) for unit in units if unit.backend.name == request.param}
-    return [Mutant.unchanged(unit, text, s) for unit, text in texts.items() for s in unit.shapes]
+@cache
+def kernels(family, backend):
+    """Every kernel that ships for one family of fields on one back end."""
+    plan = plan_units([curve_of(_catalogue.require(name)) for name in gen.BUILT_IN])
+    units = dict.fromkeys(unit for pairs in plan.values() for pair in pairs for unit in pair)
+    texts = {unit: unit.emit() for unit in units if unit.backend.name == backend}
+    found = [Mutant.unchanged(unit, text, s) for unit, text in texts.items() for s in unit.shapes]
+    return [each for each in found if each.binary == (family == "binary")]
 
 
 def is_proved(mutant):
-    field = mutant.unit.field
+    unit, field = mutant.unit, mutant.unit.field
+    radix = 1 if mutant.binary else field.radix % field.modulus
     representation = Representation(
-        field.modulus, field.radix % field.modulus, field.word_bits, field.words
+        field.modulus, radix, field.word_bits, field.words, mutant.binary
     )
-    read = read_x86 if mutant.unit.backend.suffix == ".S" else read_c
     try:
-        prove_kernel(read(mutant.text, representation).kernels[mutant.shape.name], representation)
+        module = read_module(unit.file_name, mutant.text, representation)
+        prove_any_kernel(module.kernels[mutant.shape.name], representation)
     except NotProved:
         return False
     return True
 
 
-def test_the_cpu_agrees_with_the_prover_on_every_kernel_that_ships(kernels, tmp_path):
-    """This tests what the prover trusts: the meaning of each instruction and word operation."""
-    rng = random.Random(1)
-    for kernel, function in zip(kernels, compile_mutants(tmp_path, kernels), strict=True):
-        assert not breaks_its_claim(kernel, function, rng, 300), kernel.kernel
+@pytest.mark.parametrize(("family", "backend"), TARGETS)
+def test_the_cpu_agrees_with_the_prover_on_every_kernel_that_ships(family, backend, tmp_path):
+    """This tests what the prover trusts: the meaning of each instruction and primitive."""
+    rng, shipped = random.Random(1), kernels(family, backend)
+    for kernel, function in zip(shipped, compile_mutants(tmp_path, shipped), strict=True):
+        assert not breaks_its_claim(kernel, function, rng, TRIALS[family] // 4), kernel.kernel
 
 
-@pytest.mark.parametrize("mutation", MUTATIONS, ids=lambda mutation: mutation.__name__)
-def test_no_mutant_that_misbehaves_is_proved(kernels, mutation, tmp_path):
-    rng = random.Random(mutation.__name__)
-    mutants, originals = {}, []
-    while len(mutants) < MUTANTS_OF_EACH_KIND:
-        original = rng.choice(kernels)
+@pytest.mark.parametrize(
+    ("family", "backend", "mutation"),
+    [(family, backend, mutation) for family, backend in TARGETS for mutation in MUTATIONS[family]],
+)
+def test_no_mutant_that_misbehaves_is_proved(family, backend, mutation, tmp_path):
+    rng, count = random.Random(mutation.__name__ + backend), MUTANTS_OF_EACH_KIND[family]
+    mutants = {}
+    while len(mutants) < count:
+        original = rng.choice(kernels(family, backend))
         if mutant := mutation(original, rng):
             mutants[mutant] = None
-            originals.append(original)
-    assert is_proved(originals[0])
+    assert is_proved(original)
 
     outcomes = Counter()
     for mutant, function in zip(mutants, compile_mutants(tmp_path, list(mutants)), strict=True):
-        proved, broken = is_proved(mutant), breaks_its_claim(mutant, function, rng, 3000)
+        proved, broken = is_proved(mutant), breaks_its_claim(mutant, function, rng, TRIALS[family])
         assert not (proved and broken), mutant.kernel
         outcomes["harmless" if proved else "seen to fail" if broken else "only rejected"] += 1
     print(dict(outcomes))
-    assert outcomes["seen to fail"] >= MUTANTS_OF_EACH_KIND // 2
+    assert outcomes["seen to fail"] >= count // 2

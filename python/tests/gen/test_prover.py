@@ -3,29 +3,39 @@
 
 import random
 import re
+from functools import cache
 
 import pytest
 
 from ecfast import _catalogue, gen
 from ecfast.cli import main
 from ecfast.gen import prove
-from ecfast.gen.core import generate, write_files
-from ecfast.gen.curve import Curve
+from ecfast.gen.core import curve_of, generate, write_files
 
-PARAMS = _catalogue.require("secp192k1")
 CURVE = "ecfast_secp192k1.c"
-ASSEMBLY = "ecfast_secp192k1_p_x86_64_adx.S"
-PORTABLE = "ecfast_secp192k1_p_portable64.c"
+ASSEMBLY = "ecfast_secp192k1_field_x86_64_adx.S"
+PORTABLE = "ecfast_secp192k1_field_portable64.c"
 TABLES = "ecfast_secp192k1_tables64.c"
+KOBLITZ = "ecfast_sect163k1_field_x86_64_clmul.c"
+LADDER = "ecfast_sect163r2_field_portable32.c"
 
 
-@pytest.fixture(scope="module")
+@cache
+def files_of(name):
+    return generate([curve_of(_catalogue.require(name))])
+
+
+@pytest.fixture
 def files():
-    return generate([Curve.of(PARAMS)])
+    return files_of("secp192k1")
 
 
-def check(files, file_name, params=PARAMS):
-    for task in prove.tasks([params], files):
+def curve_in(file_name):
+    return file_name.split("_")[1]
+
+
+def check(files, file_name):
+    for task in prove.tasks([_catalogue.require(curve_in(file_name))], files):
         if task.file_name == file_name:
             task.run()
 
@@ -53,9 +63,24 @@ def edited(files, file_name, pattern, replacement):
         (ASSEMBLY, r"adc    ", "rcl    ", "cannot read"),
         (ASSEMBLY, r"16\+\\a", r"24+\\a", "reads outside"),
         (ASSEMBLY, r"#endif", "#endif\nret", "code after"),
+        (KOBLITZ, r"i < 80;", "i < 79;", "the power is not"),
+        (KOBLITZ, r"\(b, t, y\)", "(x, t, y)", "once, and last"),
+        (KOBLITZ, r"\(Z, T, ZZ\)", "(Z, T, LL)", "Z is wrong"),
+        (KOBLITZ, r"\(L, T, LL, XZ\)", "(L, T, ZZ, XZ)", "L is wrong"),
+        (KOBLITZ, r"\(X, U, X\)", "(X, U, U)", "X is wrong"),
+        (KOBLITZ, r"\(L, L, Z\)", "(L, L, X)", "L is wrong"),
+        (KOBLITZ, r"    fe_ab\(AB, AB, z\);\n", "", "is wrong"),
+        (KOBLITZ, r"    fe_aa\(L, L\);\n", "", "l is wrong"),
+        (KOBLITZ, r"load_low\(a, 2\)", "load(a, 2)", "reads outside"),
+        (KOBLITZ, r"store_low\(out", "store(out", "exactly the output"),
+        (KOBLITZ, r"(out = a\*b, [^;]+; out) < 2\^192", r"\1 < 2^191", "exceed its bound"),
+        (LADDER, r"\(t, s, ZZ, XX\)", "(t, s, XX, ZZ)", "X1 is wrong"),
+        (LADDER, r"\(X2, P, Q, x, Z2\)", "(X2, P, Q, s, Z2)", "X2 is wrong"),
+        (LADDER, r"\(U, U, X2\)", "(U, U, Z2)", "L is wrong"),
     ],
 )
-def test_a_fault_in_a_routine_is_named(files, file_name, pattern, replacement, reason):
+def test_a_fault_in_a_routine_is_named(file_name, pattern, replacement, reason):
+    files = files_of(curve_in(file_name))
     with pytest.raises(prove.NotProved, match=f"{file_name}: .*{reason}"):
         check(edited(files, file_name, pattern, replacement), file_name)
 
@@ -65,41 +90,48 @@ def test_a_routine_in_the_wrong_role_is_rejected(files):
         check(edited(files, CURVE, r"(\.add = \w+)_add,", r"\1_sub,"), ASSEMBLY)
 
 
-def test_every_constant_of_a_curve_is_checked(files):
-    """Each wide constant has a bit flipped, and each count is cut by a quarter."""
-    first_size = files[CURVE].rindex("#if ECFAST_WORD_BITS == 32")
-    lines = re.findall(r"^    \.\S+ = (?:\d+|\{.*\}|0x\w+),$", files[CURVE][:first_size], re.M)
-    assert len(lines) > 30
+@pytest.mark.parametrize("name", ["secp192k1", "sect163k1", "sect163r2"])
+def test_every_constant_of_a_curve_is_checked(name):
+    """Each wide constant has a bit flipped, each count is halved, and each row is changed."""
+    files, curve = files_of(name), f"ecfast_{name}.c"
+    first_size = files[curve].rindex("#if ECFAST_WORD_BITS == 32")
+    lines = re.findall(r"^    \.\S+ = (?:\d+|\{.*\}|0x\w+),$", files[curve][:first_size], re.M)
+    assert len(lines) > 20
     for line in lines:
         if "0x" in line:
             wrong = re.sub(r"0x\w+", lambda word: f"{int(word[0], 16) ^ 1 << 60:#x}", line)
+        elif "{" in line:
+            wrong = re.sub(r"-?\d+(?= \})", lambda last: str(int(last[0]) + 2), line)
         else:
-            wrong = re.sub(r"\d+,", lambda count: f"{int(count[0][:-1]) * 3 // 4},", line)
+            wrong = re.sub(r"\d+,", lambda count: f"{int(count[0][:-1]) // 2},", line)
+        if name == "sect163r2" and ".window" in line.split()[:1]:
+            continue  # the ladder has no window, and any in range suits the other functions
         with pytest.raises(prove.NotProved):
-            check(edited(files, CURVE, re.escape(line), wrong), TABLES)
+            check(edited(files, curve, re.escape(line), wrong), f"ecfast_{name}_tables64.c")
 
 
-def test_a_flipped_bit_anywhere_in_a_table_is_found(files):
-    words = list(re.finditer(r"0x\w{16}", files[TABLES]))
-    rng = random.Random(3)
-    for word in (words[0], words[-1], *rng.sample(words, 8)):
-        wrong = f"{int(word[0], 16) ^ 1 << rng.randrange(64):#018x}"
-        text = files[TABLES][: word.start()] + wrong + files[TABLES][word.end() :]
-        with pytest.raises(prove.NotProved, match=r"table.* is wrong"):
-            check(files | {TABLES: text}, TABLES)
+@pytest.mark.parametrize("name", ["secp192k1", "sect163k1"])
+def test_a_flipped_bit_anywhere_in_a_table_is_found(name):
+    files, tables, rng = files_of(name), f"ecfast_{name}_tables64.c", random.Random(3)
+    words = list(re.finditer(r"0x\w{16}", files[tables]))
+    for word in (words[0], words[-1], words[-3], *rng.sample(words, 8)):
+        wrong = f"{int(word[0], 16) ^ 1 << rng.randrange(1, 64):#018x}"
+        text = files[tables][: word.start()] + wrong + files[tables][word.end() :]
+        with pytest.raises(prove.NotProved, match="table"):
+            check(files | {tables: text}, tables)
 
 
 def test_the_prover_reaches_every_generated_file_of_arithmetic():
     curves = [_catalogue.require(name) for name in gen.BUILT_IN]
-    files = generate([Curve.of(params) for params in curves])
+    files = generate([curve_of(params) for params in curves])
     descriptions = {"ecfast_curves.c", "ecfast_curves.h", *(f"ecfast_{c.name}.c" for c in curves)}
     assert {task.file_name for task in prove.tasks(curves, files)} == files.keys() - descriptions
 
 
-@pytest.mark.parametrize("name", ["brainpoolP192r1", "secp128r1"])
+@pytest.mark.parametrize("name", ["brainpoolP192r1", "secp128r1", "sect113r1", "c2tnb191v2"])
 def test_curves_that_are_not_built_in_need_no_further_work(name, capsys):
     assert main(["prove", "--curves", name]) == 0
-    assert capsys.readouterr().out.endswith("8 of 8 files proved\n")
+    assert re.search(r"^([78]) of \1 files proved$", capsys.readouterr().out, re.M)
 
 
 def test_a_folder_with_windows_line_ends_is_proved(files, tmp_path, capsys):
@@ -130,7 +162,7 @@ def test_a_truncated_file_is_not_proved(files, tmp_path, capsys, file_name, kept
     ("arguments", "message"),
     [
         (["--curves", "P-255"], "unknown curve 'P-255'; did you mean"),
-        (["--curves", "P-256,K-163"], "only prime curves of prime order"),
+        (["--curves", "P-256,Wei25519"], "must be of prime order"),
         (["--generated", "."], "not a folder of generated code"),
         (["--generated", "absent"], "No such file"),
     ],

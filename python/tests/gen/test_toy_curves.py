@@ -11,30 +11,28 @@ import pytest
 
 from ecfast.gen import prove
 from ecfast.gen.core import generate
-from gen.native import RUNNABLE, Core, compile_library, core_sources
-from gen.toys import GLV, TINY, TOYS
-
-
-def each(toys):
-    return pytest.mark.parametrize("toy", toys, ids=lambda toy: toy.name)
+from gen.native import Core, compile_cores, compile_library, core_sources, on_each_backend
+from gen.toys import GLV, KOBLITZ, LADDER, PLAIN, TINY, TOYS
 
 
 @pytest.fixture(scope="module")
 def generated():
-    return generate([toy.curve for toy in TOYS])
+    return generate([toy.generated for toy in TOYS])
 
 
-@pytest.fixture(scope="module", params=RUNNABLE)
-def backend_and_library(request, generated, tmp_path_factory):
-    word_bits = RUNNABLE[request.param].word_bits
-    folder = tmp_path_factory.mktemp("toys")
-    return request.param, compile_library(folder, generated | core_sources(), word_bits)
+@pytest.fixture(scope="module")
+def libraries(generated, tmp_path_factory):
+    return compile_cores(tmp_path_factory.mktemp("toys"), generated)
 
 
 @pytest.fixture
-def core(toy, backend_and_library):
-    backend, library = backend_and_library
-    return Core(library, toy.curve, backend)
+def toy(curve):
+    return curve
+
+
+@pytest.fixture
+def core(libraries, toy, backend):
+    return Core(libraries, toy.generated, backend)
 
 
 def wrong_products(core, toy):
@@ -48,12 +46,12 @@ def test_the_prover_accepts_them(generated):
     assert len(results) >= 2 * len(TOYS)
 
 
-@each(TOYS)
+@on_each_backend(TOYS)
 def test_every_multiple_of_a_variable_point(core, toy):
     assert wrong_products(core, toy) == []
 
 
-@each(TOYS)
+@on_each_backend(TOYS)
 def test_every_multiple_of_a_fixed_point(core, toy):
     tables = core.precompute(toy.multiple(5))
     for k in range(toy.order):
@@ -61,7 +59,7 @@ def test_every_multiple_of_a_fixed_point(core, toy):
         assert core.point("ecfast_mul_precomputed", k, tables) == toy.multiple(5 * k)
 
 
-@each(TOYS)
+@on_each_backend(TOYS)
 def test_every_scalar_in_variable_time(core, toy):
     n, point = toy.order, toy.multiple(2)
     for k in range(n):
@@ -70,51 +68,74 @@ def test_every_scalar_in_variable_time(core, toy):
             assert core.point("ecfast_mul_double_vartime", u, k, point) == toy.multiple(u + 2 * k)
 
 
-@each(GLV)
+@on_each_backend(GLV)
 def test_every_decomposition_is_odd_short_and_right(core, toy):
-    found = toy.curve.endomorphism
+    found = toy.generated.endomorphism
     for k in range(toy.order):
         first, second = core.split(k)
         assert (first + second * found.eigenvalue - k) % toy.order == 0
         assert first % 2 == second % 2 == 1
-        assert max(abs(first), abs(second)) < 2**found.half_bits
+        assert max(abs(first), abs(second)) < 2**found.lattice.half_bits
 
 
-@each(TOYS)
+@on_each_backend(TOYS)
 def test_every_inverse(core, toy):
     inverses = [0] + [pow(x, -1, toy.order) for x in range(1, toy.order)]
     assert [core.invert(x) for x in range(toy.order)] == inverses
 
 
-@each(TOYS)
+@on_each_backend(TOYS)
 def test_every_compressed_point(core, toy):
-    expected = {(2 + y % 2, x): (x, y) for x, y in toy.points}
-    for prefix, x in product((2, 3), range(1 << toy.p.bit_length())):
+    expected = {(2 + toy.solutions[point], point[0]): point for point in toy.multiples[1:]}
+    for (prefix, x), point in expected.items():
+        output = ctypes.create_string_buffer(core.field_bytes + 1)
+        assert core.status("ecfast_point_compress", output, point) == 0
+        assert (output.raw[0], int.from_bytes(output[1:], "big")) == (prefix, x)
+    for prefix, x in product((2, 3), range(1 << toy.field_size.bit_length())):
         compressed = bytes([prefix]) + x.to_bytes(core.field_bytes, "big")
         assert core.point("ecfast_point_decompress", compressed) == expected.get((prefix, x))
 
 
-@each(TINY)
+@on_each_backend(TINY)
 def test_every_pair_of_coordinates(core, toy):
     pairs = product(range(256), repeat=2)
-    assert [pair for pair in pairs if core.status("ecfast_point_check", pair) == 0] == toy.points
+    accepted = {pair for pair in pairs if core.status("ecfast_point_check", pair) == 0}
+    assert accepted == {*toy.multiples[1:]}
 
 
-@each(TINY)
+@on_each_backend([toy for toy in TOYS if toy.family == "binary"])
+def test_every_point_outside_the_subgroup_is_refused(core, toy):
+    accepted = {point for point in toy.solutions if core.status("ecfast_point_check", point) == 0}
+    assert accepted == {*toy.multiples[1:]}
+
+
+@on_each_backend([toy for toy in TINY if toy.family == "binary"])
+def test_every_secret_with_every_blinding(core, toy):
+    """Zero and the field's polynomial, which is also zero, are among the blindings."""
+    output, point = ctypes.create_string_buffer(1), core.encode(toy.multiple(1))
+    functions = {1: core.library.ecfast_ecdh, toy.cofactor: core.library.ecfast_ecdh_cofactor}
+    for (factor, function), k, blinding in product(
+        functions.items(), range(1, toy.order), range(256)
+    ):
+        assert function(core.handle, core.cpu, output, bytes([k]), point, bytes([blinding])) == 0
+        assert output.raw[0] == toy.multiple(factor * k)[0]
+
+
+@on_each_backend(TINY)
 def test_every_sum(core, toy):
     for i, j in product(range(1, toy.order), repeat=2):
         total = core.point("ecfast_point_add", toy.multiple(i), toy.multiple(j))
         assert total == toy.multiple(i + j)
 
 
-@each(TINY)
+@on_each_backend(TINY)
 def test_every_double_multiplication(core, toy):
     for u, v, log in product(range(toy.order), range(toy.order), (1, -1, 2, 3)):
         total = core.point("ecfast_mul_double_vartime", u, v, toy.multiple(log))
         assert total == toy.multiple(u + v * log)
 
 
-@each(TINY)
+@on_each_backend(TINY)
 def test_batches_of_terms_that_cancel_or_coincide(core, toy):
     """The first 32 terms are one batch, with the sum i * G, and the last is another."""
     size = core.library.ecfast_multiscalar_scratch_bytes(core.handle, ctypes.c_size_t(33))
@@ -128,7 +149,7 @@ def test_batches_of_terms_that_cancel_or_coincide(core, toy):
         assert total == toy.multiple(i + j)
 
 
-@each(TINY)
+@on_each_backend(TINY)
 @pytest.mark.parametrize("digest", [b"\x00", b"\x5a", b"\xff\xff"])
 def test_exactly_the_signatures_that_can_be_made_verify(core, toy, digest):
     n, key, length = toy.order, 7, ctypes.c_size_t(len(digest))
@@ -149,12 +170,21 @@ def test_exactly_the_signatures_that_can_be_made_verify(core, toy, digest):
 
 @pytest.mark.parametrize(
     ("mask", "toys"),
-    [("were_equal", TOYS[-2:]), ("were_equal", GLV), ("was_identity", GLV)],
-    ids=["doubling", "doubling-glv", "identity-glv"],
+    [
+        ("were_equal", PLAIN),
+        ("were_equal", GLV),
+        ("was_identity", GLV),
+        ("were_equal", KOBLITZ),
+        ("next_is_identity", LADDER),
+    ],
+    ids=["doubling", "doubling-glv", "identity-glv", "doubling-tau", "identity-ladder"],
 )
 def test_the_search_meets_each_exceptional_case(tmp_path, mask, toys):
-    """With a case of the complete addition taken out, some product must come out wrong."""
-    sources = core_sources()
-    sources["ecfast_point.c"] = sources["ecfast_point.c"].replace(f"copy_if({mask},", "copy_if(0,")
-    library = compile_library(tmp_path, generate([toy.curve for toy in toys]) | sources, 32)
-    assert any(wrong_products(Core(library, toy.curve, "portable32"), toy) for toy in toys)
+    """With the handling of one case taken out, some product must come out wrong."""
+    files = {
+        name: text.replace(f"copy_if({mask},", "copy_if(0,")
+        for name, text in core_sources().items()
+    }
+    files |= generate([toy.generated for toy in toys])
+    libraries = {32: compile_library(tmp_path, files, 32)}
+    assert any(wrong_products(Core(libraries, toy.generated, "portable32"), toy) for toy in toys)

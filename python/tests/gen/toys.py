@@ -1,63 +1,109 @@
 # SPDX-License-Identifier: MPL-2.0
 """Curves small enough to try every input, and their groups worked out by repeated addition."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ecfast._catalogue import CurveParams
-from ecfast.gen.curve import Curve, Tuning
-from ecfast.gen.prove.group import Group
+from ecfast.gen.core import curve_of
+from ecfast.gen.curve import Tuning
+from ecfast.gen.prove.group import group_of
 
 
 @dataclass(frozen=True)
 class Toy:
     name: str
-    p: int
+    field: int | tuple[int, ...]  # a prime, or the exponents of a polynomial
     a: int
     b: int
     tuning: Tuning
 
-    @cached_property
-    def points(self):
-        """Every solution of the curve equation."""
-        roots = {}
-        for y in range(self.p):
-            roots.setdefault(y * y % self.p, []).append(y)
-        squares = ((x, (x**3 + self.a * x + self.b) % self.p) for x in range(self.p))
-        return [(x, y) for x, square in squares for y in roots.get(square, ())]
+    @property
+    def family(self):
+        return "prime" if isinstance(self.field, int) else "binary"
 
     @property
+    def field_size(self):
+        return self.field if self.family == "prime" else 2 ** self.field[0]
+
+    @cached_property
+    def _equation(self):
+        if self.family == "prime":
+            return CurveParams(
+                self.name, (), None, self.field, None, self.a % self.field, self.b, 0, 0, 0, 1
+            )
+        return CurveParams(self.name, (), None, None, self.field, self.a, self.b, 0, 0, 0, 1)
+
+    @cached_property
+    def group(self):
+        return group_of(self._equation)
+
+    @cached_property
+    def solutions(self):
+        """Every point of the curve but the identity, with the bit that SEC 1 keeps of its y."""
+        elements, roots = range(self.field_size), {}
+        if self.family == "prime":
+            for y in elements:
+                roots.setdefault(y * y % self.field, []).append(y)
+            squares = ((x, (x**3 + self.a * x + self.b) % self.field) for x in elements)
+            return {(x, y): y % 2 for x, square in squares for y in roots.get(square, ())}
+
+        times, inverse = self.group.times, self.group.inverse
+        for ratio in elements:
+            roots.setdefault(times(ratio, ratio ^ 1), []).append(ratio)
+        sums = ((x, x ^ self.a ^ times(self.b, inverse(times(x, x)))) for x in elements[1:])
+        found = {(x, times(x, r)): r % 2 for x, total in sums for r in roots.get(total, ())}
+        return found | {(0, next(y for y in elements if times(y, y) == self.b)): 0}
+
+    @cached_property
+    def cofactor(self):
+        count = len(self.solutions) + 1
+        return count & -count
+
+    @cached_property
     def order(self):
-        return len(self.points) + 1
+        return (len(self.solutions) + 1) // self.cofactor
 
     @cached_property
     def params(self):
-        a, generator = self.a % self.p, self.points[0]
-        return CurveParams(self.name, (), None, self.p, None, a, self.b, *generator, self.order, 1)
+        x, y = next(filter(None, (self.group.multiply(self.cofactor, p) for p in self.solutions)))
+        return replace(self._equation, gx=x, gy=y, order=self.order, cofactor=self.cofactor)
 
     @cached_property
-    def curve(self):
-        return Curve.of(self.params, self.tuning)
+    def generated(self):
+        return curve_of(self.params, self.tuning)
 
     @cached_property
     def multiples(self):
         """k * G at index k, with None for the identity."""
-        group, multiples = Group(self.params), [None]
+        multiples, generator = [None], (self.params.gx, self.params.gy)
         while len(multiples) < self.order:
-            multiples.append(group.add(multiples[-1], self.points[0]))
-        assert sorted(multiples[1:]) == self.points
+            multiples.append(self.group.add(multiples[-1], generator))
+        assert len(self.solutions.keys() & multiples) == self.order - 1
         return multiples
 
     def multiple(self, k):
         return self.multiples[k % self.order]
 
 
-# Small enough for every pair of inputs. One order is a bit longer than its p; the other is below
+_GF_2_7, _GF_2_13 = (7, 1, 0), (13, 4, 3, 1, 0)
+
+# Small enough for every pair of inputs. One order is a bit longer than its p; the next is below
 # its p, so that x may exceed it, and that p is 1 mod 32, so that square roots take many passes.
 TINY = [
     Toy("long_order", 61, -3, 3, Tuning(2, 3, 1, 3)),
     Toy("short_order", 97, 7, 27, Tuning(3, 2, 2, 4)),
+    Toy("cofactor2", _GF_2_7, 1, 1, Tuning(2, 3, 1, 3, method="ladder")),
+    Toy("cofactor4", _GF_2_7, 2, 9, Tuning(3, 2, 2, 3, method="windows")),
 ]
+
+KOBLITZ = [
+    Toy("tau_window4", _GF_2_13, 0, 1, Tuning(4, 6, 2, 7, method="frobenius")),
+    Toy("tau_window5", _GF_2_13, 0, 1, Tuning(5, 6, 1, 7, method="frobenius")),
+    Toy("tau_a1", (11, 2, 0), 1, 1, Tuning(5, 4, 4, 5, method="frobenius")),
+]
+
+LADDER = [Toy("ladder", _GF_2_13, 1, 9, Tuning(5, 6, 3, 7))]
 
 # On each of these, some scalar makes the accumulator the identity before the last addition.
 GLV = [
@@ -68,9 +114,9 @@ GLV = [
 ]
 
 # Orders just above and just below a power of two, at the windows and passes that ship.
-TOYS = [
-    *TINY,
-    *GLV,
+PLAIN = [
     Toy("above_power", 4073, -3, 1, Tuning(5, 6, 1, 8)),
     Toy("below_power", 8191, 3, 5, Tuning(5, 6, 3, 9)),
 ]
+
+TOYS = [*TINY, *GLV, *PLAIN, *KOBLITZ, *LADDER]

@@ -23,7 +23,7 @@ class BinaryCurve(Curve):
         if arithmetic.degree % 2 == 0 or self.params.cofactor not in (2, 4):
             raise Error(f"{self.name}: a binary curve needs an odd degree and a cofactor of 2 or 4")
         koblitz = self.params.a in (0, 1) and self.params.b == 1
-        suitable = ["windows", "ladder"] + ["frobenius"] * (koblitz and self.tuning.window >= 3)
+        suitable = ["windows", "ladder"] + ["frobenius"] * (koblitz and self.tuning.window >= 4)
         if self.method not in suitable:
             raise Error(f"{self.name}: the method must be one of {suitable}, not {self.method!r}")
 

@@ -17,7 +17,7 @@ class Frobenius:
     mu: int
     degree: int
     order: int
-    window: int  # at least 3, or the recoding would not end
+    window: int  # 4 or 5: with less, the remainders shrink too slowly
 
     def times_tau(self, r: Vector, power: int = 1) -> Vector:
         for _ in range(power):

@@ -20,10 +20,12 @@ def check_constants(params: CurveParams, description: Description, tables_text: 
     group, number, n = group_of(params), description.number, params.order
     size = params.p or 2 ** max(params.polynomial or ())
     require(group.contains(*group.generator), "G is off the curve")
-    require(
-        (size + 1 - params.cofactor * n) ** 2 <= 4 * size < n * n // 4,
-        "Hasse's bound does not fix the number of points as the cofactor times n",
-    )
+    counts = [
+        h
+        for h in range(params.cofactor - 1, params.cofactor + 2)
+        if (size + 1 - h * n) ** 2 <= 4 * size
+    ]
+    require(counts == [params.cofactor], "Hasse's bound does not fix the cofactor")
     with within("order"):
         _check_modulus(description, "order", n)
     require(number("cofactor") == params.cofactor * number("order.one") % n, "cofactor is wrong")
