@@ -12,7 +12,7 @@ import pytest
 from bench.helpers import OPERATIONS, document, run, write_script
 from ecfast import nss
 from ecfast._errors import ToolError
-from ecfast.bench import _glv, _peers
+from ecfast.bench import _glv, _library, _peers
 from ecfast.bench._curves import select_curves
 from ecfast.bench._glv import build_cores
 from ecfast.cli import main
@@ -33,6 +33,12 @@ def empty_cache(tmp_path, monkeypatch):
     return tmp_path / "cache" / "ecfast"
 
 
+@pytest.fixture
+def built(ecperfs, monkeypatch):
+    """Spares a test the seconds that it takes to find both builds up to date."""
+    monkeypatch.setattr(_library, "build_nss", lambda: ecperfs)
+
+
 def test_table(capsys):
     assert main(QUICK) == 0
     table, progress = capsys.readouterr()
@@ -44,7 +50,7 @@ def test_table(capsys):
     assert "round 3 of 3" in progress
 
 
-def test_json_with_a_peer(openssl, capsys, monkeypatch):
+def test_json_with_a_peer(built, openssl, capsys, monkeypatch):
     monkeypatch.setattr(_peers, "build_peers", lambda _: [openssl])
     assert main([*QUICK, "--peers", "--json", "--rounds", "2"]) == 0
     report = json.loads(capsys.readouterr().out)
@@ -59,7 +65,7 @@ def test_json_with_a_peer(openssl, capsys, monkeypatch):
     assert report == {"format": "ecfast-bench", "version": 1, **method}
 
 
-def test_glv_times_the_core_both_ways_on_the_curves_that_have_it(capsys, monkeypatch):
+def test_glv_times_the_core_both_ways_on_the_curves_that_have_it(built, capsys, monkeypatch):
     programs = []
 
     def build_and_keep(*arguments):
