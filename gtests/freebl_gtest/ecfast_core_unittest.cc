@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
 
-// The core's own interface, on the portable back end and on this CPU's best.
-
-#include <tuple>
+// The core's own interface, on the back end that freebl would use.
 
 #include "ecfast_test.h"
 
@@ -11,29 +9,22 @@ namespace ecfast_test
 namespace
 {
 
-class EcfastCoreTest : public CurveTest,
-                       public ::testing::WithParamInterface<std::tuple<NamedCurve, bool>>
+class EcfastCoreTest : public CurveTest
 {
   protected:
-    void
-    SetUp() override
-    {
-        Load(std::get<0>(GetParam()));
-        cpu = std::get<1>(GetParam()) ? ecfast_nss_cpu() : 0;
-    }
-
     Bytes
     MulBase(const Bytes &k) const
     {
         Bytes out(generator.size());
-        EXPECT_EQ(ECFAST_OK, ecfast_mul_base(curve, cpu, out.data(), k.data()));
+        EXPECT_EQ(ECFAST_OK, ecfast_mul_base(curve, cpu, out.data(), k.data(), Blinding()));
         return out;
     }
 
     Bytes
     Mul(const Bytes &k, Bytes point) const
     {
-        EXPECT_EQ(ECFAST_OK, ecfast_mul(curve, cpu, point.data(), k.data(), point.data()));
+        EXPECT_EQ(ECFAST_OK,
+                  ecfast_mul(curve, cpu, point.data(), k.data(), point.data(), Blinding()));
         return point;
     }
 
@@ -63,7 +54,7 @@ class EcfastCoreTest : public CurveTest,
     Sign(Bytes *signature, const Bytes &key, const Bytes &nonce, const Bytes &digest) const
     {
         return ecfast_ecdsa_sign(curve, cpu, signature->data(), key.data(), nonce.data(),
-                                 digest.data(), digest.size());
+                                 digest.data(), digest.size(), Blinding());
     }
 
     ecfast_status
@@ -73,12 +64,21 @@ class EcfastCoreTest : public CurveTest,
                                            digest.data(), digest.size());
     }
 
-    ecfast_cpu cpu = 0;
+    // Fresh for each call: no result may depend on it.
+    const uint8_t *
+    Blinding() const
+    {
+        EXPECT_EQ(SECSuccess, RNG_GenerateGlobalRandomBytes(blinding, sizeof(blinding)));
+        return blinding;
+    }
+
+    const ecfast_cpu cpu = ecfast_nss_cpu();
+    mutable uint8_t blinding[ECFAST_MAX_FIELD_BYTES] = {};
 };
 
 TEST_P(EcfastCoreTest, HasTheSizesAndGeneratorThatNssKnows)
 {
-    EXPECT_EQ(prime.size(), ecfast_field_bytes(curve));
+    EXPECT_EQ(modulus.size(), ecfast_field_bytes(curve));
     EXPECT_EQ(order.size(), ecfast_order_bytes(curve));
     EXPECT_EQ(generator, MulBase(Scalar(1)));
 }
@@ -88,10 +88,13 @@ TEST_P(EcfastCoreTest, GivesTheKnownAnswers)
     for (const KnownAnswer &known : answers) {
         EXPECT_EQ(known.public_key, MulBase(known.key));
 
-        Bytes secret(prime.size());
-        EXPECT_EQ(ECFAST_OK,
-                  ecfast_ecdh(curve, cpu, secret.data(), known.key.data(), known.peer.data()));
+        Bytes secret(modulus.size());
+        EXPECT_EQ(ECFAST_OK, ecfast_ecdh(curve, cpu, secret.data(), known.key.data(),
+                                         known.peer.data(), Blinding()));
         EXPECT_EQ(known.secret, secret);
+        EXPECT_EQ(ECFAST_OK, ecfast_ecdh_cofactor(curve, cpu, secret.data(), known.key.data(),
+                                                  known.peer.data(), Blinding()));
+        EXPECT_EQ(known.cofactor_secret, secret);
 
         Bytes signature(2 * order.size());
         EXPECT_EQ(ECFAST_OK, Sign(&signature, known.key, known.nonce, known.digest));
@@ -164,14 +167,14 @@ TEST_P(EcfastCoreTest, DoubleMultiplicationHandlesZeroEqualAndOppositeHalves)
               ecfast_point_add(curve, cpu, out.data(), generator.data(), Negate(generator).data()));
 }
 
-TEST_P(EcfastCoreTest, CompressionKeepsXAndTheParityOfY)
+TEST_P(EcfastCoreTest, CompressionKeepsXAndOneBitOfY)
 {
     for (const Bytes &point : { generator, Negate(generator), answers[0].public_key }) {
-        Bytes compressed(1 + prime.size());
+        Bytes compressed(1 + modulus.size());
         Bytes restored(point.size());
-        const auto prefix = static_cast<uint8_t>(2U + (point.back() & 1U));
         EXPECT_EQ(ECFAST_OK, ecfast_point_compress(curve, cpu, compressed.data(), point.data()));
-        EXPECT_EQ(Join({ prefix }, Slice(point, 0, prime.size())), compressed);
+        EXPECT_EQ(Slice(point, 0, modulus.size()), Slice(compressed, 1, modulus.size()));
+        EXPECT_TRUE(IsBinary() || compressed[0] == 2U + (point.back() & 1U));
         EXPECT_EQ(ECFAST_OK,
                   ecfast_point_decompress(curve, cpu, restored.data(), compressed.data()));
         EXPECT_EQ(point, restored);
@@ -185,13 +188,14 @@ TEST_P(EcfastCoreTest, RefusesAScalarOutOfRangeAndWritesNothing)
     Bytes out = untouched;
     for (const Bytes &bad : ScalarsOutOfRange()) {
         EXPECT_EQ(ECFAST_BAD_SCALAR, ecfast_scalar_check(curve, bad.data()));
-        EXPECT_EQ(ECFAST_BAD_SCALAR, ecfast_mul_base(curve, cpu, out.data(), bad.data()));
         EXPECT_EQ(ECFAST_BAD_SCALAR,
-                  ecfast_ecdh(curve, cpu, out.data(), bad.data(), generator.data()));
+                  ecfast_mul_base(curve, cpu, out.data(), bad.data(), Blinding()));
+        EXPECT_EQ(ECFAST_BAD_SCALAR,
+                  ecfast_ecdh(curve, cpu, out.data(), bad.data(), generator.data(), Blinding()));
         EXPECT_EQ(ECFAST_BAD_SCALAR, Sign(&out, bad, known.nonce, known.digest));
         EXPECT_EQ(ECFAST_RETRY, Sign(&out, known.key, bad, known.digest));
-        EXPECT_EQ(ECFAST_RETRY,
-                  ecfast_keygen(curve, cpu, out.data(), out.data() + order.size(), bad.data()));
+        EXPECT_EQ(ECFAST_RETRY, ecfast_keygen(curve, cpu, out.data(), out.data() + order.size(),
+                                              bad.data(), Blinding()));
 
         const Bytes r = Slice(known.signature, 0, order.size());
         const Bytes s = Slice(known.signature, order.size(), order.size());
@@ -201,15 +205,15 @@ TEST_P(EcfastCoreTest, RefusesAScalarOutOfRangeAndWritesNothing)
     EXPECT_EQ(untouched, out);
 }
 
-TEST_P(EcfastCoreTest, RefusesAPointOffTheCurveAndWritesNothing)
+TEST_P(EcfastCoreTest, RefusesABadPointAndWritesNothing)
 {
     const KnownAnswer &known = answers[0];
     const Bytes untouched(generator.size(), 0xa5);
     Bytes out = untouched;
-    for (const Bytes &bad : PointsOffTheCurve()) {
+    for (const Bytes &bad : BadPoints()) {
         EXPECT_EQ(ECFAST_BAD_POINT, ecfast_point_check(curve, cpu, bad.data()));
         EXPECT_EQ(ECFAST_BAD_POINT,
-                  ecfast_ecdh(curve, cpu, out.data(), known.key.data(), bad.data()));
+                  ecfast_ecdh(curve, cpu, out.data(), known.key.data(), bad.data(), Blinding()));
         EXPECT_EQ(ECFAST_BAD_POINT,
                   ecfast_point_add(curve, cpu, out.data(), generator.data(), bad.data()));
         EXPECT_EQ(ECFAST_BAD_POINT, Verify(known.signature, bad, known.digest));
@@ -217,12 +221,7 @@ TEST_P(EcfastCoreTest, RefusesAPointOffTheCurveAndWritesNothing)
     EXPECT_EQ(untouched, out);
 }
 
-INSTANTIATE_TEST_SUITE_P(Ecfast, EcfastCoreTest,
-                         ::testing::Combine(::testing::ValuesIn(kCurves), ::testing::Bool()),
-                         [](const ::testing::TestParamInfo<EcfastCoreTest::ParamType> &test) {
-                             return std::string(std::get<0>(test.param).name) +
-                                    (std::get<1>(test.param) ? "_native" : "_portable");
-                         });
+INSTANTIATE_TEST_SUITE_P(Ecfast, EcfastCoreTest, ::testing::ValuesIn(kCurves), CurveTest::Name);
 
 } // namespace
 } // namespace ecfast_test

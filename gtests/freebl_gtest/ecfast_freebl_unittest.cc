@@ -11,6 +11,7 @@
 
 extern "C" {
 #include "blapii.h"
+#include "mp_gf2m.h"
 }
 
 namespace ecfast_test
@@ -47,15 +48,24 @@ Uncompressed(const Bytes &point)
     return Join({ EC_POINT_FORM_UNCOMPRESSED }, point);
 }
 
-class EcfastFreeblTest : public CurveTest, public ::testing::WithParamInterface<NamedCurve>
+// Arithmetic in a binary field, in the form of mp_addmod and mp_mulmod.
+mp_err
+PolynomialSum(const mp_int *a, const mp_int *b, const mp_int * /* modulus */, mp_int *sum)
+{
+    return mp_badd(a, b, sum);
+}
+
+mp_err
+PolynomialProduct(const mp_int *a, const mp_int *b, const mp_int *modulus, mp_int *product)
+{
+    unsigned int exponents[5] = {};
+    mp_bpoly2arr(modulus, exponents, 5);
+    return mp_bmulmod(a, b, exponents, product);
+}
+
+class EcfastFreeblTest : public CurveTest
 {
   protected:
-    void
-    SetUp() override
-    {
-        Load(GetParam());
-    }
-
     // An empty item still has data, so that freebl judges it by its length.
     SECItem
     Item(const Bytes &bytes)
@@ -74,12 +84,12 @@ class EcfastFreeblTest : public CurveTest, public ::testing::WithParamInterface<
     }
 
     Outcome
-    Derive(const Bytes &key, const Bytes &encoded_peer)
+    Derive(const Bytes &key, const Bytes &encoded_peer, PRBool with_cofactor = PR_FALSE)
     {
         SECItem scalar = Item(key);
         SECItem point = Item(encoded_peer);
         const ScopedSECItem out(SECITEM_AllocItem(nullptr, nullptr, 0));
-        return Observed(ECDH_Derive(&point, &params, &scalar, PR_FALSE, out.get()), *out);
+        return Observed(ECDH_Derive(&point, &params, &scalar, with_cofactor, out.get()), *out);
     }
 
     Outcome
@@ -107,8 +117,8 @@ TEST_P(EcfastFreeblTest, UsesTheBackEndThatFreeblsCpuFlagsAllow)
 {
     const std::string backend = FREEBL_ECBackend(params.name);
 #ifdef NSS_X64
-    if (adx_support() && avx2_support()) {
-        EXPECT_EQ("x86_64-adx", backend);
+    if (avx2_support() && (IsBinary() ? clmul_support() : adx_support())) {
+        EXPECT_EQ(IsBinary() ? "x86_64-clmul" : "x86_64-adx", backend);
         return;
     }
 #endif
@@ -126,6 +136,8 @@ TEST_P(EcfastFreeblTest, GivesTheKnownAnswers)
     for (const KnownAnswer &known : answers) {
         EXPECT_EQ(Gives(Uncompressed(known.public_key)), PublicKey(known.key));
         EXPECT_EQ(Gives(known.secret), Derive(known.key, Uncompressed(known.peer)));
+        EXPECT_EQ(Gives(known.cofactor_secret),
+                  Derive(known.key, Uncompressed(known.peer), PR_TRUE));
         EXPECT_EQ(Gives(known.signature), Sign(known.key, known.nonce, known.digest));
         EXPECT_EQ(Gives({}), Verify(Uncompressed(known.public_key), known.signature, known.digest));
     }
@@ -140,7 +152,7 @@ TEST_P(EcfastFreeblTest, FreshKeysAgreeAndSign)
     const Bytes public_key = FromItem(fresh->publicValue);
 
     const Outcome secret = Derive(other.key, public_key);
-    EXPECT_EQ(prime.size(), secret.second.size());
+    EXPECT_EQ(modulus.size(), secret.second.size());
     EXPECT_EQ(secret, Derive(FromItem(fresh->privateValue), Uncompressed(other.public_key)));
 
     const SECItem digest = Item(other.digest);
@@ -167,22 +179,38 @@ TEST_P(EcfastFreeblTest, FreshKeysReachBothHalvesOfTheirRange)
 
 TEST_P(EcfastFreeblTest, ItsParametersDescribeACurveThroughTheBasePoint)
 {
-    const Bytes x = Slice(generator, 0, prime.size());
-    const Bytes y = Slice(generator, prime.size(), prime.size());
-    Bytes right = Modular(mp_mulmod, x, x, prime);
-    right = Modular(mp_addmod, right, FromItem(params.curve.a), prime);
-    right = Modular(mp_mulmod, right, x, prime);
-    right = Modular(mp_addmod, right, FromItem(params.curve.b), prime);
-    EXPECT_EQ(Modular(mp_mulmod, y, y, prime), right);
-    EXPECT_EQ(prime.size(), static_cast<size_t>(params.fieldID.size + 7) / 8);
-    EXPECT_EQ(1, params.cofactor);
+    const auto plus = [&](const Bytes &u, const Bytes &v) {
+        return Modular(IsBinary() ? PolynomialSum : mp_addmod, u, v, modulus);
+    };
+    const auto times = [&](const Bytes &u, const Bytes &v) {
+        return Modular(IsBinary() ? PolynomialProduct : mp_mulmod, u, v, modulus);
+    };
+    const Bytes x = Slice(generator, 0, modulus.size());
+    const Bytes y = Slice(generator, modulus.size(), modulus.size());
+    const Bytes a = FromItem(params.curve.a);
+    const Bytes b = FromItem(params.curve.b);
+    if (IsBinary()) {
+        EXPECT_EQ(times(y, plus(y, x)), plus(times(times(x, x), plus(x, a)), b));
+    } else {
+        EXPECT_EQ(times(y, y), plus(times(x, plus(times(x, x), a)), b));
+    }
+    EXPECT_EQ(modulus.size(), static_cast<size_t>(params.fieldID.size + 7) / 8);
+}
+
+// The product of this key and the cofactor does not fit the order's width on every curve.
+TEST_P(EcfastFreeblTest, TheLargestKeyGivesTheCofactorsMultiple)
+{
+    const Bytes peer = Uncompressed(answers[0].peer);
+    const Outcome secret = Derive(Minus(Scalar(1)), peer, PR_TRUE);
+    EXPECT_EQ(0, secret.first);
+    EXPECT_EQ(Derive({ static_cast<uint8_t>(params.cofactor) }, peer), secret);
 }
 
 TEST_P(EcfastFreeblTest, TakesATrimmedKeyOrOneWithASignByte)
 {
     const KnownAnswer &known = answers[0];
     const Bytes peer = Uncompressed(known.peer);
-    EXPECT_EQ(Gives(Slice(known.peer, 0, prime.size())), Derive({ 1 }, peer));
+    EXPECT_EQ(Gives(Slice(known.peer, 0, modulus.size())), Derive({ 1 }, peer));
     EXPECT_EQ(Gives(known.secret), Derive(Join({ 0 }, known.key), peer));
     EXPECT_EQ(Gives(known.signature), Sign(Join({ 0 }, known.key), known.nonce, known.digest));
 
@@ -197,7 +225,7 @@ TEST_P(EcfastFreeblTest, PadsAShortNonceAndCutsALongOne)
 
     const Outcome with_one = Sign(known.key, { 1 }, known.digest);
     ASSERT_EQ(0, with_one.first);
-    const Bytes r = Sum(Slice(generator, 0, prime.size()), Scalar(0));
+    const Bytes r = Sum(Slice(generator, 0, modulus.size()), Scalar(0));
     EXPECT_EQ(r, Slice(with_one.second, 0, order.size()));
 }
 
@@ -224,17 +252,18 @@ TEST_P(EcfastFreeblTest, RefusesBadPoints)
     const KnownAnswer &known = answers[0];
     std::vector<Bytes> encodings = { known.public_key,
                                      { 0 },
-                                     Join({ 2 }, Slice(known.public_key, 0, prime.size())),
+                                     Join({ 2 }, Slice(known.public_key, 0, modulus.size())),
                                      Join({ 6 }, known.public_key),
                                      Join({ 7 }, known.public_key),
                                      Join(Uncompressed(known.public_key), { 0 }) };
-    for (const Bytes &point : PointsOffTheCurve()) {
+    for (const Bytes &point : BadPoints()) {
         encodings.push_back(Uncompressed(point));
     }
     for (const Bytes &bad : encodings) {
         SECItem item = Item(bad);
         EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Observed(EC_ValidatePublicKey(&params, &item)));
         EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Derive(known.key, bad));
+        EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Derive(known.key, bad, PR_TRUE));
         EXPECT_EQ(Fails(SEC_ERROR_BAD_SIGNATURE), Verify(bad, known.signature, known.digest));
     }
 }
@@ -254,10 +283,7 @@ TEST_P(EcfastFreeblTest, TakesAHighSAndRefusesBadSignatures)
     EXPECT_EQ(Fails(SEC_ERROR_BAD_SIGNATURE), Verify(key, known.signature, {}));
 }
 
-INSTANTIATE_TEST_SUITE_P(Ecfast, EcfastFreeblTest, ::testing::ValuesIn(kCurves),
-                         [](const ::testing::TestParamInfo<NamedCurve> &test) {
-                             return std::string(test.param.name);
-                         });
+INSTANTIATE_TEST_SUITE_P(Ecfast, EcfastFreeblTest, ::testing::ValuesIn(kCurves), CurveTest::Name);
 
 } // namespace
 } // namespace ecfast_test

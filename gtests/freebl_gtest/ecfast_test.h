@@ -99,15 +99,23 @@ constexpr NamedCurve kCurves[] = { ECFAST_NSS_CURVES(ECFAST_NAMED_CURVE) };
 
 // One row of kVectors. Points are x then y, and the signature is r then s.
 struct KnownAnswer {
-    Bytes key, public_key, peer, secret, digest, nonce, signature;
+    Bytes key, public_key, peer, secret, cofactor_secret, digest, nonce, signature;
 };
 
-class CurveTest : public ::testing::Test
+class CurveTest : public ::testing::TestWithParam<NamedCurve>
 {
+  public:
+    static std::string
+    Name(const ::testing::TestParamInfo<NamedCurve> &test)
+    {
+        return test.param.name;
+    }
+
   protected:
     void
-    Load(const NamedCurve &named)
+    SetUp() override
     {
+        const NamedCurve &named = GetParam();
         const Bytes oid = FromItem(SECOID_FindOIDByTag(named.oid)->oid);
         Bytes der = Join({ SEC_ASN1_OBJECT_ID, static_cast<uint8_t>(oid.size()) }, oid);
         const SECItem encoded = { siBuffer, der.data(), static_cast<unsigned int>(der.size()) };
@@ -116,20 +124,27 @@ class CurveTest : public ::testing::Test
         curve = ecfast_nss_curve(params.name);
         ASSERT_NE(nullptr, curve);
         ASSERT_STREQ(named.name, ecfast_curve_name(curve));
-        prime = FromItem(params.fieldID.u.prime);
+        modulus = FromItem(params.fieldID.u.prime);
         order = FromItem(params.order);
         // For NSS's own curves, the base point's prefix is two bytes long.
-        const size_t length = 2 * prime.size();
+        const size_t length = 2 * modulus.size();
         generator = Slice(FromItem(params.base), params.base.len - length, length);
 
         for (const Vector &row : kVectors) {
             if (std::strcmp(row.curve, named.name) == 0) {
                 answers.push_back({ FromHex(row.key), FromHex(row.public_key), FromHex(row.peer),
-                                    FromHex(row.secret), FromHex(row.digest), FromHex(row.nonce),
+                                    FromHex(row.secret), FromHex(row.cofactor_secret),
+                                    FromHex(row.digest), FromHex(row.nonce),
                                     FromHex(row.signature) });
             }
         }
         ASSERT_FALSE(answers.empty());
+    }
+
+    bool
+    IsBinary() const
+    {
+        return params.cofactor != 1;
     }
 
     Bytes
@@ -162,21 +177,28 @@ class CurveTest : public ::testing::Test
         return { Scalar(0), order, Bytes(order.size(), 0xff) };
     }
 
+    // Out of range, off the curve, or on it but outside the generator's group.
     std::vector<Bytes>
-    PointsOffTheCurve() const
+    BadPoints() const
     {
-        const Bytes x = Slice(generator, 0, prime.size());
-        const Bytes y = Slice(generator, prime.size(), prime.size());
-        return {
-            FlipLastBit(generator), Join(FlipLastBit(x), y),     Join(prime, y),
-            Join(x, prime),         Bytes(generator.size(), 0U), Bytes(generator.size(), 0xff)
+        const Bytes x = Slice(generator, 0, modulus.size());
+        const Bytes y = Slice(generator, modulus.size(), modulus.size());
+        std::vector<Bytes> points = {
+            FlipLastBit(generator), Join(FlipLastBit(x), y),     Join(modulus, y),
+            Join(x, modulus),       Bytes(generator.size(), 0U), Bytes(generator.size(), 0xff)
         };
+        for (const Outsider &row : kOutsiders) {
+            if (std::strcmp(row.curve, GetParam().name) == 0) {
+                points.push_back(FromHex(row.point));
+            }
+        }
+        return points;
     }
 
     ScopedPLArenaPool arena{ PORT_NewArena(DER_DEFAULT_CHUNKSIZE) };
     ECParams params{};
     const ecfast_curve *curve = nullptr;
-    Bytes prime, order, generator;
+    Bytes modulus, order, generator;
     std::vector<KnownAnswer> answers;
 };
 

@@ -10,6 +10,7 @@ from ecfast import _catalogue, nss
 from ecfast._toolbox.toolchain import Toolchain
 from nss.tools import openssl
 
+BAD_KEY = -8178
 BAD_SIGNATURE = -8182
 ALGORITHM_DISABLED = -8016
 UNSUPPORTED_CURVE = -8051

@@ -64,7 +64,7 @@ main(void)
     }
     freebl = ((FREEBLGetVectorFn *)dlsym(library, "FREEBL_GetVector"))();
     backend_of = (const char *(*)(ECCurveName))dlsym(library, "FREEBL_ECBackend");
-    if (freebl->p_BL_Init() != SECSuccess) {
+    if (freebl->p_BL_Init() != SECSuccess || freebl->p_RNG_RNGInit() != SECSuccess) {
         return EXIT_FAILURE;
     }
     return serve(call);

@@ -22,11 +22,22 @@ namespace ecfast_test
 {
 
 struct Vector {
-    const char *curve, *key, *public_key, *peer, *secret, *digest, *nonce, *signature;
+    const char *curve, *key, *public_key, *peer, *secret, *cofactor_secret, *digest, *nonce, *signature;
+};
+
+// A point of the curve whose order is 2, 4, 2n or 4n.
+struct Outsider {
+    const char *curve, *point;
 };
 
 // clang-format off
 constexpr Vector kVectors[] = {
+"""
+
+MIDDLE = """\
+};
+
+constexpr Outsider kOutsiders[] = {
 """
 
 TAIL = """\
@@ -39,7 +50,14 @@ TAIL = """\
 """
 
 
-def row(curve, digest_length):
+def row(curve, *fields):
+    strings = (
+        "\n".join(f'      "{part}"' for part in textwrap.wrap(field.hex(), 88)) for field in fields
+    )
+    return f'    {{ "{curve.name}",\n' + ",\n".join(strings) + " },\n"
+
+
+def known_answer(curve, digest_length):
     def draw(label, length):
         return hashlib.shake_256(f"{curve.name} {digest_length} {label}".encode()).digest(length)
 
@@ -49,25 +67,31 @@ def row(curve, digest_length):
     )
     digest = draw("digest", digest_length)
     peer = curve.times_base(other)
-    fields = (
+    shared = curve.multiply(key, peer)
+    return row(
+        curve,
         curve.number(key),
         curve.coordinates(curve.times_base(key)),
         curve.coordinates(peer),
-        curve.coordinates(curve.multiply(key, peer))[: curve.field_width],
+        curve.coordinates(shared)[: curve.field_width],
+        curve.coordinates(curve.multiply(curve.cofactor, shared))[: curve.field_width],
         digest,
         curve.number(nonce),
         b"".join(map(curve.number, curve.sign(key, digest, nonce))),
     )
-    strings = (
-        "\n".join(f'      "{part}"' for part in textwrap.wrap(field.hex(), 88)) for field in fields
-    )
-    return f'    {{ "{curve.name}",\n' + ",\n".join(strings) + " },\n"
 
 
 def header():
+    curves = [Reference(name) for name in CURVES]
     # One digest is no longer than any order, and the other is longer than all.
-    rows = (row(Reference(name), length) for name in CURVES for length in (20, 80))
-    return HEAD + "".join(rows) + TAIL
+    answers = (known_answer(curve, length) for curve in curves for length in (20, 80))
+    outsiders = (
+        row(curve, curve.coordinates(point))
+        for curve in curves
+        if curve.binary
+        for _, point in curve.points_outside_the_group()
+    )
+    return "".join([HEAD, *answers, MIDDLE, *outsiders, TAIL])
 
 
 if __name__ == "__main__":

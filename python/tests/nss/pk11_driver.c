@@ -71,10 +71,10 @@ verify(SECKEYPublicKey *key, const SECItem *der, const SECItem *digest)
 }
 
 static const SECItem *
-derive(SECKEYPrivateKey *key, SECKEYPublicKey *peer)
+derive(CK_MECHANISM_TYPE mechanism, SECKEYPrivateKey *key, SECKEYPublicKey *peer)
 {
     PK11SymKey *secret =
-        PK11_PubDeriveWithKDF(key, peer, PR_FALSE, NULL, NULL, CKM_ECDH1_DERIVE, CKM_SHA256_HMAC,
+        PK11_PubDeriveWithKDF(key, peer, PR_FALSE, NULL, NULL, mechanism, CKM_SHA256_HMAC,
                               CKA_DERIVE, 0, CKD_NULL, NULL, NULL);
     return secret && PK11_ExtractKeyValue(secret) == SECSuccess ? PK11_GetKeyData(secret) : NULL;
 }
@@ -131,8 +131,18 @@ call(PLArenaPool *arena, const char *operation, SECItem *in)
         sign(arena, private_key(&in[0]), &in[1]);
     } else if (strcmp(operation, "verify") == 0) {
         report(verify(public_key(&in[0]), &in[1], &in[2]), NULL);
+    } else if (strcmp(operation, "verify_raw") == 0) {
+        report(PK11_Verify(public_key(&in[0]), &in[1], &in[2], NULL), NULL);
     } else if (strcmp(operation, "derive") == 0) {
-        report_item(derive(private_key(&in[0]), public_key(&in[1])));
+        report_item(derive(CKM_ECDH1_DERIVE, private_key(&in[0]), public_key(&in[1])));
+    } else if (strcmp(operation, "cofactor_derive") == 0) {
+        report_item(derive(CKM_ECDH1_COFACTOR_DERIVE, private_key(&in[0]), public_key(&in[1])));
+    } else if (strcmp(operation, "lists_cofactor_derive") == 0) {
+        report(PK11_TokenExists(CKM_ECDH1_COFACTOR_DERIVE) ? SECSuccess : SECFailure, NULL);
+    } else if (strcmp(operation, "import") == 0) {
+        CK_OBJECT_HANDLE key =
+            PK11_ImportPublicKey(PK11_GetInternalSlot(), public_key(&in[0]), PR_FALSE);
+        report(key != CK_INVALID_HANDLE ? SECSuccess : SECFailure, NULL);
     } else if (strcmp(operation, "verify_signed") == 0) {
         report(verify_signed(arena, public_key(&in[0]), tag_of(&in[1]), &in[2], &in[3]), NULL);
     } else {

@@ -11,7 +11,7 @@ class Reference(Oracle):
     def __init__(self, name):
         super().__init__(_catalogue.require(name))
         self.name = name
-        self.width, self.field_width = ((m.bit_length() + 7) // 8 for m in (self.n, self.p))
+        self.width, self.field_width = ((m.bit_length() + 7) // 8 for m in (self.n, self.q - 1))
 
     def times_base(self, scalar):
         return self.multiply(scalar, self.generator)

@@ -43,8 +43,9 @@ def test_stock_gets_ecperf_alone_and_shares_the_downloads_and_nspr(miniature, ca
 
 
 def test_a_second_call_on_real_nss_does_nothing_again(patched):
-    for pattern in ("nss/out/Release/build.ninja", "dist/Release/lib/libfreeblpriv3.so"):
-        assert rebuilt_by(nss.build, patched, pattern) == set()
+    rules = stamps(patched, "nss/out/Release/build.ninja")
+    assert rebuilt_by(nss.build, patched, "dist/Release/lib/libfreeblpriv3.so") == set()
+    assert stamps(patched, "nss/out/Release/build.ninja") == rules
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from nss.drivers import (
     der_of_oid,
     failure,
 )
-from nss.tools import Database, issue, openssl, openssl_name
+from nss.tools import Database, field_width, issue, openssl, openssl_name
 
 P256 = "secp256r1"
 VERIFIERS = ("CERT_VerifyCert", "CERT_VerifyCertificate", "CERT_VerifyCACertForUsage")
@@ -22,10 +22,11 @@ ECDSA_WITH_RECOMMENDED_DIGEST = "1.2.840.10045.4.2"
 each_added_curve = pytest.mark.parametrize("curve", nss.ADDED_CURVES)
 
 
-@each_added_curve
+# pk12util takes a second to export. The others have a longer order, a shorter one, and the longest.
+@pytest.mark.parametrize("curve", ["secp256k1", "secp160k1", "sect233k1", "sect571r1"])
 def test_a_certificate_and_its_key_go_to_openssl_and_back(database, curve):
     back = Database(database.folder, "back")
-    if curve != "secp256k1":  # the one that is large enough to sign with by default
+    if field_width(curve) < 32:  # too small to sign with by default
         database.set_policy("allow=ECC-MIN=160")
         back.set_policy("allow=ECC-MIN=160")
     database.run(f"certutil -S -x -n there -s CN=there -t ,, -k ec -q {curve} -z noise")

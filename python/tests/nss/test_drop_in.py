@@ -40,11 +40,14 @@ def test_the_cpu_and_nss_switches_choose_the_back_end(freebl, patched, curve):
         )
         return answer.text
 
+    name, needs, switch = ("x86_64-adx", "adx", "NSS_DISABLE_ADX")
+    if curve.startswith("sect"):
+        name, needs, switch = ("x86_64-clmul", "pclmulqdq", "NSS_DISABLE_PCLMUL")
     cpu = set(Path("/proc/cpuinfo").read_text().split())
-    tuned = platform.machine() == "x86_64" and {"adx", "bmi2", "avx2"} <= cpu
-    assert backend().startswith("x86_64-adx" if tuned else "portable")
-    for switch in (*MODES["portable"], "NSS_DISABLE_AVX2"):
-        assert backend(switch).startswith("portable")
+    tuned = platform.machine() == "x86_64" and {needs, "bmi2", "avx2"} <= cpu
+    assert backend().startswith(name if tuned else "portable")
+    assert backend(switch).startswith("portable")
+    assert backend(*MODES["portable"]).startswith("portable")
 
 
 def test_patched_freebl_holds_none_of_the_code_that_it_replaces(stock, patched):

@@ -19,7 +19,7 @@ def test_every_suite_passes_on_both_back_ends(capfd):
     assert status == 0, progress
     passed = {name: int(count) for name, count in re.findall(r"(.+): (\d+) passed\n", output)}
     # A count well below the suite's size would mean that a filter or a source list has gone wrong.
-    for suite, at_least in (("ecfast", 250), ("freebl_gtest", 600), ("pk11_gtest", 60)):
+    for suite, at_least in (("ecfast", 400), ("freebl_gtest", 600), ("pk11_gtest", 60)):
         assert passed[f"{suite} (default)"] == passed[f"{suite} (portable)"] >= at_least
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from ecfast import _catalogue, nss
+from ecfast import nss
 from nss.drivers import BAD_SIGNATURE, SUCCESS, der_of_curve, failure
-from nss.tools import openssl, openssl_name
+from nss.tools import field_width, openssl, openssl_name
 
 DIGESTS = [hashlib.new(name, b"message").digest() for name in ("sha1", "sha256", "sha512")]
 
@@ -55,17 +55,25 @@ def test_each_verifies_what_the_other_signs_with_either_key(pk11, patched, pairs
             assert pk11.ask(patched, calls) == [SUCCESS, failure(BAD_SIGNATURE)]
 
 
-def test_both_derive_one_secret_of_the_fields_size(pk11, patched, curve, pairs):
+def test_both_derive_the_same_plain_and_cofactor_secrets(pk11, patched, curve, pairs):
     (our_private, our_public), (their_private, their_public) = pairs
     Path("private.der").write_bytes(their_private)
     Path("peer.der").write_bytes(our_public)
-    secret = openssl(
-        "pkeyutl -derive -keyform der -inkey private.der -peerform der -peerkey peer.der"
-    )
-    assert len(secret) == (_catalogue.require(curve).p.bit_length() + 7) // 8
+    words = "pkeyutl -derive -keyform der -inkey private.der -peerform der -peerkey peer.der"
+    secrets = {
+        "derive": openssl(f"{words} -pkeyopt ecdh_cofactor_mode:0"),
+        "cofactor_derive": openssl(f"{words} -pkeyopt ecdh_cofactor_mode:1"),
+    }
+    assert (secrets["derive"] == secrets["cofactor_derive"]) == curve.startswith("secp")
 
-    calls = [("derive", our_private, their_public), ("derive", their_private, our_public)]
-    assert [answer.output for answer in pk11.ask(patched, calls)] == [secret, secret]
+    for operation, secret in secrets.items():
+        assert len(secret) == field_width(curve)
+        calls = [(operation, our_private, their_public), (operation, their_private, our_public)]
+        assert [answer.output for answer in pk11.ask(patched, calls)] == [secret, secret]
+
+
+def test_softoken_lists_the_cofactor_mechanism(pk11, patched):
+    assert pk11.ask(patched, [("lists_cofactor_derive",)]) == [SUCCESS]
 
 
 @pytest.mark.parametrize("curve", nss.ADDED_CURVES)

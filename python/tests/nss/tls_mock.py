@@ -10,18 +10,14 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from nss.tools import LOOPBACK, PATIENCE, openssl, openssl_name
+from nss.tools import LOOPBACK, PATIENCE, field_width, openssl, openssl_name
 
-GROUPS = {
-    "secp160k1": 15,
-    "secp160r1": 16,
-    "secp192k1": 18,
-    "secp192r1": 19,
-    "secp224k1": 20,
-    "secp224r1": 21,
-    "secp256k1": 22,
-    "secp256r1": 23,
-}
+_NUMBERED_BY_RFC_4492 = """
+    sect163k1 sect163r1 sect163r2 sect193r1 sect193r2 sect233k1 sect233r1 sect239k1 sect283k1
+    sect283r1 sect409k1 sect409r1 sect571k1 sect571r1 secp160k1 secp160r1 secp160r2 secp192k1
+    secp192r1 secp224k1 secp224r1 secp256k1 secp256r1
+"""
+GROUPS = {name: number for number, name in enumerate(_NUMBERED_BY_RFC_4492.split(), 1)}
 
 ALERT, HANDSHAKE = 21, 22
 SERVER_HELLO, CERTIFICATE, SERVER_KEY_EXCHANGE, SERVER_HELLO_DONE = 2, 11, 12, 14
@@ -75,8 +71,7 @@ def flight(client_random, curve):
     """The server's key is in server.key, and its certificate in server.pem."""
     random = os.urandom(32)
     key = openssl(f"ecparam -genkey -noout -name {openssl_name(curve)}")
-    public = openssl("pkey -pubout -outform der", key)
-    point = public[6 + public[3] + 1 :]  # after the algorithm and the head of the bit string
+    point = openssl("pkey -pubout -outform der", key)[-1 - 2 * field_width(curve) :]
     share = NAMED_CURVE + GROUPS[curve].to_bytes(2, "big") + vector(1, point)
     signature = openssl("dgst -sha256 -sign server.key", client_random + random + share)
     hello = TLS_1_2 + random + vector(1, b"") + ECDHE_ECDSA_AES_128_GCM + b"\0"

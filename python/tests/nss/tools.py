@@ -8,7 +8,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from ecfast import nss
+from ecfast import _catalogue, nss
 
 PATIENCE = 60
 LOOPBACK = "127.0.0.1"
@@ -30,6 +30,11 @@ def openssl(words, stdin=b""):
 
 def openssl_name(curve):
     return {"secp192r1": "prime192v1", "secp256r1": "prime256v1"}.get(curve, curve)
+
+
+def field_width(curve):
+    params = _catalogue.require(curve)
+    return ((params.p.bit_length() if params.p else max(params.polynomial)) + 7) // 8
 
 
 def issue(name, curve, issuer=None):
