@@ -5,10 +5,11 @@ This shares nothing with the generator or the core but the catalogue's parameter
 makes no attempt at constant time.
 """
 
+import functools
 import hmac
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -27,12 +28,12 @@ Element: TypeAlias = Affine | None
 
 @dataclass(frozen=True)
 class Endomorphism:
-    """(x, y) -> (beta * x, y), which multiplies by `eigenvalue`.
+    """A cheap map, `apply`, that multiplies the group by `eigenvalue`.
 
     `basis` is a reduced basis of the lattice of (k1, k2) with k1 + k2 * eigenvalue = 0 (mod n).
     """
 
-    beta: int
+    apply: Callable[[Affine], Element]
     eigenvalue: int
     basis: tuple[tuple[int, int], ...]
 
@@ -61,8 +62,9 @@ class Oracle:
         self._scalars = sage.GF(self.n, proof=False)
         self._curve = sage.EllipticCurve(self._field, [*map(self._element, coefficients)])
 
-    def _integer(self, element: Any) -> int:
-        return int(element.to_integer() if self.binary else element)
+    @staticmethod
+    def _integer(element: Any) -> int:
+        return int(element if element.parent().is_prime_field() else element.to_integer())
 
     def _to_sage(self, point: Element) -> Any:
         # Sage's check would cost far more than an addition.
@@ -215,22 +217,31 @@ class Oracle:
         }
 
     def endomorphisms(self) -> list[Endomorphism]:
-        """The two of order 3, on a curve that has them."""
-        if self.binary or self._curve.j_invariant() != 0:
+        """Frobenius on a Koblitz curve, the two of order 3 on a GLV curve, and otherwise none."""
+        t = self._scalars["t"].gen()
+        maps: list[Callable[[Affine], Element]]
+        if self.binary and self._curve.j_invariant() == 1:
+            maps, polynomial = [self._square], (t**2 + t + 2) * (t**2 - t + 2)
+        elif self._curve.j_invariant() == 0:
+            x = self._field["x"].gen()
+            maps = [functools.partial(self._scale_x, beta) for beta in self._roots(x**2 + x + 1)]
+            polynomial = t**2 + t + 1
+        else:
             return []
-        x, y = self.generator
         return [
-            Endomorphism(beta, eigenvalue, self._reduced_basis(eigenvalue))
-            for beta in self._cube_roots_of_unity(self._field)
-            for eigenvalue in self._cube_roots_of_unity(self._scalars)
-            if self.multiply(eigenvalue, self.generator) == (beta * x % self.q, y)
+            Endomorphism(apply, eigenvalue, self._reduced_basis(eigenvalue))
+            for apply in maps
+            for eigenvalue in self._roots(polynomial)
+            if self.multiply(eigenvalue, self.generator) == apply(self.generator)
         ]
+
+    def _square(self, point: Affine) -> Affine:
+        x, y = (self._integer(self._element(coordinate) ** 2) for coordinate in point)
+        return x, y
+
+    def _scale_x(self, beta: int, point: Affine) -> Affine:
+        return beta * point[0] % self.q, point[1]
 
     def _reduced_basis(self, eigenvalue: int) -> tuple[tuple[int, int], ...]:
         rows = sage.matrix(sage.ZZ, [[self.n, 0], [-eigenvalue, 1]]).LLL()
         return tuple((int(k1), int(k2)) for k1, k2 in rows)
-
-    def _cube_roots_of_unity(self, field: Any) -> list[int]:
-        """Those other than 1."""
-        x = field["x"].gen()
-        return self._roots(x**2 + x + 1)

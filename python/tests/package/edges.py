@@ -19,12 +19,13 @@ small = st.integers(-3, 3) | st.integers(-(2 << MAX_WINDOW), 2 << MAX_WINDOW)
 def examples(share=1):
     """Run test(subject, data) on this share of the profile's examples, and others on each curve.
 
-    Binary curves get fewer, because SageMath is far slower on them.
+    A binary curve gets fewer the larger it is, because SageMath is far slower on those.
     """
 
     def decorate(test):
         def run(subject):
-            count = settings().max_examples * share * (0.4 if subject.binary else 1)
+            scale = 80 / subject.n.bit_length() if subject.binary else 1
+            count = settings().max_examples * share * scale
             check = given(st.data())(lambda data: test(subject, data))
             if settings().derandomize:
                 check = seed(f"{test.__name__} {subject.name}")(check)
@@ -87,7 +88,7 @@ def _colliding(draw, n):
 
 @st.composite
 def split_scalars(draw, subject):
-    """k1 + k2 * lambda, for either eigenvalue, with halves that test a GLV decomposition."""
+    """k1 + k2 * lambda, for any eigenvalue, with halves that test a GLV or tau-adic reduction."""
     endomorphism = draw(st.sampled_from(subject.endomorphisms))
     if draw(st.booleans()):
         # Halves that are small, zero, equal or opposite.

@@ -55,6 +55,13 @@ class Subject:
                 found = type(error)
             assert found == expected, f"{self.name} on {backend}: {found!r}, not {expected!r}"
 
+    def check_products(self, base, products):
+        """`products` maps each scalar to its multiple of the base."""
+        for backend, curve in self.curves.items():
+            point = curve.point(*base)
+            for k, expected in products.items():
+                assert _plain(k * point) == expected, f"{self.name} on {backend}: scalar {k}"
+
     def coordinate(self, value):
         return value.to_bytes(self.field_bytes, "big")
 
@@ -84,6 +91,11 @@ class Subject:
     @functools.cached_property
     def high_point(self):
         return self.first_point(itertools.count(self.q - 1, -1))
+
+    @functools.cached_property
+    def torsion(self):
+        """The points of small order, other than the identity."""
+        return [point for order, point in self.oracle.points_outside_the_group() if order < self.n]
 
     def first_point(self, xs):
         """A point above the first of these x that has one."""

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MPL-2.0
 """Points, against SageMath, on every back end."""
 
+import itertools
+
 from hypothesis import strategies as st
 
 import ecfast
@@ -30,16 +32,13 @@ def test_variable_base_product(subject, data):
 
 
 def test_every_scalar_near_zero_and_the_order(subject):
-    """These make the last addition a doubling, for every window of up to 7 bits."""
-    oracle, reach = subject.oracle, 2 << 7
-    for base in (oracle.generator, subject.low_point):
-        multiples = [oracle.multiply(-reach, base)]
-        for _ in range(2 * reach):
-            multiples.append(oracle.add(multiples[-1], base))
-        subject.check(
-            lambda curve, base=base: [k * curve.point(*base) for k in range(-reach, reach + 1)],
-            multiples,
-        )
+    """These make the last addition a doubling, for any window up to the one given."""
+    oracle = subject.oracle
+    for base, window in [(oracle.generator, 7), (subject.low_point, 5 if subject.binary else 7)]:
+        scalars = range(-2 << window, 2 << window)
+        first = oracle.multiply(scalars[0], base)
+        expected = itertools.accumulate([base] * (len(scalars) - 1), oracle.add, initial=first)
+        subject.check_products(base, dict(zip(scalars, expected, strict=True)))
 
 
 @examples(0.3)

@@ -53,7 +53,7 @@ def check_sum(subject, terms, expected):
 def test_sums_of_repeated_opposite_and_identity_points(subject, data):
     oracle = subject.oracle
     p, q = data.draw(edges.points(subject)), data.draw(edges.points(subject))
-    images = [(p[0] * each.beta % subject.q, p[1]) for each in subject.endomorphisms]
+    images = [each.apply(p) for each in subject.endomorphisms]
     points = st.sampled_from([p, oracle.negate(p), oracle.add(p, p), q, None, *images])
     k = data.draw(edges.scalars(subject))
     scalars = st.sampled_from([k, -k, 0, subject.n]) | edges.small | edges.scalars(subject)

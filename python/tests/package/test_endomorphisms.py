@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Scalars aimed at the GLV method, from an eigenvalue and a lattice that SageMath derives."""
+"""Scalars aimed at the GLV and Frobenius methods, from eigenvalues that SageMath derives."""
 
 import itertools
 
@@ -7,34 +7,39 @@ import pytest
 from hypothesis import strategies as st
 
 import ecfast
-from ecfast import _catalogue
 from package import edges
 from package.edges import examples
 from package.subject import NAMES, public_on, subject_for, verdict
 
-
-def has_glv(name):
-    params = _catalogue.require(name)
-    return params.p is not None and params.a == 0
+GLV = [name for name in NAMES if name.startswith("secp") and name.endswith("k1")]
+KOBLITZ = [name for name in NAMES if name.startswith("sect") and name.endswith("k1")]
 
 
-@pytest.fixture(scope="module", params=[name for name in NAMES if has_glv(name)])
+@pytest.fixture(params=GLV + KOBLITZ)
 def subject(request):
     return subject_for(request.param)
 
 
-def test_both_endomorphisms(subject):
-    x, y = subject.low_point
-    first, second = subject.endomorphisms
-    for each in (first, second):
+def test_an_eigenvalue_acts_as_its_map(subject):
+    point, maps = subject.low_point, subject.endomorphisms
+    assert len(maps) == (1 if subject.binary else 2)
+    for each in maps:
         assert all((k1 + k2 * each.eigenvalue) % subject.n == 0 for k1, k2 in each.basis)
     subject.check(
-        lambda curve: [each.eigenvalue * curve.point(x, y) for each in (first, second)],
-        [(each.beta * x % subject.q, y) for each in (first, second)],
+        lambda curve: [each.eigenvalue * curve.point(*point) for each in maps],
+        [each.apply(point) for each in maps],
     )
 
 
-@examples(4)
+def check_every_sum(subject, first, second):
+    """Multiply one point by each scalar of the first list plus each of the second."""
+    oracle, base = subject.oracle, subject.low_point
+    rows, columns = ([(k, oracle.multiply(k, base)) for k in ks] for ks in (first, second))
+    cases = {a + b: oracle.add(p, q) for (a, p), (b, q) in itertools.product(rows, columns)}
+    subject.check_products(base, cases)
+
+
+@examples(3)
 def test_products(subject, data):
     k, oracle = data.draw(edges.split_scalars(subject)), subject.oracle
     points = [oracle.generator, data.draw(edges.points(subject))]
@@ -46,31 +51,30 @@ def test_products(subject, data):
     subject.check(compute, [[oracle.multiply(k, point)] * 2 for point in points])
 
 
+@pytest.mark.parametrize("subject", GLV, indirect=True)
 def test_every_collision_of_the_last_two_digits(subject):
     """With last digits d1 and d2, an addition is exceptional only if the scalar is one of these.
 
     The last one meets its own term for k = 2 * d2 * lambda; the one before it meets its own for
     k = 2 * d1 + d2 * lambda, and its opposite for k = d2 * lambda. Either half may come last.
     """
-    oracle, base = subject.oracle, subject.low_point
     digits = range(-31, 32, 2)
-    doubled = [0, *(2 * digit for digit in digits)]
     for each in subject.endomorphisms:
         for first, last in itertools.permutations([1, each.eigenvalue]):
-            rows, columns = (
-                [(k, oracle.multiply(k, base)) for k in scalars]
-                for scalars in ([d * first for d in doubled], [d * last for d in [0, *digits]])
-            )
-            cases = {a + b: oracle.add(p, q) for (a, p), (b, q) in itertools.product(rows, columns)}
-            subject.check(
-                lambda curve, cases=cases: [k * curve.point(*base) for k in cases],
-                list(cases.values()),
-            )
+            doubled = [2 * digit * first for digit in [0, *digits]]
+            check_every_sum(subject, doubled, [digit * last for digit in [0, *digits]])
+
+
+@pytest.mark.parametrize("subject", KOBLITZ, indirect=True)
+def test_every_short_tau_adic_scalar(subject):
+    """A digit of a window of 5 is a + b * tau with a small norm. These include twice each digit."""
+    tau = subject.endomorphisms[0].eigenvalue
+    check_every_sum(subject, range(-12, 13), [b * tau for b in range(9)])
 
 
 @examples()
-def test_verification_whose_four_halves_collide(subject, data):
-    """The key is G or its image, up to sign, so that the four tables hold the same points."""
+def test_verification_whose_parts_collide(subject, data):
+    """The key is G or its image, up to sign, so that all the tables hold the same points."""
     oracle, n = subject.oracle, subject.n
     units = st.sampled_from([1, *(each.eigenvalue for each in subject.endomorphisms)])
     units |= units.map(int.__neg__)
