@@ -37,6 +37,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ToolError, Error, OSError) as error:
         print(f"ecfast: {error}", file=sys.stderr)
         return _FAILED
+    except ModuleNotFoundError as error:
+        remedy = "install ecfast with its extras, as in `pip install '.[nss,prove]'`"
+        print(f"ecfast: this command needs the module {error.name}: {remedy}", file=sys.stderr)
+        return _FAILED
     except KeyboardInterrupt:
         print("ecfast: interrupted", file=sys.stderr)
         return _INTERRUPTED

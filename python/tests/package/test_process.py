@@ -35,6 +35,15 @@ def test_an_unknown_back_end():
     assert "ECFAST_BACKEND is 'fast'; it must be 'auto' or 'portable'" in result.stderr
 
 
+@pytest.mark.parametrize("command", [["nss", "build"], ["bench"]])
+def test_a_command_without_its_extra(command):
+    hide = "sys.modules['filelock'] = None"
+    result = python(f"{hide}; import ecfast.cli; sys.exit(ecfast.cli.main({command}))")
+    [line] = result.stderr.splitlines()
+    assert result.returncode == 2
+    assert "needs the module filelock: install ecfast with its extras" in line
+
+
 def test_keys_across_a_fork():
     code = """
 old = ecfast.PrivateKey.generate("P-256")
