@@ -9,7 +9,8 @@ namespace ecfast_test
 {
 
 struct Vector {
-    const char *curve, *key, *public_key, *peer, *secret, *cofactor_secret, *digest, *nonce, *signature;
+    const char *curve, *key, *public_key, *peer, *secret, *cofactor_secret;
+    const char *digest, *nonce, *signature;
 };
 
 // A point of the curve whose order is 2, 4, 2n or 4n.
