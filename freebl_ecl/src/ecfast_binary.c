@@ -78,8 +78,10 @@ is_on_curve(const ecfast_context *context, const ecfast_word *x, const ecfast_wo
  * (u, v) then has u^2 = y + l * x + x, where l^2 + l = x + a; so Tr(u) = Tr(y + l * x).
  */
 static ecfast_word
-is_in_subgroup(const ecfast_context *context, const ecfast_word *x, const ecfast_word *y)
+is_in_group(const ecfast_context *context, const ecfast_word *xy)
 {
+    const ecfast_word *x = xy;
+    const ecfast_word *y = xy + context->words;
     ecfast_word trace_of_a = trace(context, context->curve->a);
     ecfast_word outside = trace(context, x) ^ trace_of_a;
     if (trace_of_a == 0) {
@@ -90,19 +92,17 @@ is_in_subgroup(const ecfast_context *context, const ecfast_word *x, const ecfast
         context->backend->mul(l, x);
         outside |= trace(context, l) ^ trace(context, y);
     }
-    return word_mask(outside ^ 1);
+    return is_on_curve(context, x, y) & word_mask(outside ^ 1);
 }
 
-static ecfast_word
+static void
 from_xy(const ecfast_context *context, ecfast_word *point)
 {
     ecfast_word *y = point + context->words;
-    ecfast_word valid = is_on_curve(context, point, y) & is_in_subgroup(context, point, y);
     ecfast_number inverse;
     context->backend->invert(inverse, point);
     context->backend->mul(y, inverse);
     context->backend->add(y, point);
-    return valid;
 }
 
 static void
@@ -158,6 +158,22 @@ invert(const ecfast_context *context, ecfast_word *inverse, const ecfast_word *x
     context->backend->invert(inverse, x);
 }
 
+void
+ecfast_binary_from_xy(const ecfast_context *context, ecfast_word *projective, const ecfast_word *xy)
+{
+    size_t words = context->words;
+    context->backend->square(projective, xy);
+    ecfast_number_copy(projective + words, xy + words, words);
+    context->backend->add(projective + words, projective);
+    ecfast_number_copy(projective + 2 * words, xy, words);
+}
+
+void
+ecfast_binary_negate(const ecfast_context *context, ecfast_word *projective)
+{
+    context->backend->add(projective + context->words, projective + 2 * context->words);
+}
+
 /* Montgomery's trick. Until it is written, each entry holds the product of the earlier Z. */
 void
 ecfast_binary_normalise(const ecfast_context *context, ecfast_word *table,
@@ -201,6 +217,7 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
 
 const ecfast_family ecfast_binary_family = {
     .blinded = true,
+    .is_in_group = is_in_group,
     .from_xy = from_xy,
     .to_xy = to_xy,
     .y_bit = y_bit,

@@ -5,6 +5,13 @@
 
 #include "ecfast_point.h"
 
+/* (x^2, x^2 + y, x): lambda coordinates with no inversion. */
+ECFAST_HIDDEN void ecfast_binary_from_xy(const ecfast_context *context, ecfast_word *projective,
+                                         const ecfast_word *xy);
+
+/* Negates a projective point in place. */
+ECFAST_HIDDEN void ecfast_binary_negate(const ecfast_context *context, ecfast_word *projective);
+
 /* Makes a table affine, with one inversion. None of the points may be the identity. */
 ECFAST_HIDDEN void ecfast_binary_normalise(const ecfast_context *context, ecfast_word *table,
                                            ecfast_projective *points, size_t count);

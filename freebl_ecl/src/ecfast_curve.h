@@ -79,10 +79,10 @@ typedef struct {
     ecfast_routine *point_add_general; /* as point_add, for a projective argument */
     ecfast_routine *point_frobenius;   /* squares each coordinate; no argument */
     /*
-     * These take points with no second coordinate, whose difference is (x, l), and the argument
-     * (x, l, the square root of b). On (X1, Z1, X2, Z2, X, Z), the first makes point 2 the sum of
+     * These take points with no second coordinate, whose difference is (x, y), and the argument
+     * (x, y, the square root of b). On (X1, Z1, X2, Z2, X, Z), the first makes point 2 the sum of
      * points 1 and 2, and point 1 twice (X, Z). On (X1, Z1, X2, Z2), where point 2 is point 1 plus
-     * (x, l) and neither is the identity, the second leaves point 1 in full as (X, L, Z).
+     * (x, y) and neither is the identity, the second leaves point 1 in full as (X, L, Z).
      */
     ecfast_routine *ladder_step;
     ecfast_routine *ladder_finish;
@@ -136,9 +136,9 @@ typedef struct {
 
 ECFAST_HIDDEN ecfast_context ecfast_context_for(const ecfast_curve *curve, ecfast_cpu cpu);
 
-/* product = scalar * point, in constant time, for a scalar in [1, n - 1] and an affine point. */
+/* product = scalar * (x, y), in constant time, for a scalar in [1, n - 1] and a checked point. */
 typedef void ecfast_multiplier(const ecfast_context *context, ecfast_word *product,
-                               const ecfast_word *scalar, const ecfast_word *point);
+                               const ecfast_word *scalar, const ecfast_word *xy);
 ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_windows;
 ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_ladder;
 ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_frobenius;

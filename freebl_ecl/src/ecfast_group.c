@@ -9,8 +9,8 @@ ecfast_status
 ecfast_point_check(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *point)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    ecfast_affine affine;
-    return ecfast_affine_from_bytes(&context, affine, point) ? ECFAST_OK : ECFAST_BAD_POINT;
+    ecfast_affine xy;
+    return ecfast_xy_from_bytes(&context, xy, point) ? ECFAST_OK : ECFAST_BAD_POINT;
 }
 
 ecfast_status

@@ -27,19 +27,19 @@ mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *
     ecfast_context context = ecfast_context_for(curve, cpu);
     context.blinding = blinding;
     ecfast_number k;
-    ecfast_affine affine;
+    ecfast_affine xy;
     ecfast_projective result;
     if (!ecfast_scalar_from_bytes(curve, k, scalar)) {
         return ECFAST_BAD_SCALAR;
     }
-    if (!ecfast_affine_from_bytes(&context, affine, point)) {
+    if (!ecfast_xy_from_bytes(&context, xy, point)) {
         return ECFAST_BAD_POINT;
     }
     if (kind == X_WITH_COFACTOR) {
         /* Reducing modulo n here is right only because the point is known to have order n. */
         context.backend->order_mul(k, curve->cofactor);
     }
-    curve->multiply(&context, result, k, affine);
+    curve->multiply(&context, result, k, xy);
     if (kind == WHOLE_POINT) {
         ecfast_projective_to_bytes(&context, product, result);
     } else {

@@ -66,6 +66,7 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
 {
     size_t window = tables->window;
     size_t table_words = 2 * context->words << (window - 1);
+    size_t part_count = parts->count == 2 ? 2 : 1;
     ecfast_affine term;
     bool started = false;
 
@@ -76,7 +77,7 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
         for (size_t table = tables->count; table-- > 0;) {
             const ecfast_word *points = tables->points + table * table_words;
             size_t position = (table * tables->passes + pass) * window;
-            for (size_t part = 0; part < parts->count && position < parts->bits; part++) {
+            for (size_t part = 0; part < part_count && position < parts->bits; part++) {
                 fetch_term(context, term, points, window, parts, part, position);
                 if (!started) {
                     ecfast_projective_blinded(context, product, term);
@@ -102,13 +103,16 @@ ecfast_multiply_tables(const ecfast_context *context, ecfast_word *product,
 
 void
 ecfast_multiply_windows(const ecfast_context *context, ecfast_word *product,
-                        const ecfast_word *scalar, const ecfast_word *point)
+                        const ecfast_word *scalar, const ecfast_word *xy)
 {
     const ecfast_curve *curve = context->curve;
     ECFAST_CACHE_ALIGNED ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_MAX_WINDOW)];
     ecfast_tables tables = { multiples, curve->window, 1, curve->digits };
     ecfast_parts parts;
+    ecfast_affine point;
     ecfast_split(curve, &parts, scalar);
+    ecfast_number_copy(point, xy, 2 * context->words);
+    curve->family->from_xy(context, point);
     curve->family->odd_multiples(context, multiples, point, curve->window);
     ecfast_multiply_digits(context, product, &parts, &tables, context->backend->point_double);
 }

@@ -93,19 +93,19 @@ recode(const ecfast_curve *curve, ecfast_parts *digits, const ecfast_word *scala
     }
 }
 
-/* table[j] = alpha_(2j + 1) * point. The alphas are too small for an addition to be exceptional. */
+/* table[j] = alpha_(2j + 1) * P. The alphas are too small for an addition to be exceptional. */
 static void
-build_table(const ecfast_context *context, ecfast_word *table, const ecfast_word *point)
+build_table(const ecfast_context *context, ecfast_word *table, const ecfast_word *xy)
 {
     const ecfast_curve *curve = context->curve;
     size_t words = context->words;
     size_t count = (size_t)1 << (curve->window - 1);
     ecfast_projective entries[1 << (ECFAST_MAX_WINDOW - 1)];
-    ecfast_affine opposite;
-    ecfast_number_copy(opposite, point, 2 * words);
-    curve->family->negate_if(context, word_mask(1), opposite);
+    ecfast_projective opposite;
+    ecfast_binary_from_xy(context, entries[0], xy);
+    ecfast_number_copy(opposite, entries[0], 3 * words);
+    ecfast_binary_negate(context, opposite);
 
-    ecfast_projective_from_affine(context, entries[0], point);
     for (size_t i = 0; i + 1 < count; i++) {
         const ecfast_table_step *step = &curve->frobenius.steps[i];
         ecfast_word *entry = entries[step->target];
@@ -114,22 +114,22 @@ build_table(const ecfast_context *context, ecfast_word *table, const ecfast_word
             context->backend->point_frobenius(entry, NULL);
         }
         if (step->sign < 0) {
-            context->backend->add(entry + words, entry + 2 * words);
+            ecfast_binary_negate(context, entry);
         }
-        context->backend->point_add(entry, step->unit < 0 ? opposite : point);
+        context->backend->point_add_general(entry, step->unit < 0 ? opposite : entries[0]);
     }
     ecfast_binary_normalise(context, table, entries, count);
 }
 
 void
 ecfast_multiply_frobenius(const ecfast_context *context, ecfast_word *product,
-                          const ecfast_word *scalar, const ecfast_word *point)
+                          const ecfast_word *scalar, const ecfast_word *xy)
 {
     const ecfast_curve *curve = context->curve;
     ECFAST_CACHE_ALIGNED ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_MAX_WINDOW)];
     ecfast_tables tables = { multiples, curve->window, 1, curve->digits };
     ecfast_parts digits;
     recode(curve, &digits, scalar);
-    build_table(context, multiples, point);
+    build_table(context, multiples, xy);
     ecfast_multiply_digits(context, product, &digits, &tables, context->backend->point_frobenius);
 }

@@ -8,11 +8,11 @@
  * is the identity, (X, 0) with X != 0. Only finding the second coordinate has one, at k = n - 1.
  */
 
-#include "ecfast_multiply.h"
+#include "ecfast_binary.h"
 
 void
 ecfast_multiply_ladder(const ecfast_context *context, ecfast_word *product,
-                       const ecfast_word *scalar, const ecfast_word *point)
+                       const ecfast_word *scalar, const ecfast_word *xy)
 {
     const ecfast_backend *backend = context->backend;
     const ecfast_modulus *order = &context->curve->order;
@@ -20,17 +20,17 @@ ecfast_multiply_ladder(const ecfast_context *context, ecfast_word *product,
     ecfast_word state[6 * ECFAST_MAX_WORDS] = { 0 };
     ecfast_word ends[4 * ECFAST_MAX_WORDS];
     ecfast_projective argument;
+    ecfast_projective blinded;
     ecfast_projective opposite;
 
-    ecfast_number_copy(argument, point, 2 * words);
+    ecfast_number_copy(argument, xy, 2 * words);
     ecfast_number_copy(argument + 2 * words, context->curve->root_of_b, words);
 
     /* The identity as (r^2, 0), and P as (x * r, r). */
-    ecfast_projective_blinded(context, opposite, point);
-    backend->square(state, opposite + 2 * words);
-    ecfast_number_copy(state + 2 * words, opposite, words);
-    ecfast_number_copy(state + 3 * words, opposite + 2 * words, words);
-    backend->add(opposite + words, opposite + 2 * words);
+    ecfast_projective_blinded(context, blinded, xy);
+    backend->square(state, blinded + 2 * words);
+    ecfast_number_copy(state + 2 * words, blinded, words);
+    ecfast_number_copy(state + 3 * words, blinded + 2 * words, words);
 
     /* A step leaves the point that it doubled first, and that is (j + bit) * P. */
     ecfast_word swapped = 0;
@@ -46,5 +46,7 @@ ecfast_multiply_ladder(const ecfast_context *context, ecfast_word *product,
     ecfast_word next_is_identity = ecfast_field_is_zero(context, ends + 3 * words);
     backend->ladder_finish(ends, argument);
     ecfast_number_copy(product, ends, 3 * words);
+    ecfast_binary_from_xy(context, opposite, xy);
+    ecfast_binary_negate(context, opposite);
     ecfast_number_copy_if(next_is_identity, product, opposite, 3 * words);
 }

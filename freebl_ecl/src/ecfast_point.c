@@ -5,12 +5,20 @@
 #include "ecfast_secret.h"
 
 bool
-ecfast_affine_from_bytes(const ecfast_context *context, ecfast_word *affine, const uint8_t *bytes)
+ecfast_xy_from_bytes(const ecfast_context *context, ecfast_word *xy, const uint8_t *bytes)
 {
     const uint8_t *y_bytes = bytes + ecfast_field_bytes(context->curve);
-    ecfast_word valid = ecfast_field_from_bytes(context, affine, bytes);
-    valid &= ecfast_field_from_bytes(context, affine + context->words, y_bytes);
-    return ecfast_disclose(valid & context->curve->family->from_xy(context, affine));
+    ecfast_word valid = ecfast_field_from_bytes(context, xy, bytes);
+    valid &= ecfast_field_from_bytes(context, xy + context->words, y_bytes);
+    return ecfast_disclose(valid & context->curve->family->is_in_group(context, xy));
+}
+
+bool
+ecfast_affine_from_bytes(const ecfast_context *context, ecfast_word *affine, const uint8_t *bytes)
+{
+    bool valid = ecfast_xy_from_bytes(context, affine, bytes);
+    context->curve->family->from_xy(context, affine);
+    return valid;
 }
 
 bool
@@ -21,7 +29,9 @@ ecfast_affine_from_compressed(const ecfast_context *context, ecfast_word *affine
     ecfast_word valid = word_is_zero((prefix >> 1) ^ 1);
     valid &= ecfast_field_from_bytes(context, affine, compressed + 1);
     context->curve->family->solve_y(context, affine, prefix & 1);
-    return ecfast_disclose(valid & context->curve->family->from_xy(context, affine));
+    valid &= context->curve->family->is_in_group(context, affine);
+    context->curve->family->from_xy(context, affine);
+    return ecfast_disclose(valid);
 }
 
 void

@@ -24,8 +24,11 @@ struct ecfast_family {
     /* Whether secret multiplications randomise their coordinates. */
     bool blinded;
 
-    /* Takes the (x, y) of an encoding to an affine point. Returns the mask of its being one. */
-    ecfast_word (*from_xy)(const ecfast_context *context, ecfast_word *point);
+    /* The mask of whether (x, y) is on the curve and has order n. */
+    ecfast_word (*is_in_group)(const ecfast_context *context, const ecfast_word *xy);
+
+    /* Between such an (x, y) and an affine point, in place. */
+    void (*from_xy)(const ecfast_context *context, ecfast_word *point);
     void (*to_xy)(const ecfast_context *context, ecfast_word *point);
 
     /* The bit that SEC 1 keeps of y; and the y of (x, y) from it, if there is such a point. */
@@ -45,7 +48,9 @@ struct ecfast_family {
                           const ecfast_word *point, size_t window);
 };
 
-/* The two ways in for a point from outside. Each checks range, curve equation and subgroup. */
+/* The ways in for a point from outside. Each checks range, curve equation and subgroup. */
+ECFAST_HIDDEN bool ecfast_xy_from_bytes(const ecfast_context *context, ecfast_word *xy,
+                                        const uint8_t *bytes);
 ECFAST_HIDDEN bool ecfast_affine_from_bytes(const ecfast_context *context, ecfast_word *affine,
                                             const uint8_t *bytes);
 ECFAST_HIDDEN bool ecfast_affine_from_compressed(const ecfast_context *context, ecfast_word *affine,

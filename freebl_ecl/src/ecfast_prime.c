@@ -93,17 +93,17 @@ curve_equation(const ecfast_context *context, ecfast_word *y_squared, const ecfa
 }
 
 static ecfast_word
-from_xy(const ecfast_context *context, ecfast_word *point)
+is_on_curve(const ecfast_context *context, const ecfast_word *xy)
 {
     ecfast_number left;
     ecfast_number right;
-    context->backend->square(left, point + context->words);
-    curve_equation(context, right, point);
+    context->backend->square(left, xy + context->words);
+    curve_equation(context, right, xy);
     return ecfast_field_equal(context, left, right);
 }
 
 static void
-to_xy(const ecfast_context *context, ecfast_word *point) /* NOLINT(*-non-const-parameter) */
+leave_as_it_is(const ecfast_context *context, ecfast_word *point) /* NOLINT(*-non-const-*) */
 {
     (void)context;
     (void)point;
@@ -188,8 +188,9 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
 
 const ecfast_family ecfast_prime_family = {
     .blinded = false,
-    .from_xy = from_xy,
-    .to_xy = to_xy,
+    .is_in_group = is_on_curve,
+    .from_xy = leave_as_it_is,
+    .to_xy = leave_as_it_is,
     .y_bit = y_bit,
     .solve_y = solve_y,
     .negate_if = negate_if,

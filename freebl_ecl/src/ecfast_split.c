@@ -39,7 +39,7 @@ ecfast_decompose(const ecfast_curve *curve, const ecfast_lattice *lattice, ecfas
     ecfast_number_copy(parts->part[0], k, words);
     for (size_t i = 0; i < 2; i++) {
         ecfast_word product[2 * ECFAST_MAX_WORDS];
-        ecfast_number c;
+        ecfast_number c = { 0 };
         ecfast_number_mul(product, k, lattice->rounding[i], words);
         for (size_t j = 0; j < words; j++) {
             c[j] = ecfast_number_word_at(product, 2 * words, lattice->shift + j * ECFAST_WORD_BITS);

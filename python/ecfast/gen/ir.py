@@ -113,6 +113,13 @@ class Program:
         limit = (largest(high) << self.word_bits | largest(low)) >> count
         return self.append("shr", (low, high, count), limit)[0] if limit else 0
 
+    def shl(self, x: Word, factor: Word) -> tuple[Word, Word]:
+        """The halves of x * factor, for a power of two."""
+        if factor == 1 or x == 0:
+            return x, 0
+        count = self.word_bits + 1 - largest(factor).bit_length()
+        return self.shr(0, x, count), self.shr(x, 0, count)
+
     def and_(self, x: Word, constant: int) -> Word:
         if constant in (0, self.ones):
             return x if constant else 0

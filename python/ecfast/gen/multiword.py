@@ -147,7 +147,9 @@ class Multiword:
                 high = 0
                 continue
             words[i], high_carry = program.add(words[i], high, high_carry)
-            low, high = program.mul(x, factor)
+            # Shifts answer sooner, but they change the flags, so they must precede both chains.
+            by_shifts = i == offset and isinstance(factor, int) and factor.bit_count() == 1
+            low, high = program.shl(x, factor) if by_shifts else program.mul(x, factor)
             words[i], carry = program.add(words[i], low, carry)
         return self.number(words, limit)
 

@@ -133,6 +133,8 @@ class _Allocator:
                 return self.update("imul", x, self.operand(y))
             case "shr", (low, 0, count):
                 return self.update("shr", low, f"${count}")
+            case "shr", (0, high, int(count)):
+                return self.update("shl", high, f"${64 - count}")
             case "shr", (low, high, count):
                 return self.update("shrd", low, f"${count}", self.in_register(high))
             case "select", (_, x, y) if self.expires(x) or x == 0:

@@ -16,7 +16,7 @@ CURVE = "ecfast_secp192k1.c"
 ASSEMBLY = "ecfast_secp192k1_field_x86_64_adx.S"
 PORTABLE = "ecfast_secp192k1_field_portable64.c"
 TABLES = "ecfast_secp192k1_tables64.c"
-KOBLITZ = "ecfast_sect163k1_field_x86_64_clmul.c"
+KOBLITZ = "ecfast_sect283k1_field_x86_64_clmul.c"
 LADDER = "ecfast_sect163r2_field_portable32.c"
 
 
@@ -63,17 +63,17 @@ def edited(files, file_name, pattern, replacement):
         (ASSEMBLY, r"adc    ", "rcl    ", "cannot read"),
         (ASSEMBLY, r"16\+\\a", r"24+\\a", "reads outside"),
         (ASSEMBLY, r"#endif", "#endif\nret", "code after"),
-        (KOBLITZ, r"i < 80;", "i < 79;", "the power is not"),
+        (KOBLITZ, r"i < 140;", "i < 139;", "the power is not"),
         (KOBLITZ, r"\(b, t, y\)", "(x, t, y)", "once, and last"),
         (KOBLITZ, r"\(Z, T, ZZ\)", "(Z, T, LL)", "Z is wrong"),
-        (KOBLITZ, r"\(L, T, LL, XZ\)", "(L, T, ZZ, XZ)", "L is wrong"),
+        (KOBLITZ, r"\(L, T, S, XZ\)", "(L, T, ZZ, XZ)", "L is wrong"),
         (KOBLITZ, r"\(X, U, X\)", "(X, U, U)", "X is wrong"),
         (KOBLITZ, r"\(L, L, Z\)", "(L, L, X)", "L is wrong"),
         (KOBLITZ, r"    fe_ab\(AB, AB, z\);\n", "", "is wrong"),
         (KOBLITZ, r"    fe_aa\(L, L\);\n", "", "l is wrong"),
-        (KOBLITZ, r"load_low\(a, 2\)", "load(a, 2)", "reads outside"),
+        (KOBLITZ, r"load_low\(a, 4\)", "load(a, 4)", "reads outside"),
         (KOBLITZ, r"store_low\(out", "store(out", "exactly the output"),
-        (KOBLITZ, r"(out = a\*b, [^;]+; out) < 2\^192", r"\1 < 2^191", "exceed its bound"),
+        (KOBLITZ, r"(out = a\*b, [^;]+; out) < 2\^320", r"\1 < 2^319", "exceed its bound"),
         (LADDER, r"\(t, s, ZZ, XX\)", "(t, s, XX, ZZ)", "X1 is wrong"),
         (LADDER, r"\(X2, P, Q, x, Z2\)", "(X2, P, Q, s, Z2)", "X2 is wrong"),
         (LADDER, r"\(U, U, X2\)", "(U, U, Z2)", "L is wrong"),
@@ -90,7 +90,7 @@ def test_a_routine_in_the_wrong_role_is_rejected(files):
         check(edited(files, CURVE, r"(\.add = \w+)_add,", r"\1_sub,"), ASSEMBLY)
 
 
-@pytest.mark.parametrize("name", ["secp192k1", "sect163k1", "sect163r2"])
+@pytest.mark.parametrize("name", ["secp192k1", "sect233k1", "sect163r2"])
 def test_every_constant_of_a_curve_is_checked(name):
     """Each wide constant has a bit flipped, each count is halved, and each row is changed."""
     files, curve = files_of(name), f"ecfast_{name}.c"
@@ -110,7 +110,7 @@ def test_every_constant_of_a_curve_is_checked(name):
             check(edited(files, curve, re.escape(line), wrong), f"ecfast_{name}_tables64.c")
 
 
-@pytest.mark.parametrize("name", ["secp192k1", "sect163k1"])
+@pytest.mark.parametrize("name", ["secp192k1", "sect233k1"])
 def test_a_flipped_bit_anywhere_in_a_table_is_found(name):
     files, tables, rng = files_of(name), f"ecfast_{name}_tables64.c", random.Random(3)
     words = list(re.finditer(r"0x\w{16}", files[tables]))

@@ -116,25 +116,28 @@ def _ladder_step(b: int) -> Routine:
         t = {"ZZ" if b == 1 else "s*ZZ"} + XX
         X2 = P*Q + x*Z2
         X1 = t^2"""
-    contract = "Point 2 += point 1, where the two differ by (x, l); point 1 = 2 * (X, Z). s^2 = b."
-    return routine("ladder_step", contract, "X1 Z1 X2 Z2 X Z", "x l s", text)
+    contract = "Point 2 += point 1, where the two differ by (x, y); point 1 = 2 * (X, Z). s^2 = b."
+    return routine("ladder_step", contract, "X1 Z1 X2 Z2 X Z", "x y s", text)
 
 
-# With x1 and x2 affine, the first point's lambda is l + (x1 + x)^2 * x2 / (x * x1).
+# With x1 and x2 affine, the first point's lambda is x + y/x + (x1 + x)^2 * x2 / (x * x1).
 _LADDER_FINISH = routine(
     "ladder_finish",
-    "For point 2 = point 1 + (x, l): (X1, Z1, X2) becomes point 1 in full, as (X, L, Z).",
+    "For point 2 = point 1 + (x, y): (X1, Z1, X2) becomes point 1 in full, as (X, L, Z).",
     "X1 Z1 X2 Z2",
-    "x l s",
+    "x y s",
     """
     U = x*Z1 + X1
-    V = x * X1
+    V = X1 * Z2
     U = U^2
-    V = V * Z2
+    t = x^2
+    W = V * Z1
     U = U * X2
-    X2 = V * Z1
+    V = V * x
+    t = t + y
+    X2 = W * x
     X1 = V * X1
-    Z1 = l*X2 + U
+    Z1 = t*W + U
     """,
 )
 

@@ -55,7 +55,7 @@ class BinaryChecker(RoutineChecker):
             case _:
                 values = _chord()
                 state = ["x*z", "z", "x3*z2", "run^2*z2"]
-                x, slope, z, _ = self.run(calls, state, ["x2", "l2", "s"], values=values)
+                x, slope, z, _ = self.run(calls, state, ["x2", "y2", "s"], values=values)
                 self.require_scaled(z, values, "x*x2*run^2", "Z")
                 self.require_equal(x, values["x"] * z, "X")
                 self.require_equal(slope, values["l"] * z, "L")

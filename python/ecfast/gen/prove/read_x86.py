@@ -98,6 +98,9 @@ class _Macro:
             case ["shr", count, target]:
                 self.compute(target, "shr", read(target), 0, read(count))
                 self.forget_flags()
+            case ["shl", count, target] if isinstance(bits := read(count), int):
+                self.compute(target, "shr", 0, read(target), 64 - bits)
+                self.forget_flags()
             case ["shrd", count, high, target]:
                 self.compute(target, "shr", read(target), read(high), read(count))
                 self.forget_flags()
