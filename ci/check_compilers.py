@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Runs the constant-time tests, planted faults included, with each compiler at each level."""
+"""Runs the taint, division and stack tests with each compiler at each level."""
 
 import argparse
 import itertools
@@ -14,21 +14,13 @@ from evidence.build import HERE
 
 COMPILERS = ("gcc", "clang-14", "clang-19")
 LEVELS = ("1", "2", "3", "s")
+TESTS = ("taint", "divisions", "stack")
 
 
 def passes(compiler: str, level: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
-        command = [
-            sys.executable,
-            "-m",
-            "pytest",
-            "-q",
-            "--tb=short",
-            f"--basetemp={folder}",
-            str(HERE),
-        ]
-        # The sanitizers set their own level.
-        command.append(f"--ignore={HERE / 'test_sanitizers.py'}")
+        command = [sys.executable, "-m", "pytest", "-q", "--tb=short", f"--basetemp={folder}"]
+        command += [str(HERE / f"test_{name}.py") for name in TESTS]
         result = subprocess.run(
             command,
             env={**os.environ, "CC": compiler, "CFLAGS": f"-O{level}"},

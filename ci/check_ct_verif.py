@@ -2,6 +2,7 @@
 """Builds patched NSS as `build.sh --ct-verif` does, and runs its freebl under Memcheck."""
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -19,6 +20,8 @@ def main() -> int:
     curves = parser.parse_args().curves
 
     build = nss.build(targets=(), ct_verif=True)
+    # Valgrind hides ADX and dies on some AVX encodings. The tests cover those back ends.
+    os.environ["NSS_DISABLE_AVX2"] = "1"
     cases = [(curve, operation, False) for curve in curves for operation in OPERATIONS]
     cases += [(curves[0], operation, True) for operation in OPERATIONS]
     failed = False

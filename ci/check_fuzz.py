@@ -21,7 +21,7 @@ def fuzz(build: Build, target: str, seconds: int) -> bool:
     """The corpus, the log and any input that fails stay in the cache."""
     folder = cache_dir("fuzz", target)
     corpus, log = cache_dir("fuzz", target, "corpus"), folder / "log"
-    fuzzing.write_seeds(corpus, 100)
+    fuzzing.write_seeds(corpus, 400)
     command = [fuzzing.program(build, FLAGS, ["-fsanitize=fuzzer"]), corpus]
     command += [f"-max_total_time={seconds}", f"-max_len={fuzzing.INPUT_BYTES}", "-timeout=60"]
     with log.open("w") as sink:

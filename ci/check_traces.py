@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from ecfast import gen
-from evidence.build import BACKENDS, CONSTANT_TIME, Build
+from evidence.build import BACKENDS, CONSTANT_TIME, Build, curves_of, fastest_backend
 from evidence.traces import distinct, record
 
 LEAKY = "mul_double_vartime"
@@ -74,9 +74,12 @@ def main() -> int:
     parser = argparse.ArgumentParser("ci/check traces", description=__doc__)
     parser.add_argument("--curve", default="secp256k1", choices=gen.BUILT_IN)
     parser.add_argument("--function", default="ecdh", choices=CONSTANT_TIME)
-    parser.add_argument("--backend", default=next(iter(BACKENDS)), choices=BACKENDS)
+    parser.add_argument("--backend", choices=BACKENDS, help="default: the fastest")
     parser.add_argument("--picture", type=Path, metavar="PNG", help="needs matplotlib")
     options = parser.parse_args()
+    options.backend = options.backend or fastest_backend(options.curve)
+    if not curves_of(options.backend, [options.curve]):
+        parser.error(f"{options.backend} does not serve {options.curve}")
     if options.picture and not importlib.util.find_spec("matplotlib"):
         parser.error("--picture needs matplotlib")
 

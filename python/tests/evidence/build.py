@@ -2,26 +2,53 @@
 """Compiles the core and the programs that examine it."""
 
 import os
-import platform
 import re
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from ecfast import gen
+from ecfast import _catalogue, gen
 from ecfast._sources import source_dir
 from ecfast.gen.backends import BACKENDS as _ALL_BACKENDS
 
 HERE = Path(__file__).parent
 CORE = source_dir("freebl_ecl")
 
-BACKENDS = {
-    backend.name: backend.word_bits
-    for backend in _ALL_BACKENDS
-    if backend.name.startswith(("portable", platform.machine()))
-}
-"""The word size of each back end that this machine's architecture can run."""
+CC = shlex.split(os.environ.get("CC") or "cc")
+
+
+def _is_built(backend):
+    """Whether CC's target has this back end, with words no wider than its own."""
+    probe = f"""
+        #include "ecfast_platform.h"
+        #if ECFAST_WORD_BITS >= {backend.word_bits}
+        #undef ECFAST_WORD_BITS
+        #define ECFAST_WORD_BITS {backend.word_bits}
+        #if {backend.condition}
+        built
+        #endif
+        #endif
+    """
+    command = [*CC, "-E", "-P", f"-I{CORE / 'src'}", "-"]
+    return "built" in subprocess.check_output(command, input=probe, text=True).split()
+
+
+BACKENDS = {backend.name: backend for backend in _ALL_BACKENDS if _is_built(backend)}
+WORD_SIZES = sorted({backend.word_bits for backend in BACKENDS.values()})
+
+
+def family(curve):
+    return "binary" if _catalogue.require(curve).polynomial else "prime"
+
+
+def curves_of(backend, among=gen.BUILT_IN):
+    return [curve for curve in among if family(curve) in BACKENDS[backend].families]
+
+
+def fastest_backend(curve):
+    return next(backend for backend in BACKENDS if curves_of(backend, [curve]))
+
 
 FUNCTIONS = dict(
     re.findall(
@@ -40,19 +67,35 @@ TAKE_A_SCALAR = [
 SANITIZERS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
+def _compile_for_valgrind(command, output):
+    """Valgrind 3.19 dies on the short encoding of VMOVQ between registers, so pick the long."""
+    listing = subprocess.check_output(
+        [*(word for word in command if word != "-c"), "-S", "-o", "-"], text=True
+    )
+    listing = re.sub(r"\bvmovq\s+%xmm\d+, %xmm", r"{vex3} \g<0>", listing)
+    subprocess.run(
+        [*CC, "-c", "-x", "assembler", "-", "-o", output], input=listing, text=True, check=True
+    )
+
+
 class Build:
     """Builds in one folder with CC and CFLAGS, compiling nothing twice.
 
     The defaults are the flags that NSS and the Python package give the core.
     """
 
-    def __init__(self, folder, curves=gen.BUILT_IN):
-        self.folder = folder
-        self.curves = curves
+    def __init__(self, folder, curves=gen.BUILT_IN, *, plain_kernels=False):
+        """`plain_kernels` leaves the kernels uninstrumented, which saves most of a build's time."""
+        self._folder = folder
+        self._plain_kernels = plain_kernels
         generated = gen.write_core(folder / "generated", curves)
-        self._generated = [path for path in generated if path.suffix != ".h"]
+        endings = tuple(backend.identifier for backend in _ALL_BACKENDS)
+        self._kernels = [path for path in generated if path.stem.endswith(endings)]
+        self._data = [
+            path for path in generated if path.suffix == ".c" and path not in self._kernels
+        ]
         self._compiler = [
-            *shlex.split(os.environ.get("CC") or "cc"),
+            *CC,
             # Valgrind 3.19 cannot read the DWARF 5 that Clang writes.
             *("-std=c99", "-O2", "-fPIC", "-gdwarf-4", "-g1", "-Wall", "-Wshadow", "-Werror"),
             *shlex.split(os.environ.get("CFLAGS", "")),
@@ -62,8 +105,12 @@ class Build:
 
     def _make(self, name, *arguments):
         if arguments not in self._made:
-            output = self.folder / f"{abs(hash(arguments)):x}-{name}"
-            subprocess.run([*self._compiler, *arguments, "-o", output], check=True)
+            output = self._folder / f"{abs(hash(arguments)):x}-{name}"
+            command = [*self._compiler, *arguments]
+            if "_x86_64_" in name and arguments[-1].suffix == ".c":
+                _compile_for_valgrind(command, output)
+            else:
+                subprocess.run([*command, "-o", output], check=True)
             self._made[arguments] = output
         return self._made[arguments]
 
@@ -78,11 +125,11 @@ class Build:
     def core(self, word_bits, flags=(), *, ct_verif=False):
         """The core's object files. `ct_verif` only concerns the hand-written ones."""
         written = sorted((CORE / "src").glob("*.c"))
-        objects = self.compile(written, word_bits, (*flags, "-DCT_VERIF") if ct_verif else flags)
-        if set(SANITIZERS) <= set(flags):
-            # Kernels have one scope each, and would take twice as long to compile.
-            flags = (*flags, "-fno-sanitize-address-use-after-scope")
-        return objects + self.compile(self._generated, word_bits, flags)
+        return [
+            *self.compile(written, word_bits, (*flags, "-DCT_VERIF") if ct_verif else flags),
+            *self.compile(self._data, word_bits, flags),
+            *self.compile(self._kernels, word_bits, () if self._plain_kernels else flags),
+        ]
 
     def link(self, name, sources, word_bits, flags=(), link_flags=(), *, ct_verif=False):
         """A program or library made of the core, call.c and `sources`."""
@@ -93,4 +140,5 @@ class Build:
 
     def driver(self, backend, flags=(), link_flags=(), *, ct_verif=False):
         sources = [HERE / "driver.c", HERE / "planted.c"]
-        return self.link("driver", sources, BACKENDS[backend], flags, link_flags, ct_verif=ct_verif)
+        word_bits = BACKENDS[backend].word_bits
+        return self.link("driver", sources, word_bits, flags, link_flags, ct_verif=ct_verif)

@@ -14,15 +14,17 @@
     X(point_decompress, ON, AT(POINT), AT(COMPRESSED))                                             \
     X(point_negate, ON, AT(RESULT), AT(POINT))                                                     \
     X(point_add, ON, AT(RESULT), AT(POINT), AT(PEER))                                              \
-    X(mul_base, ON, AT(POINT), AT(KEY))                                                            \
-    X(mul, ON, AT(RESULT), AT(KEY), AT(PEER))                                                      \
+    X(mul_base, ON, AT(POINT), AT(KEY), AT(BLINDING))                                              \
+    X(mul, ON, AT(RESULT), AT(KEY), AT(PEER), AT(BLINDING))                                        \
     X(precompute, ON, c->tables, AT(PEER))                                                         \
-    X(mul_precomputed, ON, AT(RESULT), AT(KEY), c->tables)                                         \
+    X(mul_precomputed, ON, AT(RESULT), AT(KEY), c->tables, AT(BLINDING))                           \
     X(multiscalar_vartime, ON, AT(RESULT), c->scalars, c->points, c->terms, c->scratch)            \
     X(mul_double_vartime, ON, AT(RESULT), AT(NONCE), AT(KEY), AT(PEER))                            \
-    X(keygen, ON, AT(KEY), AT(POINT), AT(NONCE))                                                   \
-    X(ecdh, ON, AT(SECRET), AT(KEY), AT(PEER))                                                     \
-    X(ecdsa_sign, ON, AT(SIGNATURE), AT(KEY), AT(NONCE), AT(DIGEST), c->size[DIGEST])              \
+    X(keygen, ON, AT(KEY), AT(POINT), AT(NONCE), AT(BLINDING))                                     \
+    X(ecdh, ON, AT(SECRET), AT(KEY), AT(PEER), AT(BLINDING))                                       \
+    X(ecdh_cofactor, ON, AT(SECRET), AT(KEY), AT(PEER), AT(BLINDING))                              \
+    X(ecdsa_sign, ON, AT(SIGNATURE), AT(KEY), AT(NONCE), AT(DIGEST), c->size[DIGEST],              \
+      AT(BLINDING))                                                                                \
     X(ecdsa_verify_vartime, ON, AT(SIGNATURE), AT(POINT), AT(DIGEST), c->size[DIGEST])
 
 #define DEFINE(name, ...)                                                                          \
@@ -50,9 +52,16 @@ slot_size(const ecfast_curve *curve, const operands *values, int slot)
     size_t field = ecfast_field_bytes(curve);
     size_t order = ecfast_order_bytes(curve);
     const size_t sizes[SLOTS] = {
-        [KEY] = order,           [NONCE] = order,    [DIGEST] = values->digest_length,
-        [POINT] = 2 * field,     [PEER] = 2 * field, [COMPRESSED] = field + 1,
-        [SIGNATURE] = 2 * order, [SECRET] = field,   [RESULT] = 2 * field,
+        [KEY] = order,
+        [NONCE] = order,
+        [BLINDING] = ecfast_blinding_bytes(curve),
+        [DIGEST] = values->digest_length,
+        [POINT] = 2 * field,
+        [PEER] = 2 * field,
+        [COMPRESSED] = field + 1,
+        [SIGNATURE] = 2 * order,
+        [SECRET] = field,
+        [RESULT] = 2 * field,
     };
     return sizes[slot];
 }
@@ -131,6 +140,14 @@ call_load(const call *self, const operands *values)
 }
 
 void
+call_store(const call *self, operands *values)
+{
+    for (int slot = 0; slot < SLOTS; slot++) {
+        memcpy(values->slot[slot], self->at[slot], self->size[slot]);
+    }
+}
+
+void
 call_close(const call *self)
 {
     for (int slot = 0; slot < SLOTS; slot++) {
@@ -154,8 +171,8 @@ call_once(const char *curve, const char *backend, const char *function, operands
         /* A call that fails writes nothing. */
         REQUIRE(status == ECFAST_OK ||
                 memcmp(values->slot[slot], self.at[slot], self.size[slot]) == 0);
-        memcpy(values->slot[slot], self.at[slot], self.size[slot]);
     }
+    call_store(&self, values);
     call_close(&self);
     return status;
 }

@@ -22,7 +22,7 @@ require(int holds, const char *condition, const char *file, int line)
 }
 
 /* A function reads some of these and writes others; call.c says which. */
-enum { KEY, NONCE, DIGEST, POINT, PEER, COMPRESSED, SIGNATURE, SECRET, RESULT, SLOTS };
+enum { KEY, NONCE, BLINDING, DIGEST, POINT, PEER, COMPRESSED, SIGNATURE, SECRET, RESULT, SLOTS };
 
 typedef struct {
     uint8_t slot[SLOTS][2 * ECFAST_MAX_BYTES];
@@ -62,6 +62,7 @@ call call_open(const ecfast_curve *curve, const char *backend, const char *funct
 /* Copies the operands in. For mul_precomputed it also makes the tables of PEER, which can fail. */
 ecfast_status call_load(const call *self, const operands *values);
 
+void call_store(const call *self, operands *values);
 void call_close(const call *self);
 
 /* Calls a function on `values`, in place. It takes names, as each word size has its own curves. */

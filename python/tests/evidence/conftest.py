@@ -7,7 +7,7 @@ from evidence.build import BACKENDS, Build
 
 @pytest.fixture(scope="session")
 def build(tmp_path_factory):
-    return Build(tmp_path_factory.mktemp("evidence"))
+    return Build(tmp_path_factory.mktemp("evidence"), plain_kernels=True)
 
 
 @pytest.fixture(params=BACKENDS)

@@ -16,7 +16,7 @@
 #include "ecfast_number.h"
 #include "planted.h"
 
-enum { MAX_SAMPLES = 6, STACK_SIZE = 1 << 18, PAINT = 0xa5 };
+enum { MAX_SAMPLES = 6, MAX_STEPS = 1024, STACK_SIZE = 1 << 18, PAINT = 0xa5 };
 
 static operands samples[MAX_SAMPLES];
 static size_t sample_count;
@@ -53,11 +53,12 @@ make_sample(const ecfast_curve *curve, operands *values, size_t sample)
 {
     const char *name = ecfast_curve_name(curve);
     const char *fastest = curve->backends->name;
-    uint64_t seed = 4 * sample;
+    uint64_t seed = 5 * sample;
 
     values->digest_length = 64;
     values->terms = 3;
     fill(values->slot[DIGEST], values->digest_length, seed);
+    fill(values->slot[BLINDING], ecfast_blinding_bytes(curve), seed + 4);
     make_scalar(curve, values->slot[KEY], 0, seed + 1);
     REQUIRE(call_once(name, fastest, "mul_base", values) == ECFAST_OK);
     memcpy(values->slot[PEER], values->slot[POINT], sizeof(values->slot[PEER]));
@@ -181,8 +182,81 @@ check_stack(const call *subject)
     printf(" %zu %zu", differences, STACK_SIZE - untouched);
 }
 
+/* The low word of the accumulator's first coordinate, after each addition or ladder step. */
+typedef struct {
+    ecfast_word after[MAX_STEPS];
+    size_t count;
+} steps;
+
+static ecfast_backend unwatched;
+static steps seen;
+
 static void
-check(const char *name, const call *subject)
+note_step(const ecfast_word *state)
+{
+    ecfast_number x;
+    unwatched.reduce(x, state);
+    REQUIRE(seen.count < MAX_STEPS);
+    seen.after[seen.count++] = x[0];
+}
+
+static void
+watched_add(ecfast_word *state, const ecfast_word *argument)
+{
+    unwatched.point_add(state, argument);
+    note_step(state);
+}
+
+static void
+watched_ladder_step(ecfast_word *state, const ecfast_word *argument)
+{
+    unwatched.ladder_step(state, argument);
+    note_step(state);
+}
+
+/* Runs on the first sample, with the slots from `first` to `last` taken from the second. */
+static steps
+watch(const call *subject, int first, int last, operands *result)
+{
+    call_load(subject, &samples[0]);
+    for (int slot = first; slot <= last; slot++) {
+        memcpy(subject->at[slot], samples[1].slot[slot], subject->size[slot]);
+    }
+    seen.count = 0;
+    REQUIRE(subject->run(subject) == ECFAST_OK);
+    call_store(subject, result);
+    memset(result->slot[BLINDING], 0, sizeof(result->slot[BLINDING]));
+    return seen;
+}
+
+/* Prints how many steps change with the scalar, and how many of those change with the blinding. */
+static void
+check_blinding(call *subject)
+{
+    ecfast_backend *backend = own_backend(subject);
+    unwatched = *backend;
+    backend->point_add = watched_add;
+    backend->ladder_step = watched_ladder_step;
+
+    operands results[3] = { 0 };
+    steps base = watch(subject, SLOTS, 0, &results[0]);
+    steps other_blinding = watch(subject, BLINDING, BLINDING, &results[1]);
+    steps other_scalar = watch(subject, KEY, NONCE, &results[2]);
+    REQUIRE(memcmp(results[0].slot, results[1].slot, sizeof(results[0].slot)) == 0);
+
+    size_t secret = 0;
+    size_t blinded = 0;
+    for (size_t i = 0; i < base.count; i++) {
+        if (base.after[i] != other_scalar.after[i]) {
+            secret++;
+            blinded += base.after[i] != other_blinding.after[i];
+        }
+    }
+    printf(" %zu %zu", secret, blinded);
+}
+
+static void
+check(const char *name, call *subject)
 {
     if (strcmp(name, "calls") == 0) {
         check_calls(subject);
@@ -190,6 +264,8 @@ check(const char *name, const call *subject)
         check_taint(subject);
     } else if (strcmp(name, "trace") == 0) {
         check_trace(subject);
+    } else if (strcmp(name, "blinding") == 0) {
+        check_blinding(subject);
     } else {
         REQUIRE(strcmp(name, "stack") == 0);
         check_stack(subject);

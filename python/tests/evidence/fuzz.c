@@ -77,10 +77,13 @@ take_compressed(trial *t)
 }
 
 static void
-take_key_nonce_and_digest(trial *t)
+take_signing_inputs(trial *t)
 {
     take_number(t, t->values.slot[KEY], &t->curve->order);
     take_number(t, t->values.slot[NONCE], &t->curve->order);
+    if (ecfast_blinding_bytes(t->curve) > 0) {
+        take_number(t, t->values.slot[BLINDING], &t->curve->field);
+    }
     t->values.digest_length = take_byte(t) % sizeof(t->values.slot[DIGEST]);
     for (size_t i = 0; i < t->values.digest_length; i++) {
         t->values.slot[DIGEST][i] = take_byte(t);
@@ -156,7 +159,7 @@ fuzz_signature(trial *t)
     uint8_t *r = t->values.slot[SIGNATURE];
     uint8_t *s = r + t->order_bytes;
 
-    take_key_nonce_and_digest(t);
+    take_signing_inputs(t);
     if (run(t, "mul_base") != ECFAST_OK || run(t, "ecdsa_sign") != ECFAST_OK) {
         return;
     }
@@ -209,7 +212,7 @@ fuzz_backends(trial *t)
 
     /* A step that fails leaves zeros or older values behind, and those are inputs too. */
     t->backend = 0;
-    take_key_nonce_and_digest(t);
+    take_signing_inputs(t);
     run(t, "mul_base");
     run(t, "ecdsa_sign");
     memcpy(t->values.slot[PEER], t->values.slot[POINT], 2 * t->field_bytes);

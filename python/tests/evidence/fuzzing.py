@@ -7,7 +7,7 @@ import random
 from evidence.build import HERE
 
 TARGETS = ("point", "signature", "backends")
-INPUT_BYTES = 640
+INPUT_BYTES = 768
 
 
 def environment(build, target, flags):

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#include "ecfast_point.h"
+
+static ecfast_curve own_curve;
 static ecfast_context honest;
 static const uint8_t *past_the_key;
 static volatile ecfast_word sink;
@@ -43,30 +46,41 @@ mul_with_overrun(ecfast_word *x, const ecfast_word *y)
     honest.backend->mul(x, y);
 }
 
+ecfast_backend *
+own_backend(call *target)
+{
+    static ecfast_backend backend;
+    backend = *ecfast_context_for(target->curve, target->cpu).backend;
+    own_curve = *target->curve;
+    own_curve.backends = &backend;
+    target->curve = &own_curve;
+    return &backend;
+}
+
 void
 plant(call *target, const char *fault)
 {
-    static ecfast_curve curve;
-    static ecfast_backend backend;
+    static ecfast_family family;
     if (strcmp(fault, "none") == 0) {
         return;
     }
     honest = ecfast_context_for(target->curve, target->cpu);
     past_the_key = target->at[KEY] + target->size[KEY];
-    backend = *honest.backend;
-    curve = *target->curve;
-    curve.backends = &backend;
-    target->curve = &curve;
+    ecfast_backend *backend = own_backend(target);
 
     if (strcmp(fault, "branch") == 0) {
-        backend.mul = mul_with_branch;
+        backend->mul = mul_with_branch;
     } else if (strcmp(fault, "address") == 0) {
-        backend.lookup = lookup_by_address;
+        backend->lookup = lookup_by_address;
     } else if (strcmp(fault, "deep") == 0) {
-        backend.mul = mul_with_deep_copy;
+        backend->mul = mul_with_deep_copy;
+    } else if (strcmp(fault, "plain") == 0) {
+        family = *own_curve.family;
+        family.blinded = false;
+        own_curve.family = &family;
     } else {
         REQUIRE(strcmp(fault, "overrun") == 0);
-        backend.mul = mul_with_overrun;
+        backend->mul = mul_with_overrun;
     }
 }
 

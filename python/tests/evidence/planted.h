@@ -8,14 +8,18 @@
 #include "call.h"
 
 /*
- * Points the call at a copy of its curve whose back end has a fault:
+ * Points the call at a copy of its curve that has a fault:
  *
  *   "branch"   field multiplication branches on a bit of its operand
  *   "address"  a table lookup reads only the entry that it wants
  *   "deep"     field multiplication copies its operand to below the stack that gets wiped
  *   "overrun"  field multiplication reads a byte past the caller's key
+ *   "plain"    multiplication ignores the blinding
  *   "none"     leaves the call as it is
  */
 void plant(call *target, const char *fault);
+
+/* Points the call at such a copy, with no fault yet, and returns its back end. */
+ecfast_backend *own_backend(call *target);
 
 #endif

@@ -9,12 +9,10 @@ import subprocess
 
 import pytest
 
-from evidence.build import BACKENDS, HERE
+from evidence.build import HERE, WORD_SIZES
 
 # Anything else could be a routine of the compiler's that divides, or that shifts with a branch.
 ALLOWED_IMPORTS = {"memcpy", "memset", "__stack_chk_fail", "_GLOBAL_OFFSET_TABLE_"}
-
-word_sizes = pytest.mark.parametrize("word_bits", sorted(set(BACKENDS.values())))
 
 
 def divisions(objects):
@@ -32,13 +30,13 @@ def imports(objects):
     return symbols("--undefined-only") - symbols("--defined-only") - ALLOWED_IMPORTS
 
 
-@word_sizes
+@pytest.mark.parametrize("word_bits", WORD_SIZES)
 def test_core_has_no_division_and_calls_no_library_arithmetic(build, word_bits):
     assert divisions(build.core(word_bits)) == []
     assert imports(build.core(word_bits)) == set()
 
 
 def test_planted_divisions_are_flagged(build):
-    planted = build.compile([HERE / "planted.c"], max(BACKENDS.values()))
+    planted = build.compile([HERE / "planted.c"], WORD_SIZES[-1])
     assert {function for function, _ in divisions(planted)} == {"planted_divisions"}
     assert [name for name in imports(planted) if "div" in name]

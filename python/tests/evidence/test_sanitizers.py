@@ -6,19 +6,21 @@ import subprocess
 import pytest
 
 from evidence import fuzzing
-from evidence.build import FUNCTIONS, HERE, SANITIZERS
+from evidence.build import FUNCTIONS, HERE, SANITIZERS, curves_of
 from evidence.driver import ALL_SAMPLES, drive
 
 
 def test_every_function_is_clean(build, backend):
-    results = drive([build.driver(backend, SANITIZERS)], "calls", backend, build.curves, FUNCTIONS)
+    results = drive(
+        [build.driver(backend, SANITIZERS)], "calls", backend, curves_of(backend), FUNCTIONS
+    )
     assert all(calls == ALL_SAMPLES for (calls,) in results.values())
 
 
 def test_planted_overrun_of_one_byte_is_flagged(build, backend, capfd):
     driver = build.driver(backend, SANITIZERS)
     with pytest.raises(subprocess.CalledProcessError):
-        drive([driver], "calls", backend, build.curves[:1], ["ecdh"], "overrun")
+        drive([driver], "calls", backend, curves_of(backend)[:1], ["ecdh"], "overrun")
     assert "heap-buffer-overflow" in capfd.readouterr().err
 
 

@@ -3,7 +3,7 @@
 
 import pytest
 
-from evidence.build import CONSTANT_TIME, TAKE_A_SCALAR
+from evidence.build import CONSTANT_TIME, TAKE_A_SCALAR, curves_of
 from evidence.driver import drive
 
 
@@ -15,7 +15,7 @@ def leaks(build, backend, curves, functions, fault="none"):
 
 
 def test_no_branch_or_address_depends_on_an_operand(build, backend):
-    assert leaks(build, backend, build.curves, CONSTANT_TIME) == []
+    assert leaks(build, backend, curves_of(backend), CONSTANT_TIME) == []
 
 
 @pytest.mark.parametrize(
@@ -24,5 +24,5 @@ def test_no_branch_or_address_depends_on_an_operand(build, backend):
 def test_planted_leak_is_flagged_in_every_function_that_reaches_it(
     build, backend, fault, functions
 ):
-    flagged = leaks(build, backend, build.curves[:1], functions, fault)
+    flagged = leaks(build, backend, curves_of(backend)[:1], functions, fault)
     assert set(functions) - {function for _, function in flagged} == {"scalar_check"}

@@ -1,22 +1,23 @@
 # SPDX-License-Identifier: MPL-2.0
 """Different secrets give the very same instruction and data addresses.
 
-Tracing is slow, so this takes the smallest curve with an endomorphism, whose multiplication runs
-the most hand-written code.
+Tracing is slow, so this takes the fastest back end and the smallest curve of each method.
 """
 
 import pytest
 
-from evidence.build import BACKENDS
+from evidence.build import fastest_backend
 from evidence.traces import distinct, record
 
-CURVE = "secp160k1"
-FASTEST = next(iter(BACKENDS))
+GLV, FROBENIUS, LADDER = "secp160k1", "sect163k1", "sect163r2"
 
 
-@pytest.mark.parametrize("function", ["ecdh", "ecdsa_sign"])
-def test_traces_are_identical(build, backend, function):
-    assert distinct(record(build, backend, CURVE, function)) == (1, 1)
+@pytest.mark.parametrize(
+    ("curve", "function"),
+    [(GLV, "ecdh"), (GLV, "ecdsa_sign"), (FROBENIUS, "ecdh"), (LADDER, "ecdh")],
+)
+def test_traces_are_identical(build, curve, function):
+    assert distinct(record(build, fastest_backend(curve), curve, function)) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -28,4 +29,6 @@ def test_traces_are_identical(build, backend, function):
     ],
 )
 def test_leak_shows(build, function, fault, expected):
-    assert distinct(record(build, FASTEST, CURVE, function, fault, samples=2)) == expected
+    assert (
+        distinct(record(build, fastest_backend(GLV), GLV, function, fault, samples=2)) == expected
+    )

@@ -10,7 +10,7 @@ from evidence.driver import drive
 
 
 def record(build, backend, curve, function, fault="none", samples=4):
-    """One trace for each set of secrets, from the core exactly as it ships.
+    """One trace for each set of secrets, from a core that has no marks for Valgrind.
 
     A trace is text with a line "KIND ADDRESS,SIZE" for each event. The kind is I for an
     instruction, or L, S or M for a load, a store or both.
