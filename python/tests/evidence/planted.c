@@ -34,7 +34,7 @@ mul_with_deep_copy(ecfast_word *x, const ecfast_word *y)
 {
     /* The size is hidden from the compiler, which would otherwise keep only the word in use. */
     volatile ecfast_word frame[word_barrier(40960 / sizeof(ecfast_word))];
-    frame[0] = x[0];
+    frame[0] = x[0] ^ y[0];
     honest.backend->mul(x, y);
     sink = frame[0];
 }
