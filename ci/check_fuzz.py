@@ -2,7 +2,6 @@
 """Runs the libFuzzer targets, with ASan and UBSan, on every curve and back end."""
 
 import argparse
-import os
 import re
 import shutil
 import subprocess
@@ -46,9 +45,8 @@ def main() -> int:
         parser.error("--seconds must be at least 1")
     if not shutil.which(options.compiler):
         parser.error(f"cannot find the compiler {options.compiler!r}")
-    os.environ["CC"] = options.compiler
     with tempfile.TemporaryDirectory() as folder:
-        build = Build(Path(folder))
+        build = Build(Path(folder), cc=[options.compiler])
         results = [fuzz(build, target, options.seconds) for target in options.targets]
     return 0 if all(results) else 1
 

@@ -67,14 +67,14 @@ TAKE_A_SCALAR = [
 SANITIZERS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
-def _compile_for_valgrind(command, output):
+def _compile_for_valgrind(cc, command, output):
     """Valgrind 3.19 dies on the short encoding of VMOVQ between registers, so pick the long."""
     listing = subprocess.check_output(
         [*(word for word in command if word != "-c"), "-S", "-o", "-"], text=True
     )
     listing = re.sub(r"\bvmovq\s+%xmm\d+, %xmm", r"{vex3} \g<0>", listing)
     subprocess.run(
-        [*CC, "-c", "-x", "assembler", "-", "-o", output], input=listing, text=True, check=True
+        [*cc, "-c", "-x", "assembler", "-", "-o", output], input=listing, text=True, check=True
     )
 
 
@@ -84,9 +84,10 @@ class Build:
     The defaults are the flags that NSS and the Python package give the core.
     """
 
-    def __init__(self, folder, curves=gen.BUILT_IN, *, plain_kernels=False):
+    def __init__(self, folder, curves=gen.BUILT_IN, *, cc=CC, plain_kernels=False):
         """`plain_kernels` leaves the kernels uninstrumented, which saves most of a build's time."""
         self._folder = folder
+        self._cc = cc
         self._plain_kernels = plain_kernels
         generated = gen.write_core(folder / "generated", curves)
         endings = tuple(backend.identifier for backend in _ALL_BACKENDS)
@@ -95,7 +96,7 @@ class Build:
             path for path in generated if path.suffix == ".c" and path not in self._kernels
         ]
         self._compiler = [
-            *CC,
+            *cc,
             # Valgrind 3.19 cannot read the DWARF 5 that Clang writes.
             *("-std=c99", "-O2", "-fPIC", "-gdwarf-4", "-g1", "-Wall", "-Wshadow", "-Werror"),
             *shlex.split(os.environ.get("CFLAGS", "")),
@@ -108,7 +109,7 @@ class Build:
             output = self._folder / f"{abs(hash(arguments)):x}-{name}"
             command = [*self._compiler, *arguments]
             if "_x86_64_" in name and arguments[-1].suffix == ".c":
-                _compile_for_valgrind(command, output)
+                _compile_for_valgrind(self._cc, command, output)
             else:
                 subprocess.run([*command, "-o", output], check=True)
             self._made[arguments] = output
