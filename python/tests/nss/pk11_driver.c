@@ -79,6 +79,20 @@ derive(CK_MECHANISM_TYPE mechanism, SECKEYPrivateKey *key, SECKEYPublicKey *peer
     return secret && PK11_ExtractKeyValue(secret) == SECSuccess ? PK11_GetKeyData(secret) : NULL;
 }
 
+/* Whether a token lists every mechanism for both kinds of field, at this size. */
+static PRBool
+advertised(unsigned int bits)
+{
+    static const CK_MECHANISM_TYPE mechanisms[] = { CKM_EC_KEY_PAIR_GEN, CKM_ECDSA,
+                                                    CKM_ECDH1_DERIVE, CKM_ECDH1_COFACTOR_DERIVE };
+    for (size_t i = 0; i < PR_ARRAY_SIZE(mechanisms); i++) {
+        if (!PK11_GetBestSlotWithAttributes(mechanisms[i], CKF_EC_F_P | CKF_EC_F_2M, bits, NULL)) {
+            return PR_FALSE;
+        }
+    }
+    return PR_TRUE;
+}
+
 /* As the signature on a certificate, a CRL or an OCSP response is checked. */
 static SECStatus
 verify_signed(PLArenaPool *arena, SECKEYPublicKey *key, SECOidTag algorithm, const SECItem *data,
@@ -137,8 +151,8 @@ call(PLArenaPool *arena, const char *operation, SECItem *in)
         report_item(derive(CKM_ECDH1_DERIVE, private_key(&in[0]), public_key(&in[1])));
     } else if (strcmp(operation, "cofactor_derive") == 0) {
         report_item(derive(CKM_ECDH1_COFACTOR_DERIVE, private_key(&in[0]), public_key(&in[1])));
-    } else if (strcmp(operation, "lists_cofactor_derive") == 0) {
-        report(PK11_TokenExists(CKM_ECDH1_COFACTOR_DERIVE) ? SECSuccess : SECFailure, NULL);
+    } else if (strcmp(operation, "advertised") == 0) {
+        report(advertised(160) && advertised(571) ? SECSuccess : SECFailure, NULL);
     } else if (strcmp(operation, "import") == 0) {
         CK_OBJECT_HANDLE key =
             PK11_ImportPublicKey(PK11_GetInternalSlot(), public_key(&in[0]), PR_FALSE);

@@ -72,8 +72,9 @@ def test_both_derive_the_same_plain_and_cofactor_secrets(pk11, patched, curve, p
         assert [answer.output for answer in pk11.ask(patched, calls)] == [secret, secret]
 
 
-def test_softoken_lists_the_cofactor_mechanism(pk11, patched):
-    assert pk11.ask(patched, [("lists_cofactor_derive",)]) == [SUCCESS]
+def test_softoken_advertises_binary_fields_every_size_and_the_cofactor(pk11, patched, stock):
+    assert pk11.ask(patched, [("advertised",)]) == [SUCCESS]
+    assert pk11.ask(stock, [("advertised",)]) != [SUCCESS]
 
 
 @pytest.mark.parametrize("curve", nss.ADDED_CURVES)
