@@ -21,7 +21,7 @@ def main() -> int:
 
     build = nss.build(targets=(), ct_verif=True)
     # Valgrind hides ADX and dies on some AVX encodings. The tests cover those back ends.
-    os.environ["NSS_DISABLE_AVX2"] = "1"
+    os.environ["NSS_DISABLE_AVX2"] = os.environ["NSS_DISABLE_ARM_NEON"] = "1"
     cases = [(curve, operation, False) for curve in curves for operation in OPERATIONS]
     cases += [(curves[0], operation, True) for operation in OPERATIONS]
     failed = False

@@ -40,9 +40,14 @@ ecfast_nss_curve(ECCurveName name)
 ecfast_cpu
 ecfast_nss_cpu(void)
 {
+#ifdef __aarch64__
+    return (arm_neon_support() ? ECFAST_CPU_NEON : 0) |
+           (arm_pmull_support() ? ECFAST_CPU_CLMUL : 0);
+#else
     /* blinit.c has no test for BMI2 alone, but its test for AVX2 requires BMI2. */
     return (adx_support() ? ECFAST_CPU_ADX : 0) | (clmul_support() ? ECFAST_CPU_CLMUL : 0) |
            (avx2_support() ? ECFAST_CPU_AVX2 | ECFAST_CPU_BMI2 : 0);
+#endif
 }
 
 const char *

@@ -24,6 +24,13 @@
 #define ECFAST_X86_64 0
 #endif
 
+#if defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__ELF__) && ECFAST_WORD_BITS == 64 && \
+    !defined(ECFAST_NO_ASM)
+#define ECFAST_AARCH64 1
+#else
+#define ECFAST_AARCH64 0
+#endif
+
 #ifdef __ASSEMBLER__
 
 /* Without these notes, one assembly file would weaken the whole library's protections. */
@@ -33,6 +40,20 @@
 #ifdef __ELF__
 /* clang-format off */
 .pushsection .note.GNU-stack, "", %progbits
+.popsection
+/* clang-format on */
+#endif
+#if defined(__ELF__) &&                                                                            \
+    (defined(__ARM_FEATURE_BTI_DEFAULT) || defined(__ARM_FEATURE_PAC_DEFAULT)) &&                  \
+    defined(__aarch64__)
+                                       /* BTI and PAC both hold: each function has a landing pad,
+                                          and none stores its return address. */
+                                       /* clang-format off */
+.pushsection .note.gnu.property, "a"
+.balign 8
+.long 4, 16, 5
+.asciz "GNU"
+.long 0xc0000000, 4, 3, 0
 .popsection
 /* clang-format on */
 #endif

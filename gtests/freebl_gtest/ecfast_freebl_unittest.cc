@@ -121,6 +121,11 @@ TEST_P(EcfastFreeblTest, UsesTheBackEndThatFreeblsCpuFlagsAllow)
         EXPECT_EQ(IsBinary() ? "x86_64-clmul" : "x86_64-adx", backend);
         return;
     }
+#elif defined(__aarch64__)
+    if (arm_neon_support() && (!IsBinary() || arm_pmull_support())) {
+        EXPECT_EQ(IsBinary() ? "aarch64-pmull" : "aarch64", backend);
+        return;
+    }
 #endif
     EXPECT_EQ(0U, backend.find("portable"));
 }

@@ -40,6 +40,18 @@ ecfast_host_cpu(void)
            ((basic & bit_PCLMUL) ? ECFAST_CPU_CLMUL : 0);
 }
 
+#elif defined(__aarch64__) && defined(__linux__)
+
+#include <sys/auxv.h>
+
+ecfast_cpu
+ecfast_host_cpu(void)
+{
+    unsigned long features = getauxval(AT_HWCAP);
+    return ((features & HWCAP_ASIMD) ? ECFAST_CPU_NEON : 0) |
+           ((features & HWCAP_PMULL) ? ECFAST_CPU_CLMUL : 0);
+}
+
 #else
 
 ecfast_cpu

@@ -76,7 +76,7 @@ class Curve(Immutable):
 
     @property
     def backend(self) -> str:
-        """The code in use: "x86_64-adx", "x86_64-clmul", "portable64" or "portable32"."""
+        """The name of the code in use, such as "x86_64-adx" or "portable64"."""
         return self._core.backend
 
     def point(self, x: SupportsIndex, y: SupportsIndex) -> Point:

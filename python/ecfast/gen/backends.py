@@ -4,6 +4,7 @@
 from functools import partial
 
 from .binary.emit import emit_vectors
+from .emit_aarch64 import emit_aarch64
 from .emit_c import emit_c
 from .emit_x86 import emit_x86
 from .unit import Backend
@@ -30,6 +31,7 @@ BACKENDS = (
         suffix=".S",
         tuned=True,
         emitters={"prime": emit_x86},
+        own_lookup=True,
     ),
     Backend(
         name="x86_64-clmul",
@@ -39,6 +41,25 @@ BACKENDS = (
         suffix=".c",
         tuned=True,
         emitters={"binary": partial(emit_vectors, "ecfast_vector_x86.h")},
+        own_lookup=True,
+    ),
+    Backend(
+        name="aarch64",
+        word_bits=64,
+        condition="ECFAST_AARCH64",
+        needs="ECFAST_CPU_NEON",
+        suffix=".S",
+        tuned=True,
+        emitters={"prime": emit_aarch64},
+    ),
+    Backend(
+        name="aarch64-pmull",
+        word_bits=64,
+        condition="ECFAST_AARCH64",
+        needs="ECFAST_CPU_NEON | ECFAST_CPU_CLMUL",
+        suffix=".c",
+        tuned=True,
+        emitters={"binary": partial(emit_vectors, "ecfast_vector_aarch64.h")},
     ),
     *PORTABLE.values(),
 )

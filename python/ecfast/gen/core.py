@@ -34,7 +34,7 @@ def plan_units(curves: Sequence[Curve]) -> dict[Curve, list[tuple[Unit, Unit]]]:
     def unit(
         stem: str, backend: Backend, field: Field | BinaryField, routines: tuple[Routine, ...]
     ) -> Unit:
-        with_lookup = backend.tuned and routines != ORDER_OPERATIONS
+        with_lookup = backend.own_lookup and routines != ORDER_OPERATIONS
         new = Unit(identifier(stem), backend, field, routines, with_lookup)
         return shared.setdefault((backend, field, routines), new)
 

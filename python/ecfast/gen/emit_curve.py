@@ -39,13 +39,13 @@ def emit_curve(curve: Curve, units: Sequence[tuple[Unit, Unit]]) -> str:
         }
         body += ["", f"#if {backend.condition}"]
         body += [f"ECFAST_HIDDEN ecfast_routine {symbol};" for symbol in members.values()]
-        members["lookup"] = f"{pair[0].prefix}_lookup" if backend.tuned else "lookup"
-        if backend.tuned:
-            body.append(f"ECFAST_HIDDEN ecfast_lookup {members['lookup']};")
+        lookup = f"{pair[0].prefix}_lookup"
+        if backend.own_lookup:
+            body.append(f"ECFAST_HIDDEN ecfast_lookup {lookup};")
         else:
-            body.append(f"ECFAST_DEFINE_LOOKUP(lookup, {2 * pair[0].field.words})")
+            body.append(f"ECFAST_DEFINE_LOOKUP({lookup}, {2 * pair[0].field.words})")
         body.append("#endif")
-        members = {"name": f'"{backend.name}"', "needs": backend.needs, **members}
+        members = {"name": f'"{backend.name}"', "needs": backend.needs, "lookup": lookup, **members}
         backends += [f"#if {backend.condition}", "    {", *_members(members, 8), "    },", "#endif"]
     body += ["", "static const ecfast_backend backends[] = {", *backends, "};", ""]
     for word_bits in WORD_SIZES:

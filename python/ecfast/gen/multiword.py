@@ -12,8 +12,9 @@ from typing import Literal
 
 from .ir import Program, Var, Word, largest
 
-# How a target best adds a row of products: on two carry flags at once, or by x*y + u + v.
-RowStyle = Literal["two-chains", "muladd"]
+# How a target best adds a row of products: on two carry flags at once, on one flag in two passes,
+# or by x*y + u + v.
+RowStyle = Literal["two-chains", "one-chain", "muladd"]
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,8 @@ class Multiword:
         sparse = all(below in (0, 1) or factor == 0 for below, factor in pairs)
 
         program = self.program
+        if self.row_style == "one-chain" and not sparse:
+            return self.number(self._add_halves(words, x, y, offset), limit)
         high: Word = 0
         high_carry: Word = 0
         carry: Word = 0
@@ -153,6 +156,19 @@ class Multiword:
             words[i], carry = program.add(words[i], low, carry)
         return self.number(words, limit)
 
+    def _add_halves(self, words: list[Word], x: Word, y: Sequence[Word], offset: int) -> list[Word]:
+        """Adds the low halves of a row's products in one pass, and the high halves in another."""
+        highs: list[Word] = [0]
+        carry: Word = 0
+        for i, factor in zip(range(offset, len(words)), [*y, *[0] * len(words)], strict=False):
+            low, high = self.program.mul(x, factor)
+            words[i], carry = self.program.add(words[i], low, carry)
+            highs.append(high)
+        carry = 0
+        for i, high in zip(range(offset, len(words)), highs, strict=False):
+            words[i], carry = self.program.add(words[i], high, carry)
+        return words
+
     def add_product(self, total: Number, x: Number, y: Number) -> Number:
         """total + x * y, with one row for each word of x."""
         limit = total.max + x.max * y.max
@@ -168,6 +184,13 @@ class Multiword:
         cross = ZERO
         for i in range(len(x) - 1):
             cross = self.add_row(cross, x.word(i), x.words[i + 1 :], 2 * i + 1)
+        if self.row_style == "one-chain":
+            diagonal = [half for word in x.words for half in self.program.mul(word, word)]
+            doubled_words, _ = self.add_words(cross, cross, count := self.length(x.max**2))
+            total_words, _ = self.add_words(
+                self.wrapped(doubled_words), self.wrapped(diagonal), count
+            )
+            return self.number(total_words, x.max**2)
         words: list[Word] = []
         double_carry: Word = 0
         carry: Word = 0

@@ -18,8 +18,9 @@ class Backend:
     condition: str  # for the preprocessor: when this back end is built
     needs: str  # the ecfast_cpu bits that it runs on
     suffix: str
-    tuned: bool  # for one kind of CPU: it has its own lookup, and favours speed over size
+    tuned: bool  # for one kind of CPU: it favours speed over size
     emitters: dict[str, Callable[["Unit"], str]]  # for "prime" fields, "binary" ones, or both
+    own_lookup: bool = False
 
     @property
     def families(self) -> tuple[str, ...]:

@@ -1,27 +1,11 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Turns a kernel into x86-64 instructions: assigns carry flags and allocates registers.
+"""Turns a kernel into x86-64 instructions. Inputs stay in memory, and are read at each use."""
 
-Operations keep their order. Inputs stay in memory and are read where they are used. When registers
-run out, the value whose next use is furthest away goes to a slot at the bottom of the stack frame.
-"""
-
-from collections import defaultdict, deque
-from dataclasses import dataclass, field
-
+from .allocation import Allocator, Listing
 from .ir import Op, Var, Word
 
 CALLER_SAVED = ("rax", "rcx", "r8", "r9", "r10", "r11")
 CALLEE_SAVED = ("rbx", "rbp", "r12", "r13", "r14", "r15")
-
-
-@dataclass
-class Listing:
-    """The body of an assembler macro whose parameters are `out` and the kernel's inputs."""
-
-    lines: list[str] = field(default_factory=list)
-    registers: set[str] = field(default_factory=set)
-    constants: set[int] = field(default_factory=set)
-    spill_bytes: int = 0
 
 
 def constant_label(value: int) -> str:
@@ -29,10 +13,7 @@ def constant_label(value: int) -> str:
 
 
 def compile_kernel(ops: list[Op], params: str) -> Listing:
-    allocator = _Allocator(ops, params)
-    for position, op in enumerate(ops):
-        allocator.compile(position, op)
-    return allocator.listing
+    return _X86(ops, params).compile()
 
 
 def _interleaved_chains(ops: list[Op]) -> tuple[dict[int, str], set[int]]:
@@ -69,44 +50,20 @@ def _interleaved_chains(ops: list[Op]) -> tuple[dict[int, str], set[int]]:
     return instructions, clears
 
 
-class _Allocator:
+class _X86(Allocator):
     def __init__(self, ops: list[Op], params: str) -> None:
-        self.params = params
-        self.listing = Listing()
+        super().__init__(ops, params, CALLER_SAVED + CALLEE_SAVED)
         self.interleaved, self.clears = _interleaved_chains(ops)
         self.last_mul = max((i for i, op in enumerate(ops) if op.code == "mul"), default=-1)
-        self.uses: dict[Word, deque[int]] = defaultdict(deque)
-        for position, op in enumerate(ops):
-            for var in {arg for arg in op.args if isinstance(arg, Var)}:
-                self.uses[var].append(position)
-        self.pool = [*CALLER_SAVED, *CALLEE_SAVED]
-        self.register_of: dict[Word, str] = {}
-        self.memory_of: dict[Word, str] = {}
-        self.slots: dict[int, Word] = {}
         self.in_rdx: Word | None = None  # a copy, for mulx
-        self.pinned: set[str] = set()  # the current operation's registers
 
-    def compile(self, position: int, op: Op) -> None:
+    def select_instruction(self, position: int, op: Op) -> list[str]:
         if position == self.last_mul + 1:
             self.pool.insert(0, "rdx")
-        self.pinned = {self.register_of[arg] for arg in op.args if arg in self.register_of}
         if position in self.clears:
             scratch = self.fresh()
             self.emit("xor", f"%{scratch}", f"%{scratch}")
             self.pinned.remove(scratch)
-        for var in {arg for arg in op.args if isinstance(arg, Var)}:
-            self.uses[var].popleft()
-
-        registers = self.select_instruction(position, op)
-
-        self.register_of.update(zip(op.results, registers, strict=False))
-        for word in (*op.args, *op.results):
-            if not self.uses[word]:
-                self.register_of.pop(word, None)
-        self.slots = {offset: var for offset, var in self.slots.items() if self.uses[var]}
-
-    def select_instruction(self, position: int, op: Op) -> list[str]:
-        """Emits one operation and returns the registers of its word results."""
         match op.code, op.args:
             case "load", _:
                 param, index = op.literal(0), op.literal(1)
@@ -150,9 +107,7 @@ class _Allocator:
             self.emit("mov", self.operand(x), "%rdx")
             self.in_rdx = x
         source = "%rdx" if y == x else self.operand(y)
-        for word in (x, y):
-            if self.expires(word):
-                self.pinned.discard(self.register_of.pop(word))
+        self.release_expired(x, y)
         low, high = self.fresh(), self.fresh()
         self.emit("mulx", source, f"%{low}", f"%{high}")
         return [low, high]
@@ -162,9 +117,6 @@ class _Allocator:
         register = self.register_of[target] if self.expires(target) else self.copy(target)
         self.emit(instruction, *sources, f"%{register}")
         return [register]
-
-    def expires(self, word: Word) -> bool:
-        return word in self.register_of and not self.uses[word]
 
     def operand(self, word: Word, immediate: bool = False) -> str:
         if isinstance(word, Var):
@@ -185,25 +137,6 @@ class _Allocator:
         self.emit("mov", self.operand(word, True), f"%{register}")
         return register
 
-    def fresh(self) -> str:
-        taken = self.pinned.union(self.register_of.values())
-        register = next((name for name in self.pool if name not in taken), None) or self.spill()
-        self.pinned.add(register)
-        self.listing.registers.add(register)
-        return register
-
-    def spill(self) -> str:
-        candidates = [var for var, name in self.register_of.items() if name not in self.pinned]
-        victim = max(candidates, key=lambda var: self.uses[var][0])
-        register = self.register_of.pop(victim)
-        offset = 0
-        while offset in self.slots:
-            offset += 8
-        self.slots[offset] = victim
-        self.memory_of[victim] = f"{offset}(%rsp)"
-        self.listing.spill_bytes = max(self.listing.spill_bytes, offset + 8)
-        self.emit("mov", f"%{register}", self.memory_of[victim])
-        return register
-
-    def emit(self, instruction: str, *operands: str) -> None:
-        self.listing.lines.append(f"{instruction:<7}{', '.join(operands)}")
+    def store_in_slot(self, register: str, offset: int) -> str:
+        self.emit("mov", f"%{register}", f"{offset}(%rsp)")
+        return f"{offset}(%rsp)"

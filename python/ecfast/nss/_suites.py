@@ -30,7 +30,7 @@ SUITES = (
 TARGETS = ("certutil", "freebl_gtest", "pk11_gtest")
 """What must be built before `run_suite`."""
 
-MODES = {"default": {}, "portable": {"NSS_DISABLE_AVX2": "1"}}
+MODES = {"default": {}, "portable": {"NSS_DISABLE_AVX2": "1", "NSS_DISABLE_ARM_NEON": "1"}}
 """The environments that between them select every back end that this CPU can run."""
 
 

@@ -43,7 +43,7 @@ def test_table(capsys):
     assert main(QUICK) == 0
     table, progress = capsys.readouterr()
     assert re.search(r"^CPU: +\S.*, pinned to core \d+$", table, re.MULTILINE)
-    assert re.search(r"^Back end: (x86_64-adx|portable\d\d)$", table, re.MULTILINE)
+    assert re.search(r"^Back end: (x86_64-adx|aarch64|portable\d\d)$", table, re.MULTILINE)
     assert re.search(r"^patched: +NSS 3.110, built by (GCC|Clang) \d", table, re.MULTILINE)
     assert re.findall(r"P-256 +(\w+) +[\d,.]+ +[\d,.]+ +[\d.]+x *\n", table) == OPERATIONS
     assert "Building patched NSS" in progress

@@ -12,7 +12,7 @@ import pytest
 from bench.helpers import OPERATIONS, compile_shared, document, output, run
 from ecfast import nss
 from ecfast._sources import source_dir
-from ecfast.bench._curves import family
+from this_cpu import SWITCHES, best_backend
 
 SECG = ["secp256r1", "secp384r1", "secp521r1"]
 NIST = [*SECG, "curve25519"]
@@ -140,18 +140,9 @@ def backends(library, **variables):
 
 
 def test_the_back_end_follows_the_cpu_and_nss_switches(patched):
-    features = set(Path("/proc/cpuinfo").read_text().split())
-    portable = f"portable{8 * ctypes.sizeof(ctypes.c_void_p)}"
-    best = {
-        "prime": "x86_64-adx" if {"adx", "bmi2", "avx2"} <= features else portable,
-        "binary": "x86_64-clmul" if {"pclmulqdq", "avx2"} <= features else portable,
-    }
-    for switches, expected in [
-        ({}, best),
-        ({"NSS_DISABLE_ADX": "1"}, best | {"prime": portable}),
-        ({"NSS_DISABLE_PCLMUL": "1"}, best | {"binary": portable}),
-    ]:
-        ours = {curve: expected[family(curve)] for curve in nss.CURVES}
+    for switch in (None, *SWITCHES):
+        switches = {switch: "1"} if switch else {}
+        ours = {curve: best_backend(curve, switch) for curve in nss.CURVES}
         assert backends(patched, **switches) == ours | {"curve25519": "stock"}
 
 

@@ -3,8 +3,8 @@
 
 import ctypes
 import os
-import platform
 import random
+import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -16,9 +16,9 @@ from ecfast.gen.backends import BACKENDS
 from ecfast.gen.core import write_files
 
 CORE = source_dir("freebl_ecl")
-RUNNABLE = {
-    each.name: each for each in BACKENDS if each.name.startswith(("portable", platform.machine()))
-}
+CC = shlex.split(os.environ.get("CC") or "cc")
+_MACHINE = subprocess.check_output([*CC, "-dumpmachine"], text=True).partition("-")[0]
+RUNNABLE = {each.name: each for each in BACKENDS if each.name.startswith(("portable", _MACHINE))}
 ALL_CPU_FEATURES = 0xFFFFFFFF
 _BLINDED = {
     f"ecfast_{name}"
@@ -45,20 +45,23 @@ def core_sources():
     return {path.name: path.read_text() for path in paths}
 
 
-def compile_library(folder, files, word_bits):
+def compile_files(folder, files, word_bits, *link_flags):
     sources = [path for path in write_files(folder, files) if path.suffix != ".h"]
-    flags = ["-std=c99", "-O1", "-shared", "-fPIC", f"-DECFAST_WORD_BITS={word_bits}"]
     includes = [f"-I{path}" for path in (folder, CORE / "include", CORE / "src")]
-    compiler = [os.environ.get("CC", "cc"), *flags, *includes]
+    compiler = [*CC, "-std=c99", "-O1", "-fPIC", f"-DECFAST_WORD_BITS={word_bits}", *includes]
 
     def compile_one(source):
         subprocess.run([*compiler, "-c", source, "-o", f"{source}.o"], check=True)
         return f"{source}.o"
 
-    library = folder / "library.so"
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        subprocess.run([*compiler, *pool.map(compile_one, sources), "-o", library], check=True)
-    return ctypes.CDLL(str(library))
+        objects = list(pool.map(compile_one, sources))
+    subprocess.run([*compiler, *link_flags, *objects, "-o", folder / "linked"], check=True)
+    return folder / "linked"
+
+
+def compile_library(folder, files, word_bits):
+    return ctypes.CDLL(str(compile_files(folder, files, word_bits, "-shared")))
 
 
 def compile_cores(folder, files):

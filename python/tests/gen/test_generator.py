@@ -10,7 +10,7 @@ import pytest
 import ecfast
 from ecfast import gen
 
-LARGEST_CODE_FILE = 110_000
+LARGEST_CODE_FILE = 125_000
 
 
 def contents(folder):

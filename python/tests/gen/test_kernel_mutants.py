@@ -11,7 +11,8 @@ from ecfast import _catalogue, gen
 from ecfast.gen.core import curve_of, plan_units
 from ecfast.gen.prove import NotProved, prove_any_kernel, read_module
 from ecfast.gen.prove.model import Representation
-from gen.mutants import MUTATIONS, Mutant, breaks_its_claim, compile_mutants
+from gen.kernel_runs import breaks_its_claim, running
+from gen.mutants import MUTATIONS, Mutant
 from gen.native import RUNNABLE
 
 MUTANTS_OF_EACH_KIND = {"prime": 36, "binary": 16}
@@ -47,8 +48,9 @@ def is_proved(mutant):
 def test_the_cpu_agrees_with_the_prover_on_every_kernel_that_ships(family, backend, tmp_path):
     """This tests what the prover trusts: the meaning of each instruction and primitive."""
     rng, shipped = random.Random(1), kernels(family, backend)
-    for kernel, function in zip(shipped, compile_mutants(tmp_path, shipped), strict=True):
-        assert not breaks_its_claim(kernel, function, rng, TRIALS[family] // 4), kernel.kernel
+    with running(tmp_path, shipped) as functions:
+        for kernel, function in zip(shipped, functions, strict=True):
+            assert not breaks_its_claim(kernel, function, rng, TRIALS[family] // 4), kernel.kernel
 
 
 @pytest.mark.parametrize(
@@ -65,9 +67,11 @@ def test_no_mutant_that_misbehaves_is_proved(family, backend, mutation, tmp_path
     assert is_proved(original)
 
     outcomes = Counter()
-    for mutant, function in zip(mutants, compile_mutants(tmp_path, list(mutants)), strict=True):
-        proved, broken = is_proved(mutant), breaks_its_claim(mutant, function, rng, TRIALS[family])
-        assert not (proved and broken), mutant.kernel
-        outcomes["harmless" if proved else "seen to fail" if broken else "only rejected"] += 1
+    with running(tmp_path, list(mutants)) as functions:
+        for mutant, function in zip(mutants, functions, strict=True):
+            proved = is_proved(mutant)
+            broken = breaks_its_claim(mutant, function, rng, TRIALS[family])
+            assert not (proved and broken), mutant.kernel
+            outcomes["harmless" if proved else "seen to fail" if broken else "only rejected"] += 1
     print(dict(outcomes))
     assert outcomes["seen to fail"] >= count // 2

@@ -16,6 +16,7 @@ CURVE = "ecfast_secp192k1.c"
 ASSEMBLY = "ecfast_secp192k1_field_x86_64_adx.S"
 PORTABLE = "ecfast_secp192k1_field_portable64.c"
 TABLES = "ecfast_secp192k1_tables64.c"
+AARCH64 = "ecfast_secp192k1_field_aarch64.S"
 KOBLITZ = "ecfast_sect283k1_field_x86_64_clmul.c"
 LADDER = "ecfast_sect163r2_field_portable32.c"
 
@@ -63,6 +64,12 @@ def edited(files, file_name, pattern, replacement):
         (ASSEMBLY, r"adc    ", "rcl    ", "cannot read"),
         (ASSEMBLY, r"16\+\\a", r"24+\\a", "reads outside"),
         (ASSEMBLY, r"#endif", "#endif\nret", "code after"),
+        (AARCH64, r"adcs   ", "adds   ", "may differ"),
+        (AARCH64, r"adcs   ", "sbcs   ", "borrow is not known"),
+        (AARCH64, r", cs\n", ", cc\n", "may differ|exceed"),
+        (AARCH64, r"umulh  ", "mul    ", "may differ|not inputs"),
+        (AARCH64, r"ldr    x\d+", "ldr    x18", "writes to x18"),
+        (AARCH64, r"add    sp, sp, #\d+", "add    sp, sp, #16", "not restored"),
         (KOBLITZ, r"i < 140;", "i < 139;", "the power is not"),
         (KOBLITZ, r"\(b, t, y\)", "(x, t, y)", "once, and last"),
         (KOBLITZ, r"\(Z, T, ZZ\)", "(Z, T, LL)", "Z is wrong"),
@@ -81,7 +88,7 @@ def edited(files, file_name, pattern, replacement):
 )
 def test_a_fault_in_a_routine_is_named(file_name, pattern, replacement, reason):
     files = files_of(curve_in(file_name))
-    with pytest.raises(prove.NotProved, match=f"{file_name}: .*{reason}"):
+    with pytest.raises(prove.NotProved, match=f"{file_name}: .*({reason})"):
         check(edited(files, file_name, pattern, replacement), file_name)
 
 
@@ -131,13 +138,13 @@ def test_the_prover_reaches_every_generated_file_of_arithmetic():
 @pytest.mark.parametrize("name", ["brainpoolP192r1", "secp128r1", "sect113r1", "c2tnb191v2"])
 def test_curves_that_are_not_built_in_need_no_further_work(name, capsys):
     assert main(["prove", "--curves", name]) == 0
-    assert re.search(r"^([78]) of \1 files proved$", capsys.readouterr().out, re.M)
+    assert re.search(r"^(8|10) of \1 files proved$", capsys.readouterr().out, re.M)
 
 
 def test_a_folder_with_windows_line_ends_is_proved(files, tmp_path, capsys):
     write_files(tmp_path, {name: text.replace("\n", "\r\n") for name, text in files.items()})
     assert main(["prove", "--generated", str(tmp_path)]) == 0
-    assert capsys.readouterr().out.endswith("8 of 8 files proved\n")
+    assert capsys.readouterr().out.endswith("10 of 10 files proved\n")
 
 
 def test_a_damaged_folder_fails_and_says_where(files, tmp_path, capsys):
@@ -145,7 +152,7 @@ def test_a_damaged_folder_fails_and_says_where(files, tmp_path, capsys):
     assert main(["prove", "--generated", str(tmp_path)]) == 1
     output = capsys.readouterr().out
     assert f"NOT PROVED  {ASSEMBLY}: fe_ab: " in output
-    assert output.endswith("7 of 8 files proved\n")
+    assert output.endswith("9 of 10 files proved\n")
 
 
 @pytest.mark.parametrize("file_name", [CURVE, ASSEMBLY, PORTABLE, TABLES, "ecfast_curves.c"])

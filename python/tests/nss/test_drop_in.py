@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: MPL-2.0
 """Stock and patched freebl give the same status, error code and output for the same call."""
 
-import platform
-from pathlib import Path
-
 import pytest
 
 from ecfast import nss
@@ -11,6 +8,7 @@ from ecfast.nss._suites import MODES
 from nss.drivers import der_of_curve
 from nss.odd_inputs import FAMILIES, OddInputs
 from nss.reference import Reference
+from this_cpu import SWITCHES, best_backend
 
 
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.__name__)
@@ -40,13 +38,9 @@ def test_the_cpu_and_nss_switches_choose_the_back_end(freebl, patched, curve):
         )
         return answer.text
 
-    name, needs, switch = ("x86_64-adx", "adx", "NSS_DISABLE_ADX")
-    if curve.startswith("sect"):
-        name, needs, switch = ("x86_64-clmul", "pclmulqdq", "NSS_DISABLE_PCLMUL")
-    cpu = set(Path("/proc/cpuinfo").read_text().split())
-    tuned = platform.machine() == "x86_64" and {needs, "bmi2", "avx2"} <= cpu
-    assert backend().startswith(name if tuned else "portable")
-    assert backend(switch).startswith("portable")
+    assert backend() == best_backend(curve)
+    for switch in SWITCHES:
+        assert backend(switch) == best_backend(curve, switch)
     assert backend(*MODES["portable"]).startswith("portable")
 
 

@@ -4,7 +4,6 @@
 import functools
 import importlib
 import itertools
-from pathlib import Path
 
 from pyasn1.codec.der import encoder
 from pyasn1.type import univ
@@ -13,18 +12,9 @@ import ecfast
 from ecfast import _catalogue, gen
 from ecfast._core import cores_of
 from ecfast.kat._oracle import Oracle
+from this_cpu import best_backend
 
 NAMES = gen.BUILT_IN
-
-
-def expected_backends(name):
-    """What a 64-bit Linux machine must run, by the kernel's account of its CPU."""
-    if _catalogue.require(name).polynomial:
-        tuned, needs = "x86_64-clmul", {"pclmulqdq", "avx2"}
-    else:
-        tuned, needs = "x86_64-adx", {"adx", "bmi2", "avx2"}
-    has_tuned = needs <= set(Path("/proc/cpuinfo").read_text().split())
-    return [tuned] * has_tuned + ["portable64", "portable32"]
 
 
 class Subject:
@@ -41,7 +31,9 @@ class Subject:
             for module, portable in [("_native", False), ("_native", True), ("_native32", True)]
         ]
         self.curves = {core.backend: ecfast.Curve._of(self.params, core) for core in cores}
-        assert list(self.curves) == expected_backends(name)
+        assert list(self.curves) == list(
+            dict.fromkeys([best_backend(name), "portable64", "portable32"])
+        )
 
     def __repr__(self):
         return f"subject_for({self.name!r})"

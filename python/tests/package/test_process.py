@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from package.subject import NAMES, expected_backends
+from package.subject import NAMES
+from this_cpu import best_backend
 
 
 def python(code, backend=""):
@@ -24,9 +25,7 @@ def words(code, backend=""):
 
 @pytest.mark.parametrize("backend", ["", "auto", "portable"])
 def test_the_choice_of_back_end(backend):
-    expected = [
-        "portable64" if backend == "portable" else expected_backends(name)[0] for name in NAMES
-    ]
+    expected = ["portable64" if backend == "portable" else best_backend(name) for name in NAMES]
     assert words("print(*(curve.backend for curve in ecfast.curves()))", backend) == expected
 
 

@@ -20,6 +20,7 @@ from .failure import NotProved, require, within
 from .kernels import prove_kernel
 from .model import Kernel, Module, Representation, VectorKernel
 from .prime_routines import PrimeChecker
+from .read_aarch64 import read_aarch64
 from .read_c import read_c
 from .read_x86 import read_x86
 from .routines import RoutineChecker
@@ -89,7 +90,9 @@ class _Arithmetic:
 
 
 def read_module(file_name: str, text: str, representation: Representation) -> Module:
-    return (read_x86 if file_name.endswith(".S") else read_c)(text, representation)
+    if file_name.endswith(".c"):
+        return read_c(text, representation)
+    return (read_aarch64 if file_name.endswith("_aarch64.S") else read_x86)(text, representation)
 
 
 def prove_any_kernel(kernel: Kernel | VectorKernel, representation: Representation) -> None:

@@ -39,6 +39,7 @@ def read_c(text: str, representation: Representation) -> Module:
     openings = [(f'#include "{header}"', f"#if ECFAST_WORD_BITS == {representation.word_bits}")]
     if representation.binary and representation.word_bits == 64:
         openings.append(('#include "ecfast_vector_x86.h"', "#if ECFAST_X86_64"))
+        openings.append(('#include "ecfast_vector_aarch64.h"', "#if ECFAST_AARCH64"))
     require(opening in openings, "the file does not open as expected")
     functions = iter(until(lines, "#endif"))
     require(not any(lines), "there is code after #endif")

@@ -1,20 +1,15 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Reads an emitted x86-64 file back, following registers, flags and the stack.
-
-The meaning given here to each instruction is trusted. A line that is not understood is a failure,
-and so is reading a register, a flag or a slot whose value is not known.
-"""
+"""The meaning of the x86-64 instructions that kernels use. It is trusted."""
 
 import re
-from collections.abc import Iterator
+from functools import partial
 
 from ..ir import Opcode, Word
-from .failure import NotProved, require, within
-from .model import Call, Claim, Kernel, Module, Place, Representation, code_lines, parts, until
+from .failure import NotProved, require
+from .model import Kernel, Module, Representation, code_lines, parts, until
+from .read_assembly import NUMBER, Macro, read_text_section, word_index
 
 _CALLEE_SAVED = {"%rbx", "%rbp", "%r12", "%r13", "%r14", "%r15"}
-_REGISTERS = _CALLEE_SAVED | {"%rax", "%rcx", "%rdx", "%r8", "%r9", "%r10", "%r11"}
-_NUMBER = r"(0|[1-9]\d*)"  # a leading zero would mean octal
 
 # Opcode, the flag that comes in, the flag that goes out, and whether the other flag survives.
 _WITH_CARRY: dict[str, tuple[Opcode, str | None, str, bool]] = {
@@ -27,40 +22,33 @@ _WITH_CARRY: dict[str, tuple[Opcode, str | None, str, bool]] = {
 }
 
 
-class _Macro:
-    """Runs the body of one macro. It starts knowing nothing of the registers or flags."""
+class _X86(Macro):
+    registers = _CALLEE_SAVED | {"%rax", "%rcx", "%rdx", "%r8", "%r9", "%r10", "%r11"}
+    callee_saved = _CALLEE_SAVED
+    landing_pad = "endbr64"
 
-    def __init__(self, kernel: Kernel, constants: dict[str, int]) -> None:
-        self.kernel = kernel
+    def __init__(self, constants: dict[str, int], kernel: Kernel) -> None:
+        super().__init__(kernel)
         self.constants = constants
-        self.values: dict[str, Word] = {}  # registers, stack slots, CF and OF
-        self.stack_bytes = 0
 
     def read(self, operand: str) -> Word:
-        if match := re.fullmatch(rf"{_NUMBER}\+\\(\w+)", operand):
-            require(int(match[1]) % 8 == 0, f"{operand} is not a whole word")
-            return self.kernel.load(match[2], int(match[1]) // 8)
-        if re.fullmatch(rf"\$-?{_NUMBER}", operand):
+        if match := re.fullmatch(rf"{NUMBER}\+\\(\w+)", operand):
+            return self.kernel.load(match[2], word_index(match[1]))
+        if re.fullmatch(rf"\$-?{NUMBER}", operand):
             require(-(1 << 31) <= int(operand[1:]) < 1 << 31, f"{operand} is too wide")
             return int(operand[1:]) % (1 << 64)
-        if operand in self.constants:
-            return self.constants[operand]
-        require(operand in self.values, f"the value of {operand} is not known")
-        return self.values[operand]
+        return self.constants[operand] if operand in self.constants else self.known(operand)
 
     def write(self, operand: str, word: Word) -> None:
-        if match := re.fullmatch(rf"{_NUMBER}(\+\\out|\(%rsp\))", operand):
-            require(int(match[1]) % 8 == 0, f"{operand} is not a whole word")
-            if match[2] == "+\\out":
-                self.kernel.store(int(match[1]) // 8, word)
-                return
-            self.stack_bytes = max(self.stack_bytes, int(match[1]) + 8)
+        if match := re.fullmatch(rf"{NUMBER}\+\\out", operand):
+            self.kernel.store(word_index(match[1]), word)
+        elif match := re.fullmatch(rf"{NUMBER}\(%rsp\)", operand):
+            self.set_slot(operand, match[1], word)
         else:
-            require(operand in _REGISTERS, f"writes to {operand}")
-        self.values[operand] = word
+            self.set_register(operand, word)
 
     def compute(self, target: str, code: Opcode, *args: Word) -> None:
-        self.write(target, self.kernel.append(code, *args)[0])
+        self.write(target, self.result(code, *args))
 
     def forget_flags(self) -> None:
         self.values.pop("CF", None)
@@ -107,69 +95,30 @@ class _Macro:
             case _:
                 raise NotProved(f"cannot read {line!r}")
 
+    @staticmethod
+    def take_frame(body: list[str]) -> tuple[set[str], int]:
+        saved = set()
+        while body[1:] and (match := re.fullmatch(r"push (%\w+)", body[0])):
+            require(body[-1] == f"pop {match[1]}", f"{match[1]} is not restored")
+            saved.add(match[1])
+            del body[0], body[-1]
+        if body[1:] and (match := re.fullmatch(rf"sub \${NUMBER}, %rsp", body[0])):
+            require(body[-1] == f"add ${match[1]}, %rsp", "the stack pointer is not restored")
+            del body[0], body[-1]
+            return saved, int(match[1])
+        return saved, 0
+
+    @staticmethod
+    def elements(operands: str) -> list[tuple[str, int]]:
+        areas = {"rdi": "state", "rsi": "argument", "rsp": "temporary"}
+        pairs = [parts(rf"{NUMBER}\(%(rdi|rsi|rsp)\)", each) for each in operands.split(", ")]
+        return [(areas[base], int(offset)) for offset, base in pairs]
+
 
 def read_x86(text: str, representation: Representation) -> Module:
-    require(representation.word_bits == 64 and not representation.binary, "this is not its field")
     lines = code_lines(text)
     opening = ['#include "ecfast_platform.h"', "#if ECFAST_X86_64", ".section .rodata"]
     require(until(lines, ".balign 8") == opening, "the file does not open as expected")
     pairs = [parts(r"(\.L\w+): \.quad 0x([0-9a-f]{16})", line) for line in until(lines, ".text")]
     constants = {f"{label}(%rip)": int(value, 16) for label, value in pairs}
-    blocks = iter(until(lines, "#endif"))
-    require(not any(lines), "there is code after #endif")
-
-    module = Module()
-    macros: dict[str, _Macro] = {}
-    for line in blocks:
-        (comment,) = parts(r"/\* (.+) \*/", line)
-        kind, name, params = parts(r"\.(macro|globl) (\w+)(?: out, (.+))?", next(blocks, ""))
-        require((kind == "macro") == (params is not None), f"{name} has the wrong parameters")
-        with within(name):
-            if kind == "macro":
-                claim = Claim.read(comment, params.split(", "), representation.modulus)
-                macros[name] = _Macro(Kernel(claim, representation.words), constants)
-                module.kernels[name] = macros[name].kernel
-                for instruction in until(blocks, ".endm"):
-                    macros[name].run(instruction)
-            elif body := _function_body(blocks, name):
-                module.routines[name] = _read_routine(body, macros, 8 * representation.words)
-    return module
-
-
-def _function_body(lines: Iterator[str], name: str) -> list[str]:
-    """A function's instructions, or none for the table lookup, which is not arithmetic."""
-    opening = [f".hidden {name}", f".type {name}, @function", ".p2align 6"]
-    require(until(lines, f"{name}:") == opening, "the function does not open as expected")
-    body = until(lines, f".size {name}, .-{name}")
-    body = [line for line in body if not re.fullmatch(r"\.cfi_[\w ,%-]+", line)]
-    require(body[:1] == ["endbr64"] and body[-1:] == ["ret"], "no endbr64 or no ret")
-    return [] if name.endswith("_lookup") else body[1:-1]
-
-
-def _read_routine(body: list[str], macros: dict[str, _Macro], size: int) -> list[Call]:
-    saved = set()
-    while match := re.fullmatch(r"push (%\w+)", body[0]):
-        require(body[-1] == f"pop {match[1]}", f"{match[1]} is not restored")
-        saved.add(match[1])
-        body = body[1:-1]
-    frame = 0
-    if match := re.fullmatch(rf"sub \${_NUMBER}, %rsp", body[0]):
-        require(body[-1] == f"add ${match[1]}, %rsp", "the stack pointer is not restored")
-        frame, body = int(match[1]), body[1:-1]
-
-    uses = [parts(r"(\w+) ([^/]+) /\* [^/]+(?:/ 2)? \*/", line) for line in body]
-    require(macros.keys() >= {name for name, _ in uses}, "uses a macro that is not defined")
-    spills = max(macros[name].stack_bytes for name, _ in uses)
-    require(spills <= frame, "a kernel's slots lie outside the frame")
-    changed = {register for name, _ in uses for register in macros[name].values}
-    require(changed & _CALLEE_SAVED <= saved, "a callee-saved register is changed and not saved")
-
-    def place(operand: str) -> Place:
-        offset, base = parts(rf"{_NUMBER}\(%(rdi|rsi|rsp)\)", operand)
-        index, rest = divmod(int(offset) - spills * (base == "rsp"), size)
-        require(index >= 0 and rest == 0, f"{operand} does not start at an element")
-        require(base != "rsp" or int(offset) + size <= frame, f"{operand} is outside the frame")
-        return {"rdi": "state", "rsi": "argument", "rsp": "temporary"}[base], index
-
-    places = [(name, [place(each) for each in operands.split(", ")]) for name, operands in uses]
-    return [Call(name, output, tuple(inputs)) for name, (output, *inputs) in places]
+    return read_text_section(lines, representation, partial(_X86, constants))

@@ -1,0 +1,123 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Builds the core for other CPUs, and checks it against SageMath's answers under qemu-user."""
+
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from known_answers import SLOTS, Case, cases
+
+from ecfast import gen
+
+ROOT = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Target:
+    compiler: str
+    emulator: str
+    backends: tuple[str, str, str]  # for prime curves, for binary ones, and when forced portable
+
+
+TARGETS = {
+    "aarch64": Target(
+        "aarch64-linux-gnu-gcc", "qemu-aarch64", ("aarch64", "aarch64-pmull", "portable64")
+    ),
+    "arm": Target("arm-linux-gnueabihf-gcc", "qemu-arm", ("portable32",) * 3),
+    "s390x": Target("s390x-linux-gnu-gcc", "qemu-s390x", ("portable64",) * 3),
+    "nehalem": Target("x86_64-linux-gnu-gcc", "qemu-x86_64 -cpu Nehalem", ("portable64",) * 3),
+}
+
+
+def build(target: Target, generated: list[Path], folder: Path) -> Path:
+    includes = ROOT / "freebl_ecl/include", ROOT / "freebl_ecl/src", generated[0].parent
+    compiler = [*shlex.split(target.compiler), "-O2", "-Wall", "-Wshadow", "-Werror"]
+    compiler += [f"-I{path}" for path in includes]
+    sources = [path for path in generated if path.suffix != ".h"]
+    sources += [*ROOT.glob("freebl_ecl/src/*.c"), ROOT / "python/binding/ecfast_host.c"]
+    sources += [ROOT / "python/tests/evidence/call.c", ROOT / "ci/cross_driver.c"]
+
+    def compile_one(source: Path) -> Path:
+        output = folder / f"{source.name}.o"
+        subprocess.run([*compiler, "-c", source, "-o", output], check=True)
+        return output
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        objects = list(pool.map(compile_one, sources))
+    subprocess.run([*compiler, "-static", *objects, "-o", folder / "driver"], check=True)
+    return folder / "driver"
+
+
+def failures(command: list[str | Path], backends: dict[bool, str], known: list[Case]) -> list[str]:
+    """`backends` names the one that must run, by whether the curve is binary."""
+    width = max(len(value) for case in known for value in case.inputs.values())
+    lines = [
+        [
+            case.curve,
+            case.function,
+            *(case.inputs.get(s, b"").ljust(width, b"\0").hex() for s in SLOTS),
+        ]
+        for case in known
+    ]
+    output = subprocess.check_output(command, input="\n".join(map(" ".join, lines)), text=True)
+    wrong = []
+    for case, line in zip(known, output.splitlines(), strict=True):
+        backend, status, *texts = line.split()
+        slots = dict(zip(SLOTS, map(bytes.fromhex, texts), strict=True))
+        if (
+            backend != backends[case.curve.startswith("sect")]
+            or int(status) != case.status
+            or not all(slots[name].startswith(value) for name, value in case.outputs.items())
+        ):
+            wrong.append(f"{case.curve} {case.function} on {backend}: status {status}")
+    return wrong
+
+
+def mutants_are_rejected(target: Target) -> bool:
+    """This also tests what the prover takes the target's instructions to mean."""
+    tests = ROOT / "python/tests/gen/test_kernel_mutants.py"
+    environment = os.environ | {"CC": f"{target.compiler} -static", "EMULATOR": target.emulator}
+    command = [sys.executable, "-m", "pytest", "-q", tests, "-k", "not portable"]
+    return subprocess.run(command, env=environment).returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("ci/check cross", description=__doc__)
+    parser.add_argument("--targets", nargs="+", default=list(TARGETS), choices=TARGETS)
+    chosen = {name: TARGETS[name] for name in parser.parse_args().targets}
+    for target in chosen.values():
+        for tool in (target.compiler, target.emulator.split()[0]):
+            if not shutil.which(tool):
+                parser.error(f"cannot find {tool}")
+
+    known = [case for name in gen.BUILT_IN for case in cases(name)]
+    passed = True
+    with tempfile.TemporaryDirectory() as scratch:
+        generated = gen.write_core(Path(scratch, "generated"), gen.BUILT_IN)
+        for name, target in chosen.items():
+            command = [*target.emulator.split(), build(target, generated, Path(scratch))]
+            prime, binary, portable = target.backends
+            wrong = failures(command, {False: prime, True: binary}, known)
+            if prime != portable:
+                wrong += failures([*command, "portable"], {False: portable, True: portable}, known)
+                wrong += [] if mutants_are_rejected(target) else ["the mutation tests"]
+            ran = ", ".join(dict.fromkeys(target.backends))
+            print(
+                f"{name} ({ran}): {len(known)} cases, {len(wrong)} failures",
+                *wrong,
+                sep="\n    ",
+                flush=True,
+            )
+            passed &= not wrong
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

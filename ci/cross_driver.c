@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * Calls the core as a host would, on the back end that this CPU gets. A line of input is a curve,
+ * a function and every slot of call.h in hexadecimal; a line of output is the back end, the status
+ * and the slots. With any argument, it forces the portable code.
+ */
+
+#include "../python/binding/ecfast_host.h"
+#include "../python/tests/evidence/call.h"
+
+static int
+read_slots(operands *values)
+{
+    for (int slot = 0; slot < SLOTS; slot++) {
+        for (size_t i = 0; i < sizeof(values->slot[slot]); i++) {
+            char digits[3];
+            if (scanf("%2s", digits) != 1) {
+                return 0;
+            }
+            values->slot[slot][i] = (uint8_t)strtoul(digits, NULL, 16);
+        }
+    }
+    return 1;
+}
+
+int
+main(int argc, char **argv)
+{
+    ecfast_cpu cpu = argc > 1 ? 0 : ecfast_host_cpu();
+    operands values = { .digest_length = 64, .terms = 2 };
+    char curve[64];
+    char function[64];
+    (void)argv;
+    while (scanf("%63s %63s", curve, function) == 2 && read_slots(&values)) {
+        const char *backend = ecfast_backend_name(curve_named(curve), cpu);
+        printf("%s %d", backend, (int)call_once(curve, backend, function, &values));
+        for (int slot = 0; slot < SLOTS; slot++) {
+            for (size_t i = 0; i < sizeof(values.slot[slot]); i++) {
+                printf(i == 0 ? " %02x" : "%02x", values.slot[slot][i]);
+            }
+        }
+        printf("\n");
+    }
+    return 0;
+}

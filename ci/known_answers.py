@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Calls of each function of ecfast.h, with SageMath's answers, in the terms of call.h."""
+
+import random
+from dataclasses import dataclass
+
+from ecfast import _catalogue
+from ecfast.kat._oracle import Oracle
+
+SLOTS = (
+    "key",
+    "nonce",
+    "blinding",
+    "digest",
+    "point",
+    "peer",
+    "compressed",
+    "signature",
+    "secret",
+    "result",
+)
+OK, BAD_SCALAR, BAD_POINT, BAD_SIGNATURE, IDENTITY, RETRY = range(6)
+
+
+@dataclass(frozen=True)
+class Case:
+    curve: str
+    function: str
+    inputs: dict[str, bytes]
+    status: int
+    outputs: dict[str, bytes]
+
+
+def cases(name: str) -> list[Case]:
+    oracle, rng = Oracle(_catalogue.require(name)), random.Random(name)
+    n, generator = oracle.n, oracle.generator
+    field_bytes = ((oracle.q - 1).bit_length() + 7) // 8
+    found = []
+
+    def scalars(*values: int) -> bytes:
+        return b"".join(value.to_bytes((n.bit_length() + 7) // 8, "big") for value in values)
+
+    def xy(point) -> bytes:
+        return b"".join(value.to_bytes(field_bytes, "big") for value in point)
+
+    def expect(function: str, inputs: dict[str, bytes], status: int = OK, **outputs: bytes) -> None:
+        inputs = inputs | {"blinding": rng.randbytes(field_bytes)}
+        found.append(Case(name, function, inputs, status, outputs))
+
+    peer = oracle.multiply(rng.randrange(1, n), generator)
+    for key in (1, n - 1, (1 << n.bit_length() - 1) - 1, rng.randrange(1, n)):
+        nonce, digest = rng.randrange(1, n), rng.randbytes(64)
+        public, shared = oracle.multiply(key, generator), oracle.multiply(key, peer)
+        compressed = bytes([2 + oracle.compression_bit(public)]) + xy(public)[:field_bytes]
+        r, s = oracle.sign(key, digest, nonce)
+        given = {"key": scalars(key), "peer": xy(peer), "nonce": scalars(nonce), "digest": digest}
+        known = given | {"point": xy(public)}
+
+        expect("scalar_check", given)
+        expect("mul_base", given, point=xy(public))
+        expect("keygen", {"nonce": scalars(key)}, key=scalars(key), point=xy(public))
+        expect("mul", given, result=xy(shared))
+        expect("ecdh", given, secret=xy(shared)[:field_bytes])
+        with_cofactor = oracle.multiply(oracle.cofactor, shared)
+        expect("ecdh_cofactor", given, secret=xy(with_cofactor)[:field_bytes])
+        expect("point_check", known)
+        expect("point_compress", known, compressed=compressed)
+        expect("point_decompress", {"compressed": compressed}, point=xy(public))
+        expect("point_negate", known, result=xy(oracle.negate(public)))
+        expect("point_add", known, result=xy(oracle.add(public, peer)))
+        expect("ecdsa_sign", given, signature=scalars(r, s))
+        expect("ecdsa_verify_vartime", known | {"signature": scalars(r, s)})
+        expect("ecdsa_verify_vartime", known | {"signature": scalars(s, r)}, BAD_SIGNATURE)
+
+    expect("mul_precomputed", given, result=xy(shared))
+    for function, base in (("mul_double_vartime", generator), ("multiscalar_vartime", public)):
+        expect(function, known, result=xy(oracle.add(shared, oracle.multiply(nonce, base))))
+    expect("point_add", {"point": xy(peer), "peer": xy(peer)}, result=xy(oracle.add(peer, peer)))
+    expect("point_add", {"point": xy(peer), "peer": xy(oracle.negate(peer))}, IDENTITY)
+    expect("ecdh", given | {"key": scalars(n)}, BAD_SCALAR)
+    expect("ecdsa_sign", given | {"nonce": scalars(0)}, RETRY)
+    outside = [point for _, point in oracle.points_outside_the_group()]
+    for point in ((peer[0], peer[1] ^ 1), *outside):
+        expect("ecdh", given | {"peer": xy(point)}, BAD_POINT)
+    return found

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Which back end a 64-bit Linux machine must run, by the kernel's account of its CPU."""
+
+from pathlib import Path
+
+from ecfast import _catalogue
+
+# For each family: the back end, the features that it needs, and the NSS switch that only it obeys.
+_TUNED = {
+    "prime": [
+        ("x86_64-adx", {"adx", "bmi2", "avx2"}, "NSS_DISABLE_ADX"),
+        ("aarch64", {"asimd"}, None),
+    ],
+    "binary": [
+        ("x86_64-clmul", {"pclmulqdq", "avx2"}, "NSS_DISABLE_PCLMUL"),
+        ("aarch64-pmull", {"asimd", "pmull"}, "NSS_DISABLE_PMULL"),
+    ],
+}
+SWITCHES = [switch for rows in _TUNED.values() for _, _, switch in rows if switch]
+
+
+def best_backend(curve, switch=None):
+    """With this NSS_DISABLE_ variable set, if any."""
+    features = set(Path("/proc/cpuinfo").read_text().split())
+    rows = _TUNED["binary" if _catalogue.require(curve).polynomial else "prime"]
+    usable = (
+        name for name, needs, own in rows if needs <= features and (not switch or switch != own)
+    )
+    return next(usable, "portable64")
