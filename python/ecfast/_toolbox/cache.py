@@ -69,6 +69,8 @@ def write_whole(path: Path, content: bytes) -> None:
     partial = beside(path, PARTIAL)
     try:
         partial.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -1,35 +1,32 @@
 # SPDX-License-Identifier: MPL-2.0
-"""`ecfast nss`: get, patch, build and test NSS."""
+"""`ecfast nss`: get, patch, build, test and export NSS."""
 
 import argparse
+import sys
 from pathlib import Path
+from typing import Any
 
 _NIST_ONLY = "replace P-256, P-384 and P-521, and add no curve"
+_TREE = "the source of NSS, or of Firefox"
+_RELEASE: dict[str, Any] = {
+    "default": "3.110",
+    "metavar": "R",
+    "help": "the NSS release (default: %(default)s)",
+}
 
 
 def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     """Add the command and its actions."""
-    parser = subparsers.add_parser("nss", help="get, patch, build and test NSS")
+    parser = subparsers.add_parser("nss", help="get, patch, build, test and export NSS")
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
-
-    source = argparse.ArgumentParser(add_help=False)
-    source.add_argument(
-        "--release", default="3.110", metavar="R", help="the NSS release (default: %(default)s)"
-    )
-    source.add_argument(
-        "--tarballs",
-        type=Path,
-        metavar="DIR",
-        help="take the NSS and NSPR archives from this folder instead of downloading them",
-    )
 
     build = actions.add_parser(
         "build",
-        parents=[source],
         help="build NSS and its tools",
         description="Build NSS with ecperf, certutil, pk12util, selfserv, strsclnt and tstclnt, "
         "and print the folder that holds nss/ and dist/Release.",
     )
+    _add_source_options(build)
     variant = build.add_mutually_exclusive_group()
     variant.add_argument("--stock", action="store_true", help="apply the ecperf patch alone")
     variant.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
@@ -37,13 +34,55 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
     test = actions.add_parser(
         "test",
-        parents=[source],
         help="run the gtests on the patched build",
         description="Run ecfast's gtests, NSS's own freebl_gtest and the elliptic-curve cases of "
         "pk11_gtest on the patched build, with the default back end and with the portable one.",
     )
+    _add_source_options(test)
     test.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
     test.set_defaults(run=_test)
+
+    apply = actions.add_parser(
+        "apply",
+        help="patch your own tree",
+        description="Patch a source tree, all or nothing, and print the files that change.",
+    )
+    apply.add_argument("tree", type=Path, metavar="DIR", help=_TREE)
+    apply.add_argument("--dry-run", action="store_true", help="check and print, but change nothing")
+    apply.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
+    apply.set_defaults(run=_apply)
+
+    revert = actions.add_parser(
+        "revert",
+        help="undo apply",
+        description="Restore a tree that apply has patched, and print the files that change.",
+    )
+    revert.add_argument("tree", type=Path, metavar="DIR", help=_TREE)
+    revert.set_defaults(run=_revert)
+
+    export = actions.add_parser(
+        "export",
+        help="write the series for hg import, git am or quilt",
+        description="Write patches that need no ecfast, and print their paths in order.",
+    )
+    export.add_argument("--release", **_RELEASE)
+    export.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="a new or empty folder"
+    )
+    export.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
+    export.set_defaults(run=_export)
+
+
+def _add_source_options(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--release", **_RELEASE)
+    source.add_argument("--tree", type=Path, metavar="DIR", help=f"use a copy of this: {_TREE}")
+    parser.add_argument(
+        "--tarballs",
+        type=Path,
+        metavar="DIR",
+        help="take the NSS and NSPR archives from this folder instead of downloading them",
+    )
 
 
 def _build(arguments: argparse.Namespace) -> int:
@@ -51,6 +90,7 @@ def _build(arguments: argparse.Namespace) -> int:
 
     folder = nss.build(
         arguments.release,
+        tree=arguments.tree,
         stock=arguments.stock,
         nist_only=arguments.nist_only,
         tarballs=arguments.tarballs,
@@ -65,6 +105,7 @@ def _test(arguments: argparse.Namespace) -> int:
 
     folder = nss.build(
         arguments.release,
+        tree=arguments.tree,
         nist_only=arguments.nist_only,
         targets=TARGETS,
         tarballs=arguments.tarballs,
@@ -72,4 +113,37 @@ def _test(arguments: argparse.Namespace) -> int:
     for suite in SUITES:
         for mode in MODES:
             print(f"{suite.name} ({mode}): {run_suite(folder, suite, mode)} passed", flush=True)
+    return 0
+
+
+def _apply(arguments: argparse.Namespace) -> int:
+    from ecfast.nss._tree import Tree
+
+    tree = Tree(arguments.tree)
+    changes = tree.apply(
+        "nist-only" if arguments.nist_only else "patched", dry_run=arguments.dry_run
+    )
+    return _list([tree.root / path for path in changes])
+
+
+def _revert(arguments: argparse.Namespace) -> int:
+    from ecfast.nss._tree import Tree
+
+    tree = Tree(arguments.tree)
+    return _list([tree.root / path for path in tree.revert()])
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    from ecfast.nss._export import export
+
+    return _list(
+        export(arguments.release, arguments.out, "nist-only" if arguments.nist_only else "patched")
+    )
+
+
+def _list(paths: list[Path]) -> int:
+    for path in paths:
+        print(path)
+    if not paths:
+        print("ecfast: nothing to change", file=sys.stderr)
     return 0

@@ -17,6 +17,7 @@ from ecfast.nss._nspr import build_nspr
 from ecfast.nss._overlay import Files, Overlay
 from ecfast.nss._releases import Release, find_release
 from ecfast.nss._series import Variant, series_files
+from ecfast.nss._tree import Tree
 
 _TOOLS = ("ecperf", "certutil", "pk12util", "selfserv", "strsclnt", "tstclnt")
 
@@ -29,6 +30,7 @@ _OVERRIDES = Path(__file__).with_name("overrides.gypi")
 def build(
     release: str = "3.110",
     *,
+    tree: Path | None = None,
     stock: bool = False,
     nist_only: bool = False,
     ct_verif: bool = False,
@@ -37,25 +39,33 @@ def build(
 ) -> Path:
     """Build freebl, softoken and the gyp `targets`; return the folder with `nss/` and `dist/`.
 
+    `tree` is the user's own source, which takes the place of `release` and is only read.
     `stock` applies the ecperf patch alone, and `nist_only` leaves out the added curves. `ct_verif`
     marks secrets for Valgrind. `tarballs` is a folder with the NSS and NSPR archives, which are
     otherwise downloaded. Only what changed since the last call is done again.
     """
-    chosen = find_release(release)
+    own = None if tree is None else Tree(tree)
+    chosen = find_release(own.version() if own else release)
     toolchain = Toolchain.detect()
     if tarballs is not None:
-        chosen.nss.adopt_from(tarballs)
+        if not own:
+            chosen.nss.adopt_from(tarballs)
         chosen.nspr.adopt_from(tarballs)
 
     variant: Variant = "stock" if stock else "nist-only" if nist_only else "patched"
     label = f"{variant} NSS {chosen.name}"
     kind = f"{variant}-ct-verif" if ct_verif else variant
-    folder = cache_dir("nss") / f"{chosen.name}-{kind}-{toolchain.fingerprint}"
-    made_once(folder, lambda partial: _new_tree(partial, chosen, toolchain))
+    name = f"tree-{own.id}" if own else chosen.name
+    folder = cache_dir("nss") / f"{name}-{kind}-{toolchain.fingerprint}"
+    made_once(folder, lambda partial: _new_tree(partial, chosen, toolchain, unpack=not own))
     with locked(folder):
         with step(f"Updating the source of {label}"):
             overlay = Overlay(folder / "nss", folder / "overlay")
-            files = series_files(chosen, overlay.original, variant)
+            source = own.source() if own else {}
+            files = {
+                **source,
+                **series_files(chosen, source.get if own else overlay.original, variant),
+            }
             overlay.apply(files)
         _configure(folder, label, files, toolchain, ct_verif)
         run_step(
@@ -78,8 +88,9 @@ def environment(folder: Path) -> dict[str, str]:
     return {**os.environ, "LD_LIBRARY_PATH": str(folder / "dist" / "Release" / "lib")}
 
 
-def _new_tree(folder: Path, release: Release, toolchain: Toolchain) -> None:
-    release.nss.unpack(folder)
+def _new_tree(folder: Path, release: Release, toolchain: Toolchain, *, unpack: bool) -> None:
+    if unpack:
+        release.nss.unpack(folder)
     shutil.copytree(build_nspr(release.nspr, toolchain), folder / "dist" / "Release")
 
 

@@ -2,9 +2,10 @@
 """Lays a set of files over an NSS tree, and remembers what they covered."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from ecfast._toolbox.cache import PARTIAL, write_whole
+from ecfast._toolbox.cache import PARTIAL, beside, write_whole
 
 Files = Mapping[str, bytes | None]
 """Contents by path inside `nss/`. None stands for a file that must not exist."""
@@ -39,6 +40,16 @@ class Overlay:
         saved = self._replaced / path
         return _content(saved if saved.exists() else self._tree / path)
 
+    def current(self) -> Files:
+        """Return what the tree now has at each path that has a note."""
+        noted = {*read_files(self._replaced), *read_files(self._added)}
+        return {path: _content(self._tree / path) for path in noted if not path.endswith(PARTIAL)}
+
+    def changes(self, files: Files) -> list[str]:
+        """List the paths that `apply` would write or delete."""
+        wanted = {**{path: self.original(path) for path in self.current()}, **files}
+        return sorted(path for path in wanted if wanted[path] != _content(self._tree / path))
+
     def apply(self, files: Files) -> None:
         """Make the tree NSS's source plus `files`. A file that is right keeps its time stamp."""
         for notes in (self._replaced, self._added):
@@ -55,8 +66,12 @@ class Overlay:
 
     def _put(self, path: str, content: bytes | None) -> None:
         target = self._tree / path
+        beside(target, PARTIAL).unlink(missing_ok=True)  # left by a run that was killed
         if content is None:
             target.unlink(missing_ok=True)
+            for folder in Path(path).parents[:-1]:
+                with suppress(OSError):  # unless it is empty
+                    (self._tree / folder).rmdir()
         elif content != _content(target):
             write_whole(target, content)
 

@@ -30,13 +30,22 @@ logging.getLogger("patch_ng").disabled = True
 
 
 def series_files(release: Release, originals: Originals, variant: Variant) -> Files:
-    """Return the patched files and our own. A stock tree gets ecperf alone."""
+    """Return the patched files and our own."""
+    return {**_patched(patch_files(release, variant), originals), **own_files(variant)}
+
+
+def patch_files(release: Release, variant: Variant) -> list[Path]:
+    """List the patches in order. A stock tree gets ecperf alone."""
     folder = source_dir("patches") / release.name
     patches = [folder / _ECPERF_PATCH] if variant == "stock" else sorted(folder.glob("*.patch"))
     if variant == "nist-only":
         patches.remove(folder / _ADDED_CURVES_PATCH)
-    files = _patched(patches, originals)
-    files.update(read_files(source_dir("cmd_ecperf"), "cmd/ecperf/"))
+    return patches
+
+
+def own_files(variant: Variant) -> dict[str, bytes]:
+    """Return the files that the series adds, by their paths in NSS."""
+    files = read_files(source_dir("cmd_ecperf"), "cmd/ecperf/")
     if variant != "stock":
         files.update(_core(NIST_CURVES if variant == "nist-only" else CURVES))
         files.update(read_files(source_dir("gtests") / "freebl_gtest", "gtests/freebl_gtest/"))
@@ -71,6 +80,8 @@ def _core(curves: Sequence[str]) -> dict[str, bytes]:
     from ecfast import gen  # a stock build has no use for the generator
 
     files = read_files(source_dir("freebl_ecl"))
+    if curves == NIST_CURVES:
+        files.pop("nss/ecfast_nss_added.c", None)  # Make builds every source that it finds
     with tempfile.TemporaryDirectory() as scratch:
         gen.write_core(Path(scratch), curves)
         files.update(read_files(Path(scratch), "generated/"))

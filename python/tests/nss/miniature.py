@@ -39,6 +39,8 @@ GYP = f"""{{
 
 NSS = {
     "nss.gyp": GYP,
+    "lib/added.h": "/* none */\n",
+    "lib/nss/nss.h": '#define NSS_VERSION "3.110" _NSS_CUSTOMIZED\n',
     "main.c": "#include <stdio.h>\n#include <nspr.h>\n"
     '#define TOOL "old"\n'
     "const char *curve(void);\n"
@@ -56,7 +58,8 @@ NSPR = {
 
 def patch(path, line_number, old, *new):
     hunk = [f"@@ -{line_number},1 +{line_number},{len(new)} @@", f"-{old}", *(f"+{n}" for n in new)]
-    return "\n".join(["Subject: A change", "", f"--- a/{path}", f"+++ b/{path}", *hunk, ""])
+    names = [f"diff --git a/{path} b/{path}", f"--- a/{path}", f"+++ b/{path}"]
+    return "\n".join(["Subject: A change", "", *names, *hunk, ""])
 
 
 PROJECT = {
@@ -79,6 +82,7 @@ PROJECT = {
         "      'type': 'executable',",
         "      'includes': [ 'lib/freebl/ecl/ecfast/sources.gypi' ],",
     ),
+    "patches/3.110/0005-added-curves.patch": patch("lib/added.h", 1, "/* none */", "/* added */"),
     "cmd_ecperf/tool.h": '#define TOOL "tool"\n',
     "freebl_ecl/src/core.c": 'const char *core(void) { return "core"; }\n',
     "generated/table.c": 'const char *table(void) { return "table"; }\n',

@@ -1,0 +1,197 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast nss apply`, `revert`, `export` and `build --tree`, on a miniature tree."""
+
+import multiprocessing
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ecfast import nss
+from ecfast.cli import main
+from ecfast.nss import _overlay
+from nss.miniature import NSS, words
+
+
+def plant(root):
+    for path, text in NSS.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text)
+    (root / "curve.c").chmod(0o755)
+    return root
+
+
+def state(root, without="."):
+    """Every file and folder, with its mode."""
+    return {
+        str(path.relative_to(root)): (path.stat().st_mode, path.is_file() and path.read_bytes())
+        for path in root.rglob("*")
+        if without not in path.relative_to(root).parts
+    }
+
+
+@pytest.fixture
+def tree(miniature, tmp_path):
+    return plant(tmp_path / "my fire fox" / "security" / "nss")
+
+
+@pytest.fixture
+def command(capfd):
+    """Return a function that gives a command's lines of output, or its error if it must fail."""
+
+    def run(*options, fails=False):
+        status = main(["nss", *map(str, options)])
+        output, errors = capfd.readouterr()
+        assert status == (2 if fails else 0), errors
+        return errors if fails else output.splitlines()
+
+    return run
+
+
+@pytest.mark.parametrize("levels_up", [0, 1, 2])
+def test_revert_restores_every_byte_folder_and_mode(tree, command, levels_up):
+    named = [tree, *tree.parents][levels_up]
+    before = state(tree)
+    planned = command("apply", named, "--dry-run")
+    assert state(tree) == before
+
+    assert command("apply", named) == planned
+    assert {str(tree / "curve.c"), str(tree / "lib/freebl/ecl/ecfast/src/core.c")} < set(planned)
+    assert os.access(tree / "curve.c", os.X_OK)
+    assert command("apply", named) == []
+
+    assert command("revert", named) == planned
+    assert state(tree) == before
+    assert command("revert", named) == []
+
+
+def test_a_second_apply_moves_to_the_new_series(miniature, tree, command):
+    before = state(tree)
+    command("apply", tree)
+    assert (tree / "lib/added.h").read_text() == "/* added */\n"
+    miniature.edit("freebl_ecl/src/core.c", '"core"', '"new"')
+    assert str(tree / "lib/freebl/ecl/ecfast/src/core.c") in command("apply", tree, "--nist-only")
+    assert (tree / "lib/added.h").read_text() == NSS["lib/added.h"]
+    command("revert", tree)
+    assert state(tree) == before
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "causes"),
+    [
+        ("lib/added.h", "/* mine */\n", ["NSS 3.110", "0005-added-curves.patch", "to lib/added.h"]),
+        ("lib/nss/nss.h", '#define NSS_VERSION "3.99.1"', ["no patch series for NSS '3.99.1'"]),
+        ("lib/nss/nss.h", "", ["nss.h does not define NSS_VERSION"]),
+    ],
+)
+def test_a_tree_that_does_not_fit_is_left_alone(tree, command, path, text, causes):
+    (tree / path).write_text(text)
+    before = state(tree)
+    message = command("apply", tree, fails=True)
+    assert all(cause in message for cause in causes), message
+    assert state(tree) == before
+
+
+@pytest.mark.parametrize("action", ["apply", "revert"])
+def test_a_folder_that_is_no_tree_is_named(miniature, command, action):
+    assert "absent is not an NSS or Firefox tree" in command(action, "absent", fails=True)
+    assert not Path("absent").exists()
+
+
+@pytest.mark.parametrize("path", ["curve.c", "cmd/ecperf/tool.h"])
+def test_an_edit_made_after_apply_is_never_lost(tree, command, path):
+    original = state(tree)
+    command("apply", tree)
+    (tree / path).write_text("my work")
+    edited = state(tree)
+    for action in ("apply", "revert"):
+        assert f"{tree / path} has changed" in command(action, tree, fails=True)
+    assert state(tree) == edited
+
+    (tree / path).unlink()
+    command("revert", tree)
+    assert state(tree).keys() == original.keys()
+
+
+def stop_at_write(patch, count, stop):
+    """Have `stop` called, once, in place of the write that follows `count` others."""
+    counter, write_whole = iter(range(count, -1000, -1)), _overlay.write_whole
+
+    def write(path, content):
+        if next(counter) == 0:
+            stop(path)
+        write_whole(path, content)
+
+    patch.setattr(_overlay, "write_whole", write)
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 9, 10, 17])
+def test_a_write_that_fails_undoes_the_others(tree, command, monkeypatch, count):
+    def fill_disk(_):
+        raise OSError("No space left on device")
+
+    before = state(tree)
+    stop_at_write(monkeypatch, count, fill_disk)
+    assert "No space left" in command("apply", tree, fails=True)
+    assert state(tree) == before
+
+
+@pytest.mark.parametrize("then", ["apply", "revert"])
+@pytest.mark.parametrize("count", [0, 1, 10, 11])
+def test_a_killed_apply_can_be_finished_or_undone(tree, command, tmp_path, count, then):
+    def die(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Path(f"{path}.partial").write_text("half")
+        os._exit(9)
+
+    def doomed():
+        stop_at_write(pytest.MonkeyPatch(), count, die)
+        main(["nss", "apply", str(tree)])
+
+    run = multiprocessing.get_context("fork").Process(target=doomed)
+    run.start()
+    run.join()
+    assert run.exitcode == 9
+
+    undisturbed = plant(tmp_path / "undisturbed")
+    for root in (tree, undisturbed):
+        command(then, root)
+    assert state(tree) == state(undisturbed)
+
+
+def test_build_follows_a_tree_and_only_reads_it(miniature, tree, command):
+    (tree / "main.c").write_text(NSS["main.c"].replace("%s %s %s", "mine %s %s %s"))
+    before = state(tree)
+    [folder] = map(Path, command("build", "--tree", tree))
+    assert words(folder) == "mine nspr tool core table"
+    assert state(tree) == before
+    assert not [path for path in miniature.server.requests if "/nss_" in path]
+
+    (tree / "main.c").write_text(NSS["main.c"])
+    command("apply", tree)
+    assert words(nss.build(tree=tree)) == "nspr tool core table"
+    assert words(nss.build(tree=tree, stock=True)) == "nspr tool hacl"
+
+
+@pytest.mark.parametrize("options", [(), ("--nist-only",)])
+def test_an_export_gives_what_apply_gives(miniature, tree, command, tmp_path, options):
+    miniature.write("freebl_ecl/src/odd.h", "/* é */\nFrom here\n--- no newline at the end")
+    patches = command("export", "--out", tmp_path / "a" / "series", *options)
+    assert (tmp_path / "a/series/series").read_text().split() == [Path(p).name for p in patches]
+
+    other = plant(tmp_path / "other")
+    for patch in patches:
+        subprocess.run(["patch", "-s", "-p1", "-F0", "-i", patch], cwd=other, check=True)
+    command("apply", tree, *options)
+    assert state(other) == state(tree, without=".ecfast")
+
+
+def test_an_export_overwrites_nothing(miniature, command):
+    Path("full").mkdir()
+    Path("full/mine").write_text("mine")
+    for out in ("full", "full/mine"):
+        assert "is not an empty folder" in command("export", "--out", out, fails=True)
+    assert "no patch series" in command("export", "--release", "2", "--out", "new", fails=True)
+    assert [path.name for path in Path("full").iterdir()] == ["mine"]
+    assert not Path("new").exists()
