@@ -6,10 +6,19 @@ Tracing is slow, so this takes the fastest back end and the smallest curve of ea
 
 import pytest
 
+from ecfast import _catalogue, gen
+from ecfast.gen.core import curve_of
 from evidence.build import fastest_backend
 from evidence.traces import distinct, record
 
-GLV, FROBENIUS, LADDER = "secp160k1", "sect163k1", "sect163r2"
+GLV, FROBENIUS, LADDER = "secp160k1", "sect233k1", "sect163r2"
+
+
+def test_these_curves_cover_every_method():
+    def method(name):
+        return curve_of(_catalogue.require(name)).method
+
+    assert {*map(method, (GLV, FROBENIUS, LADDER))} == {*map(method, gen.BUILT_IN)}
 
 
 @pytest.mark.parametrize(
