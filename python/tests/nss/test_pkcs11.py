@@ -38,6 +38,20 @@ def test_openssl_finds_a_key_from_nss_valid(pairs):
     assert public_key_of(private) == public
 
 
+@pytest.mark.parametrize("curve", ["secp160k1", "secp224r1", "secp256r1", "sect239k1"])
+def test_a_point_that_also_reads_as_der_is_exported_whole(pk11, patched, curve):
+    """04 is also the tag of an octet string, and one x in 256 starts with a fitting length."""
+    size = 1 + 2 * field_width(curve)
+    calls = [("generate", der_of_curve(curve)), ("export",)] * 200
+    for _ in range(50):
+        answers = [answer.output for answer in pk11.ask(patched, calls)]
+        points = [public[-size:] for public in answers[::2]]
+        assert all(map(bytes.endswith, answers[1::2], points))
+        if any(point[1] == size - 2 for point in points):
+            return
+    pytest.fail("no such point came up")
+
+
 def test_each_verifies_what_the_other_signs_with_either_key(pk11, patched, pairs):
     for private, public in pairs:
         Path("private.der").write_bytes(private)
