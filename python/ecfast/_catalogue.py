@@ -29,6 +29,11 @@ class CurveParams:
     order: int
     cofactor: int
 
+    @property
+    def family(self) -> str:
+        """Either "prime" or "binary"."""
+        return "binary" if self.p is None else "prime"
+
 
 @cache
 def entries() -> tuple[CurveParams, ...]:

@@ -22,7 +22,7 @@ SWITCHES = [switch for rows in _TUNED.values() for _, _, switch in rows if switc
 def best_backend(curve, switch=None):
     """With this NSS_DISABLE_ variable set, if any."""
     features = set(Path("/proc/cpuinfo").read_text().split())
-    rows = _TUNED["binary" if _catalogue.require(curve).polynomial else "prime"]
+    rows = _TUNED[_catalogue.require(curve).family]
     usable = (
         name for name, needs, own in rows if needs <= features and (not switch or switch != own)
     )

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from ecfast import _catalogue, nss
 from ecfast._errors import ToolError
+from ecfast.gen.core import curve_of
+from ecfast.gen.prime_curve import PrimeCurve
 
 
 def select_curves(arguments: Sequence[str] | None) -> list[str]:
@@ -33,15 +35,9 @@ def label(curve: str) -> str:
     return next((alias for alias in aliases if re.fullmatch(r"[PKB]-\d+", alias)), curve)
 
 
-def family(curve: str) -> str:
-    """Return "prime" or "binary"."""
-    return "binary" if _catalogue.require(curve).p is None else "prime"
-
-
 def _has_endomorphism(curve: str) -> bool:
-    """On y^2 = x^3 + b, x can be scaled by a cube root of 1, which GF(p) has if p = 1 mod 3."""
-    params = _catalogue.require(curve)
-    return params.p is not None and params.a == 0 and params.p % 3 == 1
+    generated = curve_of(_catalogue.require(curve))
+    return isinstance(generated, PrimeCurve) and generated.endomorphism is not None
 
 
 def _resolve(name: str) -> str:

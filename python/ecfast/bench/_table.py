@@ -7,7 +7,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ecfast.bench._curves import family, label
+from ecfast import _catalogue
+from ecfast.bench._curves import label
 from ecfast.bench._library import GLV_OFF, GLV_ON, PATCHED, STOCK, Json
 
 _ABSENT = "-"
@@ -55,7 +56,9 @@ def _conditions(report: Json) -> list[tuple[str, str]]:
 def _backends(report: Json, library: str) -> str:
     """Name a library's back end, and the families of curves too if they differ in it."""
     results = [result for result in report["results"] if result["library"] == library]
-    used = dict.fromkeys((result["backend"], family(result["curve"])) for result in results)
+    used = dict.fromkeys(
+        (result["backend"], _catalogue.require(result["curve"]).family) for result in results
+    )
     if len(names := {backend for backend, _ in used}) == 1:
         return str(names.pop())
     return ", ".join(f"{backend} for {curves} curves" for backend, curves in used)

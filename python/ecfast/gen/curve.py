@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
 
 from .._catalogue import CurveParams
 from .._errors import Error
@@ -44,8 +43,6 @@ class Tuning:
 
 @dataclass(frozen=True)
 class Curve(ABC):
-    family: ClassVar[str]
-
     params: CurveParams
     tuning: Tuning
 
@@ -82,6 +79,10 @@ class Curve(ABC):
     @property
     def name(self) -> str:
         return self.params.name
+
+    @property
+    def family(self) -> str:
+        return self.params.family
 
     @property
     def order(self) -> int:

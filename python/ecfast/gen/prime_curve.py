@@ -15,8 +15,6 @@ from .routine import Routine
 
 @dataclass(frozen=True)
 class PrimeCurve(Curve):
-    family = "prime"
-
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.params.cofactor != 1:

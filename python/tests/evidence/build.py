@@ -38,12 +38,10 @@ BACKENDS = {backend.name: backend for backend in _ALL_BACKENDS if _is_built(back
 WORD_SIZES = sorted({backend.word_bits for backend in BACKENDS.values()})
 
 
-def family(curve):
-    return "binary" if _catalogue.require(curve).polynomial else "prime"
-
-
 def curves_of(backend, among=gen.BUILT_IN):
-    return [curve for curve in among if family(curve) in BACKENDS[backend].families]
+    return [
+        curve for curve in among if _catalogue.require(curve).family in BACKENDS[backend].families
+    ]
 
 
 def fastest_backend(curve):

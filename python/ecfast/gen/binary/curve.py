@@ -15,8 +15,6 @@ from .frobenius import Frobenius
 
 @dataclass(frozen=True)
 class BinaryCurve(Curve):
-    family = "binary"
-
     def __post_init__(self) -> None:
         super().__post_init__()
         arithmetic = self.arithmetic
