@@ -1,71 +1,47 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
 /*
- * ECDSA, as in SEC 1 section 4.1. Scalars stay plain integers: order_mul divides by R, inversion
- * multiplies by R^2, and each result below passes through two of the first and one of the second.
+ * ECDSA, as in SEC 1 section 4.1. Each quotient below passes through two products and one
+ * inversion, so the powers of the radix cancel.
  */
 
 #include "ecfast_invert.h"
-#include "ecfast_multiply.h"
-#include "ecfast_multiply_vartime.h"
 #include "ecfast_secret.h"
+#include "ecfast_signature.h"
 
 static const ecfast_number plain_one = { 1 };
 
 /* The digest's leftmost bits, as many as the order has. The result may exceed the order. */
 static void
-digest_to_number(const ecfast_curve *curve, ecfast_word *e, const uint8_t *digest, size_t length)
+digest_to_number(const ecfast_curve *curve, ecfast_word *e, ecfast_digest digest)
 {
     const ecfast_modulus *order = &curve->order;
-    size_t kept = length < ecfast_order_bytes(curve) ? length : ecfast_order_bytes(curve);
-    ecfast_number_from_bytes(e, order->words, digest, kept);
+    size_t most = ecfast_order_bytes(curve);
+    size_t kept = digest.length < most ? digest.length : most;
+    ecfast_number_from_bytes(e, order->words, digest.bytes, kept);
     size_t excess = 8 * kept > order->bits ? 8 * kept - order->bits : 0;
     for (size_t i = 0; i < order->words; i++) {
         e[i] = ecfast_number_word_at(e, order->words, i * ECFAST_WORD_BITS + excess);
     }
 }
 
-static ECFAST_NOINLINE ecfast_status
-sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature, const uint8_t *private_key,
-     const uint8_t *nonce, const uint8_t *digest, size_t digest_length, const uint8_t *blinding)
+/* r = x, and s = (e + d * r) / k */
+static ecfast_status
+sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfast_word *k,
+     const ecfast_word *x, ecfast_digest digest)
 {
-    ecfast_context context = ecfast_context_for(curve, cpu);
-    context.blinding = blinding;
-    const ecfast_backend *backend = context.backend;
-    const ecfast_modulus *order = &curve->order;
-    ecfast_number d;
-    ecfast_number k;
-    ecfast_number r = { 0 };
-    ecfast_number s;
-    ecfast_projective commitment;
+    const ecfast_curve *curve = context->curve;
+    const ecfast_backend *backend = context->backend;
+    ecfast_word *r = pair[0];
+    ecfast_word *s = pair[1];
 
-    if (!ecfast_scalar_from_bytes(curve, d, private_key)) {
-        return ECFAST_BAD_SCALAR;
-    }
-    if (!ecfast_scalar_from_bytes(curve, k, nonce)) {
-        return ECFAST_RETRY;
-    }
-
-    /* r = x(k * G) mod n */
-    ecfast_multiply_tables(&context, commitment, k, &curve->base);
-    ecfast_projective_x(&context, r, commitment);
-    backend->order_mul(r, order->one);
-
-    /* s = (e + d * r) / k */
-    digest_to_number(curve, s, digest, digest_length);
+    ecfast_number_copy(r, x, curve->order.words);
+    digest_to_number(curve, s, digest);
     backend->order_mul(s, plain_one);
     backend->order_mul(d, r);
     backend->order_add(s, d);
-    ecfast_invert(k, order);
+    ecfast_invert(k, &curve->order);
     backend->order_mul(s, k);
-
-    if (ecfast_disclose(ecfast_number_is_zero(r, order->words) |
-                        ecfast_number_is_zero(s, order->words))) {
-        return ECFAST_RETRY;
-    }
-    size_t length = ecfast_order_bytes(curve);
-    ecfast_number_to_bytes(signature, length, r);
-    ecfast_number_to_bytes(signature + length, length, s);
     return ECFAST_OK;
 }
 
@@ -74,66 +50,33 @@ ecfast_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                   const uint8_t *private_key, const uint8_t *nonce, const uint8_t *digest,
                   size_t digest_length, const uint8_t *blinding)
 {
+    ecfast_digest e = { digest, digest_length };
     return ecfast_wipe_stack(
-        sign(curve, cpu, signature, private_key, nonce, digest, digest_length, blinding));
+        ecfast_sign(sign, curve, cpu, signature, private_key, nonce, e, blinding));
 }
 
-/*
- * Whether x(point) = r modulo n, with no inversion: tries each x = r + i * n that is in the field,
- * scaled to the point's Z. Overwrites r.
- */
+/* u = e / s, v = r / s and x = r */
 static bool
-x_matches_vartime(const ecfast_context *context, const ecfast_word *projective, ecfast_word *r)
+verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *r,
+       const ecfast_word *s, ecfast_digest digest)
 {
-    const ecfast_modulus *order = &context->curve->order;
-    ecfast_affine x = { 0 };
+    const ecfast_curve *curve = context->curve;
+    const ecfast_backend *backend = context->backend;
 
-    /* The words of p past the field's own are zero, so it can be compared at the order's width. */
-    while (ecfast_number_is_below(r, context->curve->field.value, order->words)) {
-        ecfast_field_from_number(context, x, r);
-        context->curve->family->rescale(context, x, projective + 2 * context->words);
-        if (ecfast_field_equal(context, x, projective)) {
-            return true;
-        }
-        if (ecfast_number_add(r, r, order->value, order->words) != 0) {
-            break;
-        }
-    }
-    return false;
+    ecfast_number_copy(claim->v, s, curve->order.words);
+    ecfast_invert(claim->v, &curve->order);
+    backend->order_mul(claim->v, plain_one);
+    digest_to_number(curve, claim->u, digest);
+    backend->order_mul(claim->u, claim->v);
+    backend->order_mul(claim->v, r);
+    ecfast_number_copy(claim->x, r, curve->order.words);
+    return true;
 }
 
 ecfast_status
 ecfast_ecdsa_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *signature,
                             const uint8_t *public_key, const uint8_t *digest, size_t digest_length)
 {
-    ecfast_context context = ecfast_context_for(curve, cpu);
-    const ecfast_backend *backend = context.backend;
-    ecfast_affine key;
-    ecfast_number r;
-    ecfast_number s;
-    ecfast_number u;
-    ecfast_term term;
-    ecfast_projective commitment;
-
-    if (!ecfast_affine_from_bytes(&context, key, public_key)) {
-        return ECFAST_BAD_POINT;
-    }
-    if (!ecfast_scalar_from_bytes(curve, r, signature) ||
-        !ecfast_scalar_from_bytes(curve, s, signature + ecfast_order_bytes(curve))) {
-        return ECFAST_BAD_SIGNATURE;
-    }
-
-    /* u = e / s, and then s becomes v = r / s */
-    ecfast_invert(s, &curve->order);
-    backend->order_mul(s, plain_one);
-    digest_to_number(curve, u, digest, digest_length);
-    backend->order_mul(u, s);
-    backend->order_mul(s, r);
-
-    ecfast_term_vartime(&context, &term, s, key);
-    if (!ecfast_sum_vartime(&context, commitment, u, &term, 1) ||
-        !x_matches_vartime(&context, commitment, r)) {
-        return ECFAST_BAD_SIGNATURE;
-    }
-    return ECFAST_OK;
+    ecfast_digest e = { digest, digest_length };
+    return ecfast_verify_vartime(verify, curve, cpu, signature, public_key, e);
 }

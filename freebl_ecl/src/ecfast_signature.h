@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * What signatures of ElGamal's kind have in common: the checks, the encoding and the work on the
+ * curve. A scheme adds its equations modulo n.
+ *
+ * Their numbers are plain integers. order_mul divides by the order's radix R, and ecfast_invert
+ * multiplies by R^2.
+ */
+
+#ifndef ECFAST_SIGNATURE_H
+#define ECFAST_SIGNATURE_H
+
+#include <stdbool.h>
+
+#include "ecfast_number.h"
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t length;
+} ecfast_digest;
+
+/*
+ * Makes a signature's two numbers, in the order of their encoding, from the key d, the nonce k and
+ * x = x(k * G) mod n. It takes constant time, and may overwrite d and k. The caller refuses a zero.
+ */
+typedef ecfast_status ecfast_sign_equation(const ecfast_context *context, ecfast_number pair[2],
+                                           ecfast_word *d, ecfast_word *k, const ecfast_word *x,
+                                           ecfast_digest digest);
+
+/* A signature by the key Q is good if x(u * G + v * Q) = x modulo n. All three are below n. */
+typedef struct {
+    ecfast_number u, v, x;
+} ecfast_claim;
+
+/* Makes the claim of two numbers in [1, n - 1], or returns false if they are no signature. */
+typedef bool ecfast_verify_equation(const ecfast_context *context, ecfast_claim *claim,
+                                    const ecfast_word *first, const ecfast_word *second,
+                                    ecfast_digest digest);
+
+/* The caller must pass the result through ecfast_wipe_stack. */
+ECFAST_HIDDEN ecfast_status ecfast_sign(ecfast_sign_equation *equation, const ecfast_curve *curve,
+                                        ecfast_cpu cpu, uint8_t *signature,
+                                        const uint8_t *private_key, const uint8_t *nonce,
+                                        ecfast_digest digest, const uint8_t *blinding);
+
+ECFAST_HIDDEN ecfast_status ecfast_verify_vartime(ecfast_verify_equation *equation,
+                                                  const ecfast_curve *curve, ecfast_cpu cpu,
+                                                  const uint8_t *signature,
+                                                  const uint8_t *public_key, ecfast_digest digest);
+
+#endif
