@@ -54,7 +54,8 @@ EXTRAS_lint := nss,lint
 
 # What the extension is built from. The folders are listed so that a removed file counts too.
 EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/*catalogue.* \
-	python/ecfast/gen/*.* python/binding/*.* freebl_ecl/include/* freebl_ecl/src freebl_ecl/src/*)
+	python/ecfast/gen/*.* python/binding/*.* freebl_ecl/include/* freebl_ecl/src freebl_ecl/src/* \
+	freebl_ecl/national freebl_ecl/national/*)
 
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
 

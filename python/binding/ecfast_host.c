@@ -79,8 +79,9 @@ ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_k
 
 ecfast_status
 ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
-                 const uint8_t *private_key, const uint8_t *candidate, unsigned shift,
-                 const uint8_t *digest, size_t digest_length, const uint8_t *blinding)
+                 ecfast_host_signer sign, const uint8_t *private_key, const uint8_t *candidate,
+                 unsigned shift, const uint8_t *digest, size_t digest_length,
+                 const uint8_t *blinding)
 {
     const size_t length = ecfast_order_bytes(curve);
     uint8_t nonce[ECFAST_MAX_ORDER_BYTES];
@@ -91,8 +92,7 @@ ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
         window = window << 8 | candidate[i];
         nonce[i] = (uint8_t)(window >> shift);
     }
-    status = ecfast_ecdsa_sign(curve, cpu, signature, private_key, nonce, digest, digest_length,
-                               blinding);
+    status = sign(curve, cpu, signature, private_key, nonce, digest, digest_length, blinding);
     ecfast_wipe(nonce, sizeof nonce);
     return status;
 }

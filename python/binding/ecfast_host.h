@@ -14,13 +14,18 @@ ecfast_cpu ecfast_host_cpu(void);
 int ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
                        uint8_t *public_key, const uint8_t *blinding);
 
+/* ecfast_ecdsa_sign, or its like for another scheme. */
+typedef ecfast_status (*ecfast_host_signer)(const ecfast_curve *, ecfast_cpu, uint8_t *,
+                                            const uint8_t *, const uint8_t *, const uint8_t *,
+                                            size_t, const uint8_t *);
+
 /*
- * ecfast_ecdsa_sign with the nonce `candidate` >> `shift`, where the candidate has N bytes and the
- * shift is below 8. This is RFC 6979's bits2int for an order that ends mid-byte.
+ * Calls `sign` with the nonce `candidate` >> `shift`, where the candidate has N bytes and the shift
+ * is below 8. This is RFC 6979's bits2int for an order that ends mid-byte.
  */
 ecfast_status ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
-                               const uint8_t *private_key, const uint8_t *candidate, unsigned shift,
-                               const uint8_t *digest, size_t digest_length,
-                               const uint8_t *blinding);
+                               ecfast_host_signer sign, const uint8_t *private_key,
+                               const uint8_t *candidate, unsigned shift, const uint8_t *digest,
+                               size_t digest_length, const uint8_t *blinding);
 
 #endif

@@ -5,7 +5,7 @@ Importing the package loads neither the compiled core nor anything outside the s
 the generator, which builds that core, lives inside it. The first curve loads the core.
 """
 
-from ecfast import hazmat
+from ecfast import gost, hazmat, sm2
 from ecfast._curve import Curve, Point, curve, curves, multiscalar_vartime
 from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve
 from ecfast._keys import PrivateKey, PublicKey
@@ -22,6 +22,8 @@ __all__ = [
     "UnknownCurve",
     "curve",
     "curves",
+    "gost",
     "hazmat",
     "multiscalar_vartime",
+    "sm2",
 ]

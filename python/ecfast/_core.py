@@ -9,9 +9,11 @@ import functools
 import importlib
 import os
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal, TypeAlias, get_args
 
 from ecfast._errors import Error
+
+Scheme: TypeAlias = Literal["ecdsa", "sm2", "gost"]
 
 
 class Secret:
@@ -45,6 +47,8 @@ class Core:
         self._coordinate = ffi.typeof(f"uint8_t[{self.field_bytes}]")
         self._compressed = ffi.typeof(f"uint8_t[{self.field_bytes + 1}]")
         self._point = ffi.typeof(f"uint8_t[{2 * self.field_bytes}]")
+        self._signers = {s: ffi.addressof(lib, f"ecfast_{s}_sign") for s in get_args(Scheme)}
+        self._verifiers = {s: getattr(lib, f"ecfast_{s}_verify_vartime") for s in get_args(Scheme)}
 
     def _call(self, function: Any, output_type: Any, *inputs: object) -> bytes | None:
         output = self._new(output_type)
@@ -118,13 +122,24 @@ class Core:
         failed = function(self.handle, self.cpu, shared.memory, key.memory, peer, self._blinding())
         return None if failed else shared.view[:]
 
-    def sign(self, key: Secret, candidate: bytes, shift: int, digest: bytes) -> bytes | None:
+    def vko(self, key: Secret, peer: bytes, ukm: bytes) -> bytes | None:
+        shared = Secret(self.module, self._point)
+        inputs = key.memory, peer, ukm, len(ukm), self._blinding()
+        failed = self._lib.ecfast_gost_vko(self.handle, self.cpu, shared.memory, *inputs)
+        return None if failed else shared.view[:]
+
+    def sign(
+        self, key: Secret, candidate: bytes, shift: int, digest: bytes, scheme: Scheme = "ecdsa"
+    ) -> bytes | None:
         """Sign with the nonce `candidate >> shift`. None means that another one is needed."""
-        inputs = key.memory, candidate, shift, digest, len(digest), self._blinding()
+        signer = self._signers[scheme]
+        inputs = signer, key.memory, candidate, shift, digest, len(digest), self._blinding()
         return self._call(self._lib.ecfast_host_sign, self._signature, *inputs)
 
-    def verify(self, signature: bytes, point: bytes, digest: bytes) -> bool:
-        verify = self._lib.ecfast_ecdsa_verify_vartime
+    def verify(
+        self, signature: bytes, point: bytes, digest: bytes, scheme: Scheme = "ecdsa"
+    ) -> bool:
+        verify = self._verifiers[scheme]
         return not verify(self.handle, self.cpu, signature, point, digest, len(digest))
 
 

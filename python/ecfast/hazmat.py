@@ -3,9 +3,9 @@
 
 from typing import SupportsIndex
 
-from ecfast import _curve, _errors, _keys, _signatures, _values
+from ecfast import _core, _curve, _errors, _keys, _national, _signatures, _values
 
-__all__ = ["sign_with_nonce"]
+__all__ = ["gost_sign_with_nonce", "sign_with_nonce", "sm2_sign_with_nonce"]
 
 
 def sign_with_nonce(
@@ -19,8 +19,35 @@ def sign_with_nonce(
 
     A nonce that is known, biased or used twice reveals the key.
     """
+    return _signatures.encode(_sign("ecdsa", key, digest, nonce), format)
+
+
+def sm2_sign_with_nonce(
+    key: _keys.PrivateKey,
+    digest: _values.BytesLike,
+    nonce: SupportsIndex,
+    *,
+    format: _signatures.SignatureFormat = "der",
+) -> bytes:
+    """Like `sign_with_nonce`, for `sm2.sign_digest`."""
+    _national.check_sm2_key(key)
+    return _signatures.encode(_sign("sm2", key, digest, nonce), format)
+
+
+def gost_sign_with_nonce(
+    key: _keys.PrivateKey, digest: _values.BytesLike, nonce: SupportsIndex
+) -> bytes:
+    """Like `sign_with_nonce`, for `gost.sign_digest`."""
+    return _sign("gost", key, digest, nonce)
+
+
+def _sign(
+    scheme: _core.Scheme, key: _keys.PrivateKey, digest: _values.BytesLike, nonce: SupportsIndex
+) -> bytes:
     core, digest = key.curve._core, _keys.checked_digest(digest)
     candidate = _curve.to_fixed_bytes(nonce, core.order_bytes)
-    if candidate is None or (raw := core.sign(key._secret, candidate, 0, digest)) is None:
-        raise _errors.Error("the nonce is outside [1, order - 1], or makes r or s zero")
-    return _signatures.encode(raw, format)
+    if candidate is None or (raw := core.sign(key._secret, candidate, 0, digest, scheme)) is None:
+        raise _errors.Error(
+            "the nonce is outside [1, order - 1], or makes r or s (or SM2's r + s) zero"
+        )
+    return raw

@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: MPL-2.0
+"""What SM2 and GOST signatures have in common: their nonces, and the calls to the core."""
+
+from ecfast import _rfc6979
+from ecfast._core import Scheme
+from ecfast._errors import InvalidKey, InvalidSignature
+from ecfast._hashes import choose_hash
+from ecfast._keys import PrivateKey, PublicKey, checked_digest
+from ecfast._values import BytesLike
+
+
+def check_sm2_key(key: PrivateKey) -> None:
+    """Refuse n - 1, for which SM2 would divide by zero. Its public key, -G, tells it."""
+    curve, xy = key.curve, key.public_key()._xy
+    if xy != curve._generator and xy.startswith(curve._generator[: curve._core.field_bytes]):
+        raise InvalidKey("an SM2 private key must be in [1, order - 2]")
+
+
+def sign(scheme: Scheme, key: PrivateKey, digest: BytesLike) -> bytes:
+    """Sign with RFC 6979's generator, whose first HMAC key is a hash in place of zeros.
+
+    That hash sets the nonce apart from those of ECDSA, of the other scheme and of other curves. It
+    also covers the whole digest, of which RFC 6979 reads only the leftmost bits.
+    """
+    curve, digest = key.curve, checked_digest(digest)
+    hash = choose_hash(None, curve.order)
+    first_key = hash.new(scheme.encode() + key.public_key()._xy + digest).digest()
+    return _rfc6979.sign(curve._core, curve.order, key._secret, digest, hash, scheme, first_key)
+
+
+def verify(scheme: Scheme, public: PublicKey, raw: bytes, digest: BytesLike) -> None:
+    if not public.curve._core.verify(raw, public._xy, checked_digest(digest), scheme):
+        raise InvalidSignature("the signature does not match this key and message")

@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: MPL-2.0
+"""GOST R 34.10-2012 signatures and VKO agreement, with ordinary keys on any curve.
+
+hashlib has no Streebog, so the caller does all hashing. Bytes are in the orders that GOST's
+certificates and protocols use: the numbers of a signature are big-endian, all others little-endian.
+"""
+
+from ecfast import _curve, _national, _signatures
+from ecfast._curve import Curve
+from ecfast._errors import Error, InvalidKey, InvalidPoint
+from ecfast._keys import PrivateKey, PublicKey
+from ecfast._values import BytesLike, as_bytes
+
+__all__ = ["decode_public_key", "encode_public_key", "exchange", "sign_digest", "verify_digest"]
+
+
+def sign_digest(key: PrivateKey, digest: BytesLike) -> bytes:
+    """Return s || r for a digest as Streebog writes it, with a deterministic nonce."""
+    return _national.sign("gost", key, digest)
+
+
+def verify_digest(public: PublicKey, signature: BytesLike, digest: BytesLike) -> None:
+    """Raise InvalidSignature unless this key signed the digest."""
+    raw = _signatures.decode(as_bytes(signature), "raw", public.curve._core.order_bytes)
+    _national.verify("gost", public, raw, digest)
+
+
+def exchange(key: PrivateKey, peer_public: PublicKey, ukm: BytesLike = b"\x01") -> bytes:
+    """Return x || y of cofactor * (ukm * key mod order) * peer. VKO's key is its Streebog hash."""
+    curve = key.curve
+    if peer_public.curve != curve:
+        raise InvalidKey(f"the peer's key is on {peer_public.curve.name}, not {curve.name}")
+    shared = curve._core.vko(key._secret, peer_public._xy, as_bytes(ukm))
+    if shared is None:
+        raise Error("the UKM is zero modulo the order")
+    return shared
+
+
+def encode_public_key(public: PublicKey) -> bytes:
+    """Return x || y, each little-endian, as inside a GOST certificate."""
+    return _reverse_each_half(public._xy)
+
+
+def decode_public_key(curve: Curve | str, data: BytesLike) -> PublicKey:
+    """Read what `encode_public_key` writes, or raise InvalidPoint."""
+    curve, data = _curve.curve(curve), as_bytes(data)
+    length = 2 * curve._core.field_bytes
+    if len(data) != length:
+        raise InvalidPoint(f"a GOST public key on {curve.name} has {length} bytes, not {len(data)}")
+    return PublicKey.from_bytes(curve, b"\x04" + _reverse_each_half(data))
+
+
+def _reverse_each_half(xy: bytes) -> bytes:
+    half = len(xy) // 2
+    return xy[:half][::-1] + xy[half:][::-1]

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: MPL-2.0
+"""SM2 signatures (GB/T 32918.2), with ordinary keys on any curve."""
+
+from ecfast import _national, _signatures
+from ecfast._errors import Error
+from ecfast._hashes import HashChoice, choose_hash
+from ecfast._keys import PrivateKey, PublicKey
+from ecfast._signatures import SignatureFormat
+from ecfast._values import BytesLike, as_bytes
+
+__all__ = ["DEFAULT_ID", "identity_digest", "sign", "sign_digest", "verify", "verify_digest"]
+
+DEFAULT_ID = b"1234567812345678"
+
+_MAX_ID_BYTES = 0xFFFF // 8  # its length in bits must fit in two bytes
+
+
+def sign(
+    key: PrivateKey,
+    message: BytesLike,
+    *,
+    id: BytesLike = DEFAULT_ID,
+    hash: HashChoice = "sm3",
+    format: SignatureFormat = "der",
+) -> bytes:
+    """Sign as the holder of `id`, which may be empty, with a deterministic nonce."""
+    return sign_digest(key, _digest(key.public_key(), message, id, hash), format=format)
+
+
+def verify(
+    public: PublicKey,
+    signature: BytesLike,
+    message: BytesLike,
+    *,
+    id: BytesLike = DEFAULT_ID,
+    hash: HashChoice = "sm3",
+    format: SignatureFormat = "der",
+) -> None:
+    """Raise InvalidSignature unless this key signed the message under this `id`."""
+    verify_digest(public, signature, _digest(public, message, id, hash), format=format)
+
+
+def identity_digest(
+    public: PublicKey, *, id: BytesLike = DEFAULT_ID, hash: HashChoice = "sm3"
+) -> bytes:
+    """Return the standard's Z, which goes into the hash ahead of the message."""
+    curve, id = public.curve, as_bytes(id)
+    if len(id) > _MAX_ID_BYTES:
+        raise Error(f"an SM2 id has at most {_MAX_ID_BYTES} bytes, not {len(id)}")
+    a, b = (c.to_bytes(curve._core.field_bytes, "big") for c in (curve._params.a, curve._params.b))
+    data = (8 * len(id)).to_bytes(2, "big") + id + a + b + curve._generator + public._xy
+    return bytes(choose_hash(hash or "sm3", curve.order).new(data).digest())
+
+
+def sign_digest(key: PrivateKey, digest: BytesLike, *, format: SignatureFormat = "der") -> bytes:
+    """Like `sign`, given the hash of `identity_digest` followed by the message."""
+    _national.check_sm2_key(key)
+    return _signatures.encode(_national.sign("sm2", key, digest), format)
+
+
+def verify_digest(
+    public: PublicKey, signature: BytesLike, digest: BytesLike, *, format: SignatureFormat = "der"
+) -> None:
+    """Like `verify`, given the hash of `identity_digest` followed by the message."""
+    raw = _signatures.decode(as_bytes(signature), format, public.curve._core.order_bytes)
+    _national.verify("sm2", public, raw, digest)
+
+
+def _digest(public: PublicKey, message: BytesLike, id: BytesLike, hash: HashChoice) -> bytes:
+    z = identity_digest(public, id=id, hash=hash)
+    state = choose_hash(hash or "sm3", public.curve.order).new(z)
+    state.update(message)
+    return bytes(state.digest())
