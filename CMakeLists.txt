@@ -36,6 +36,8 @@ if(SKBUILD_STATE STREQUAL "editable")
     add_extension(_native32)
     target_compile_definitions(_native32 PRIVATE ECFAST_WORD_BITS=32)
 else()
-    # What `ecfast nss` and `ecfast bench` read outside a checkout: see ecfast/_sources.py.
+    # What the commands compile and patch outside a checkout: see ecfast/_sources.py.
     install(DIRECTORY freebl_ecl cmd_ecperf gtests patches DESTINATION ecfast/_tree)
+    install(DIRECTORY python/binding DESTINATION ecfast/_tree/python FILES_MATCHING PATTERN "*.[ch]"
+        PATTERN __pycache__ EXCLUDE)
 endif()

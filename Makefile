@@ -49,8 +49,8 @@ lint-c: $(VENV)/ready-for-lint
 		$(OWN_INCLUDES:%=-I%) $(NSS_INCLUDES:%=-isystem "$$nss/%")
 
 EXTRAS_bench := nss
-EXTRAS_test := nss,prove,sage,test
-EXTRAS_lint := nss,lint
+EXTRAS_test := cryptography,nss,prove,sage,test
+EXTRAS_lint := cryptography,nss,lint
 
 # What the extension is built from. The folders are listed so that a removed file counts too.
 EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/*catalogue.* \

@@ -5,29 +5,20 @@ Usage: python -m binding.write_sources GENERATED_FOLDER MODULE.c...
 """
 
 import contextlib
-import re
 import sys
 from pathlib import Path
 
 import cffi
 
 from ecfast import gen
-from ecfast._sources import source_dir
-
-_HEADERS = (
-    source_dir("freebl_ecl") / "include" / "ecfast.h",
-    source_dir("freebl_ecl") / "national" / "ecfast_national.h",
-    Path(__file__).with_name("ecfast_host.h"),
-)
-_BEYOND_CFFI = re.compile(r"^#ifdef __cplusplus\n.*?^#endif|^#[^\n]*", re.MULTILINE | re.DOTALL)
+from ecfast._sources import declarations
 
 
 def write_module(source: Path) -> None:
     """Bind every function of the headers, in a module that has the file's name."""
     ffi = cffi.FFI()
-    for header in _HEADERS:
-        ffi.cdef(_BEYOND_CFFI.sub("", header.read_text(encoding="utf-8")))
-    ffi.set_source(f"ecfast.{source.stem}", "".join(f'#include "{h.name}"\n' for h in _HEADERS))
+    ffi.cdef(declarations())
+    ffi.set_source(f"ecfast.{source.stem}", '#include "ecfast_host.h"')
     ffi.emit_c_code(str(source))
 
 

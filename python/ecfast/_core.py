@@ -9,11 +9,21 @@ import functools
 import importlib
 import os
 from types import ModuleType
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from ecfast._errors import Error
 
 Scheme: TypeAlias = Literal["ecdsa", "sm2", "gost"]
+
+
+class _Library(NamedTuple):
+    """A plain shared library, in the shape of one of cffi's extension modules."""
+
+    ffi: Any
+    lib: Any
+
+
+_Binding: TypeAlias = ModuleType | _Library
 
 
 class Secret:
@@ -21,7 +31,7 @@ class Secret:
 
     __slots__ = ("_wipe", "memory", "view")
 
-    def __init__(self, module: ModuleType, array_type: Any) -> None:
+    def __init__(self, module: _Binding, array_type: Any) -> None:
         self._wipe = module.lib.ecfast_wipe
         self.memory = module.ffi.new(array_type)
         self.view = module.ffi.buffer(self.memory)
@@ -33,7 +43,7 @@ class Secret:
 class Core:
     """One curve of an extension module, with the CPU features that choose its back end."""
 
-    def __init__(self, module: ModuleType, handle: Any, cpu: int) -> None:
+    def __init__(self, module: _Binding, handle: Any, cpu: int) -> None:
         ffi, lib = module.ffi, module.lib
         self.module, self.handle, self.cpu = module, handle, cpu
         self._lib, self._new, self._view = lib, ffi.new, ffi.buffer
@@ -143,7 +153,7 @@ class Core:
         return not verify(self.handle, self.cpu, signature, point, digest, len(digest))
 
 
-def cores_of(module: ModuleType, *, portable: bool) -> dict[str, Core]:
+def cores_of(module: _Binding, *, portable: bool) -> dict[str, Core]:
     """Return every curve of an extension module by name, on its best or its portable back end."""
     cpu = 0 if portable else module.lib.ecfast_host_cpu()
     cores: dict[str, Core] = {}
@@ -153,10 +163,28 @@ def cores_of(module: ModuleType, *, portable: bool) -> dict[str, Core]:
     return cores
 
 
-@functools.cache
-def built_in_cores() -> dict[str, Core]:
-    """Load the package's own extension, on the back end that ECFAST_BACKEND asks for."""
+def _portable_is_forced() -> bool:
     backend = os.environ.get("ECFAST_BACKEND") or "auto"
     if backend not in ("auto", "portable"):
         raise Error(f"ECFAST_BACKEND is {backend!r}; it must be 'auto' or 'portable'")
-    return cores_of(importlib.import_module("ecfast._native"), portable=backend == "portable")
+    return backend == "portable"
+
+
+@functools.cache
+def built_in_cores() -> dict[str, Core]:
+    """Load the package's own extension, on the back end that ECFAST_BACKEND asks for."""
+    return cores_of(importlib.import_module("ecfast._native"), portable=_portable_is_forced())
+
+
+def library_cores(path: os.PathLike[str]) -> dict[str, Core]:
+    """As `built_in_cores`, for a shared library of a core and of python/binding's C files."""
+    import cffi
+
+    from ecfast._sources import declarations
+
+    ffi = cffi.FFI()
+    ffi.cdef(declarations())
+    # Never unloaded: a Secret may outlive its Core, and then calls the library to be wiped.
+    flags = ffi.RTLD_LOCAL | ffi.RTLD_NOW | ffi.RTLD_NODELETE
+    library = _Library(ffi, ffi.dlopen(os.path.realpath(path), flags))
+    return cores_of(library, portable=_portable_is_forced())

@@ -5,8 +5,8 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, SupportsIndex
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
 from ecfast._core import Core, built_in_cores
 from ecfast._errors import Error, InvalidPoint, UnknownCurve
@@ -14,6 +14,8 @@ from ecfast._values import BytesLike, Immutable, as_bytes
 
 if TYPE_CHECKING:
     from ecfast._catalogue import CurveParams
+
+_Call: TypeAlias = tuple[Callable[..., "Curve"], tuple[object, ...]]
 
 # The first byte of a point in SEC 1 and X9.62. Where there are two, its low bit picks y.
 _IDENTITY = b"\x00"
@@ -33,16 +35,18 @@ def to_fixed_bytes(value: SupportsIndex, length: int) -> bytes | None:
 class Curve(Immutable):
     """The prime-order group of a named curve."""
 
-    __slots__ = ("_core", "_generator", "_params")
+    __slots__ = ("_core", "_generator", "_origin", "_params")
     _MADE_BY = "ecfast.curve(name)"
     _core: Core
     _generator: bytes
+    _origin: _Call | None
     _params: CurveParams
 
     @classmethod
-    def _of(cls, params: CurveParams, core: Core) -> Curve:
+    def _of(cls, params: CurveParams, core: Core, origin: _Call | None = None) -> Curve:
+        """`origin` makes the curve again in another process. Without it, pickling refuses."""
         self = object.__new__(cls)
-        self._params, self._core = params, core
+        self._params, self._core, self._origin = params, core, origin
         size = core.field_bytes
         self._generator = params.gx.to_bytes(size, "big") + params.gy.to_bytes(size, "big")
         return self
@@ -139,10 +143,13 @@ class Curve(Immutable):
         return hash(self.name)
 
     def __repr__(self) -> str:
-        return f"ecfast.curve({self.name!r})"
+        built_in = self._origin == (curve, (self.name,))
+        return f"ecfast.curve({self.name!r})" if built_in else f"<ecfast.Curve {self.name}>"
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return curve, (self.name,)
+    def __reduce__(self) -> _Call:
+        if self._origin is None:
+            raise TypeError(f"{self.name} is not built in, so each process must load it itself")
+        return self._origin
 
 
 class Point(Immutable):
@@ -315,4 +322,4 @@ def _find(name: str) -> Curve:
     cores = built_in_cores()
     if name not in cores:
         raise UnknownCurve(f"{name} is not built in; the built-in curves are {', '.join(cores)}")
-    return Curve._of(params, cores[name])
+    return Curve._of(params, cores[name], (curve, (name,)))

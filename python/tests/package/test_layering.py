@@ -8,7 +8,7 @@ from pathlib import Path
 import ecfast
 
 PACKAGE = Path(ecfast.__file__).parent
-RUN_TIME = sorted(set(PACKAGE.glob("*.py")) - {PACKAGE / "__main__.py"})
+RUN_TIME = {*PACKAGE.glob("*.py"), *PACKAGE.glob("_formats/*.py")} - {PACKAGE / "__main__.py"}
 
 
 def parts_used(files):
@@ -26,12 +26,13 @@ def parts_used(files):
 
 
 def test_run_time_modules_import_only_each_other():
-    assert {"_core", "_catalogue"} <= parts_used(RUN_TIME) <= {file.stem for file in RUN_TIME}
+    allowed = {file.relative_to(PACKAGE).with_suffix("").parts[0] for file in RUN_TIME}
+    assert {"_core", "_catalogue"} <= parts_used(RUN_TIME) <= allowed
 
 
 def test_the_generator_needs_no_compiled_core():
     used = parts_used((PACKAGE / "gen").rglob("*.py"))
-    assert {"gen"} <= used <= {"gen", "_catalogue", "_errors", "_sources"}
+    assert {"gen"} <= used <= {"gen", "_catalogue", "_errors", "_formats", "_sources"}
 
 
 def test_the_oracle_shares_only_the_catalogue():

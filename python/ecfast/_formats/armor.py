@@ -1,0 +1,132 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Finds the DER objects of a file, whether it is PEM, bare DER, or DER in hex or base64."""
+
+import base64
+import itertools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ecfast._errors import Error
+from ecfast._formats import asn1
+from ecfast._formats.text import as_text, from_base64, from_hex_or_base64
+
+PRIVATE_KEY, PUBLIC_KEY, CERTIFICATE, PARAMETERS = (
+    "private key",
+    "public key",
+    "certificate",
+    "curve",
+)
+
+_KIND_BY_LABEL = {
+    r"(EC |SM2 |ENCRYPTED )?PRIVATE KEY": PRIVATE_KEY,
+    r"(EC |ECDSA )?PUBLIC KEY": PUBLIC_KEY,
+    r"(X509 |TRUSTED |NEW )?CERTIFICATE( REQUEST)?": CERTIFICATE,
+    r"(EC|SM2) PARAMETERS": PARAMETERS,
+}
+_KIND_BY_STRUCTURE = (
+    (asn1.PKCS8_KEY, PRIVATE_KEY),
+    (asn1.SEC1_KEY, PRIVATE_KEY),
+    (asn1.PUBLIC_KEY, PUBLIC_KEY),
+    (asn1.ENCRYPTED_KEY, PRIVATE_KEY),
+    (asn1.SIGNED, CERTIFICATE),
+    (asn1.OID, PARAMETERS),
+    (asn1.EXPLICIT_CURVE, PARAMETERS),
+)
+
+# What else people have at hand, by a mark in its text or in the hex of its first bytes.
+_OTHER_TEXT = {
+    r"BEGIN (RSA|DSA) ": "this is an RSA or DSA key, not an elliptic-curve one",
+    r"BEGIN OPENSSH": "this is an OpenSSH key; convert a copy with `ssh-keygen -p -m PEM -f COPY`",
+    r"ecdsa-sha2-|ssh-(rsa|ed25519)|BEGIN SSH2": "this is an SSH key; convert an ECDSA public key "
+    "with `ssh-keygen -e -m PKCS8 -f FILE`",
+    r"BEGIN PGP": "this is OpenPGP data, which ecfast does not read",
+    r"BEGIN (PKCS7|CMS)": "this is PKCS #7; unpack it with `openssl pkcs7 -print_certs`",
+}
+_OTHER_DER = {
+    r"30(80|8[12]..|82....)020103": "this is PKCS #12; extract its keys with `openssl pkcs12`",
+    r"30(80|82....)06092a864886f70d0107": _OTHER_TEXT[r"BEGIN (PKCS7|CMS)"],
+    r"30(81..|82....)(020100)?028[12]": _OTHER_TEXT[r"BEGIN (RSA|DSA) "],
+}
+
+_BOUNDARY = re.compile(r"-----(BEGIN|END)\s([A-Z0-9\s]{1,40})-----")
+_ESCAPED_LINE_END = re.compile(r"\\[rn]")
+_CIPHER_HEADER = re.compile(r"\s*Proc-Type:\s*4,ENCRYPTED\s+DEK-Info:\s*([\w-]{1,30}),(\w*)")
+_LINE_LENGTH = 64
+
+
+class Block(NamedTuple):
+    """One object. The traditional PEM encryption gives it a cipher's name and an IV in hex."""
+
+    kind: str
+    der: bytes
+    cipher: tuple[str, str] | None = None
+
+
+def read_blocks(data: bytes) -> list[Block]:
+    """Return the keys, certificates and curves of a file in their order, or say what it is."""
+    text = "" if _is_der(data) else as_text(data)
+    # As in JSON and in environment variables.
+    text = _ESCAPED_LINE_END.sub("\n", text).replace("\\/", "/")
+    der = from_hex_or_base64(text) if text else data
+    if blocks := [*_pem_blocks(text)] or [*_der_blocks(der or b"")]:
+        return blocks
+    for mark, message in _OTHER_TEXT.items():
+        if re.search(mark, text):
+            raise Error(message)
+    for mark, message in _OTHER_DER.items():
+        if der and re.match(mark, der[:20].hex()):
+            raise Error(message)
+    if not (text or data).strip():
+        raise Error("the input is empty")
+    if boundary := _BOUNDARY.search(text):
+        raise Error(f"this is a PEM block of {_label(boundary)}, which holds no elliptic-curve key")
+    if der and _is_der(der):
+        raise Error("this DER is damaged or cut short, or is not a key, a certificate or a curve")
+    raise Error("this is not the content of a PEM or DER file")
+
+
+def write_pem(label: str, der: bytes) -> bytes:
+    letters = base64.b64encode(der).decode()
+    lines = [letters[at : at + _LINE_LENGTH] for at in range(0, len(letters), _LINE_LENGTH)]
+    return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----", ""]).encode()
+
+
+def _is_der(data: bytes) -> bool:
+    """A SEQUENCE starts with the digit 0, but no text has the tag of an INTEGER or an OID."""
+    return data.startswith((b"\x30", b"\x06")) and (b"\x02" in data or b"\x06" in data)
+
+
+def _label(boundary: re.Match[str]) -> str:
+    return " ".join(boundary[2].split())
+
+
+def _pem_blocks(text: str) -> Iterator[Block]:
+    for begin, end in itertools.pairwise([*_BOUNDARY.finditer(text), None]):
+        assert begin is not None
+        label = _label(begin)
+        kinds = [kind for labels, kind in _KIND_BY_LABEL.items() if re.fullmatch(labels, label)]
+        if begin[1] == "END" or not kinds:
+            continue
+        if end is None or (end[1], _label(end)) != ("END", label):
+            raise Error(f"the {label} block has no END line: the file is cut short or damaged")
+        body = text[begin.end() : end.start()]
+        header = _CIPHER_HEADER.match(body)
+        der = from_base64(body[header.end() :] if header else body)
+        if der is None:
+            raise Error(f"the {label} block is damaged: it is not valid base64")
+        yield Block(kinds[0], der, (header[1], header[2]) if header else None)
+
+
+def _der_blocks(der: bytes) -> Iterator[Block]:
+    """`openssl ecparam -genkey` puts a curve before its key, and a chain has more certificates."""
+    for _ in range(2):
+        element, der = asn1.split(der)
+        kinds = (kind for schema, kind in _KIND_BY_STRUCTURE if asn1.match(element, schema))
+        if (kind := next(kinds, None)) is None:
+            return
+        if kind in (PRIVATE_KEY, PUBLIC_KEY) and der.strip(b"\0\r\n "):
+            raise Error(f"other data follows the DER of this {kind}")
+        yield Block(kind, element)
+        if kind != PARAMETERS:
+            return

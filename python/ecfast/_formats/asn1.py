@@ -1,0 +1,149 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The ASN.1 structures of key files, read into and written from plain dictionaries.
+
+An INTEGER is an int, an OID its dotted text, and a string of octets or bits is bytes. So is an
+ANY, which keeps its encoding. No structure has a list, so no file can ask for much work.
+"""
+
+from typing import Any, TypeAlias
+
+from pyasn1.codec.der import decoder, encoder
+from pyasn1.type import namedtype, tag, univ
+
+from ecfast._errors import Error
+
+Schema: TypeAlias = Any
+Record: TypeAlias = dict[str, Any]
+
+ANY: Schema = univ.Any()
+BITS: Schema = univ.BitString()
+INTEGER: Schema = univ.Integer()
+OCTETS: Schema = univ.OctetString()
+OID: Schema = univ.ObjectIdentifier()
+NULL = b"\x05\x00"
+
+
+def _sequence(**fields: Schema) -> Schema:
+    """A field in a list is optional."""
+    named = (
+        namedtype.OptionalNamedType(name, field[0])
+        if isinstance(field, list)
+        else namedtype.NamedType(name, field)
+        for name, field in fields.items()
+    )
+    return univ.Sequence(componentType=namedtype.NamedTypes(*named))
+
+
+def _explicit(number: int, inner: Schema) -> Schema:
+    return inner.subtype(explicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
+
+
+def _implicit(number: int, inner: Schema) -> Schema:
+    return inner.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
+
+
+ALGORITHM = _sequence(oid=OID, parameters=[ANY])
+
+# SEC 1, appendix C.
+EXPLICIT_CURVE = _sequence(
+    version=INTEGER,
+    field=_sequence(oid=OID, parameters=ANY),
+    curve=_sequence(a=OCTETS, b=OCTETS, seed=[BITS]),
+    generator=OCTETS,
+    order=INTEGER,
+    cofactor=[INTEGER],
+    hash=[ALGORITHM],
+)
+BINARY_FIELD = _sequence(degree=INTEGER, basis=OID, exponents=ANY)
+PENTANOMIAL = _sequence(low=INTEGER, middle=INTEGER, high=INTEGER)
+SEC1_KEY = _sequence(
+    version=INTEGER, scalar=OCTETS, parameters=[_explicit(0, ANY)], point=[_explicit(1, BITS)]
+)
+
+# RFC 5958 and RFC 8018; scrypt is in RFC 7914.
+PKCS8_KEY = _sequence(
+    version=INTEGER,
+    algorithm=ALGORITHM,
+    key=OCTETS,
+    attributes=[_implicit(0, ANY)],
+    point=[_implicit(1, BITS)],
+)
+ENCRYPTED_KEY = _sequence(algorithm=ALGORITHM, ciphertext=OCTETS)
+PBES2 = _sequence(derivation=ALGORITHM, cipher=ALGORITHM)
+PBKDF2 = _sequence(salt=OCTETS, iterations=INTEGER, length=[INTEGER], mac=[ALGORITHM])
+SCRYPT = _sequence(salt=OCTETS, n=INTEGER, r=INTEGER, p=INTEGER, length=[INTEGER])
+
+# RFC 5280 and RFC 2986.
+PUBLIC_KEY = _sequence(algorithm=ALGORITHM, point=BITS)
+SIGNED = _sequence(content=ANY, algorithm=ALGORITHM, signature=BITS)
+CERTIFICATE_CONTENT = _sequence(
+    version=[_explicit(0, INTEGER)],
+    serial=INTEGER,
+    algorithm=ANY,
+    issuer=ANY,
+    validity=ANY,
+    subject=ANY,
+    public_key=ANY,
+    issuer_id=[_implicit(1, ANY)],
+    subject_id=[_implicit(2, ANY)],
+    extensions=[_implicit(3, ANY)],
+)
+REQUEST_CONTENT = _sequence(version=INTEGER, subject=ANY, public_key=ANY, attributes=[ANY])
+
+# RFC 4491 and RFC 9215.
+GOST_PARAMETERS = _sequence(curve=OID, hash=[OID], cipher=[ANY])
+
+
+def split(der: bytes) -> tuple[bytes, bytes]:
+    """Return the first element, which is empty if it is damaged, and what follows it."""
+    element, rest = _decode(der, ANY)
+    return element or b"", rest
+
+
+def match(der: bytes, schema: Schema) -> Any:
+    """Return the value, or None unless the whole of `der` has this structure."""
+    value, rest = _decode(der, schema)
+    return None if rest else value
+
+
+def read(der: bytes, schema: Schema, what: str) -> Any:
+    """As `match`, but raises an error that names `what`."""
+    value = match(der, schema)
+    if value is None:
+        raise Error(f"damaged or missing ASN.1 in {what}")
+    return value
+
+
+def write(value: object, schema: Schema) -> bytes:
+    """Encode a value. A field that is None is left out."""
+    der: bytes = encoder.encode(_typed(value, schema))
+    return der
+
+
+def _decode(der: bytes, schema: Schema) -> tuple[Any, bytes]:
+    try:
+        value, rest = decoder.decode(der, asn1Spec=schema)
+        return _plain(value), rest
+    # pyasn1 also raises built-in errors on damaged input. Its messages may quote a key.
+    except Exception:
+        return None, der
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, univ.Sequence):
+        return {name: _plain(field) for name, field in value.items() if field.isValue}
+    if isinstance(value, univ.ObjectIdentifier):
+        return str(value)
+    return int(value) if isinstance(value, univ.Integer) else value.asOctets()
+
+
+def _typed(value: Any, schema: Schema) -> Any:
+    if isinstance(schema, univ.BitString):
+        return schema.clone(hexValue=value.hex())
+    if not isinstance(schema, univ.Sequence):
+        return schema.clone(value)
+    record = schema.clone()
+    for name, field in value.items():
+        if field is not None:
+            record[name] = _typed(field, schema.componentType[name].asn1Object)
+    return record

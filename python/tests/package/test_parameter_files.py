@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Files of EC PARAMETERS, for every curve of the catalogue."""
+
+import dataclasses
+import itertools
+
+import pytest
+
+import ecfast
+from ecfast import _catalogue
+from ecfast._formats import asn1, generators, parameters
+from package.openssl import openssl, openssl_names
+
+P256, K163 = _catalogue.require("P-256"), _catalogue.require("K-163")
+FORMS = [
+    "",
+    "-outform DER",
+    "-genkey",
+    "-text -param_enc explicit -no_seed",
+    "-param_enc explicit -conv_form hybrid -genkey",
+]
+
+
+@pytest.mark.parametrize(("name", "form"), list(zip(openssl_names(), itertools.cycle(FORMS))))
+def test_what_openssl_writes(name, form):
+    for options in (form, "-param_enc explicit -conv_form compressed -outform DER"):
+        data = openssl(f"ecparam -name {openssl_names()[name]} {options}")
+        found = parameters.read_parameters(data)
+        assert found in _catalogue.entries()
+        assert parameters.same_curve(found, _catalogue.require(name))
+
+
+@pytest.mark.parametrize("name", ["secp160k1", "secp521r1", "sect163k1", "sect233r1"])
+def test_explicit_parameters_are_written_as_openssl_writes_them(name):
+    expected = openssl(f"ecparam -name {name} -param_enc explicit -no_seed -outform DER")
+    assert parameters.encode(_catalogue.require(name), explicit=True) == expected
+
+
+def explicit(params, **changes):
+    record = asn1.match(parameters.encode(params, explicit=True), asn1.EXPLICIT_CURVE)
+    return asn1.write(record | changes, asn1.EXPLICIT_CURVE)
+
+
+def test_the_cofactor_may_be_left_out():
+    for params in _catalogue.entries():
+        assert parameters.same_curve(parameters.decode(explicit(params, cofactor=None)), params)
+
+
+def test_another_generator_makes_another_curve():
+    negated = dataclasses.replace(P256, gy=P256.p - P256.gy)
+    found = parameters.read_parameters(explicit(negated))
+    assert found == dataclasses.replace(negated, name="unnamed", aliases=(), oid=None)
+
+
+@pytest.mark.parametrize("p", [5, 13, 17, 23, 97, 257])
+def test_every_square_root_in_a_small_field(p):
+    for square, bit in itertools.product(range(1, p), (0, 1)):
+        roots = [y for y in range(bit, p, 2) if y * y % p == square]
+        assert generators.prime_y(p, 0, square, 0, bit) == (roots[0] if roots else None)
+
+
+def prime_field(p):
+    return {"oid": "1.2.840.10045.1.1", "parameters": asn1.write(p, asn1.INTEGER)}
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (asn1.write("1.2.3.4", asn1.OID), "unknown curve with the OID 1.2.3.4"),
+        (explicit(P256, field=prime_field(1 << 80000)), "at most 1024 bits"),
+        (explicit(P256, field=prime_field(-7)), "above 3"),
+        (explicit(P256, generator=b"\0"), "not an encoded point"),
+        (explicit(P256, generator=b"\2" + (1).to_bytes(32, "big")), "not on the curve"),
+        (explicit(K163, generator=b"\2" + (1).to_bytes(21, "big")), "not on the curve"),
+        (explicit(P256, order=0), "out of range"),
+        (explicit(P256, cofactor=-1), "cofactor is out of range"),
+        (explicit(dataclasses.replace(K163, polynomial=(163, 3, 6, 7, 0))), "malformed"),
+        (explicit(P256)[:-1], "damaged or cut short"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusal(data, message):
+    with pytest.raises(ecfast.Error, match=message):
+        parameters.read_parameters(data)
