@@ -36,6 +36,14 @@ BUILT_IN = (
     "sect283r1",
     "sect409r1",
     "sect571r1",
+    *(
+        f"brainpoolP{bits}{kind}"
+        for bits in (192, 224, 256, 320, 384, 512)
+        for kind in ("r1", "t1")
+    ),
+    "SM2",
+    *(f"id-GostR3410-2001-CryptoPro-{letter}-ParamSet" for letter in "ABC"),
+    *(f"id-tc26-gost-3410-2012-512-paramSet{letter}" for letter in "AB"),
 )
 
 
