@@ -9,6 +9,7 @@ import functools
 import hmac
 import itertools
 import math
+import random
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -19,7 +20,7 @@ try:
     import sage.all__sagemath_schemes as sage
 except ModuleNotFoundError:
     import sage.all as sage
-from sage.groups.generic import multiple
+from sage.groups.generic import multiple, order_from_multiple
 
 Affine: TypeAlias = tuple[int, int]
 Element: TypeAlias = Affine | None
@@ -118,21 +119,35 @@ class Oracle:
         return [(x, y) for x in xs if self.contains(x, y)]
 
     def points_outside_the_group(self) -> list[tuple[int, Affine]]:
-        """(order, point) for each point T of small order, and for each T + generator.
+        """(order, point) for points T of small order, and for each T + generator.
 
-        With a cofactor of 4 the orders are 2, 4, 2n and 4n. The cofactor's group must be cyclic.
+        With a cofactor of 4 the orders are 2, 4, 2n and 4n. Up to a cofactor of 8, the T are all
+        the multiples of `_torsion_samples`; above, they include one for each prime order.
         """
-        points = (point for x in itertools.count() for point in self.curve_points_with_x(x))
-        for point in points:
-            torsion = self.multiply(self.n, point)
-            multiples = [self.multiply(k, torsion) for k in range(1, self.cofactor)]
-            if None not in multiples:
-                break
-        small = [
-            (self.cofactor // math.gcd(k, self.cofactor), t) for k, t in enumerate(multiples, 1)
-        ]
+        orders: dict[Element, int] = {}
+        for order, torsion in self._torsion_samples():
+            to_prime_order = [order // int(prime) for prime, _ in sage.ZZ(order).factor()]
+            for k in range(1, order) if self.cofactor <= 8 else [1, *to_prime_order]:
+                found = order // math.gcd(k, order)
+                if self.cofactor <= 8 or found not in orders.values():
+                    orders[self.multiply(k, torsion)] = found
+        small = [(order, t) for t, order in orders.items() if t is not None]
         large = [(order * self.n, self.add(t, self.generator)) for order, t in small]
         return [(order, point) for order, point in small + large if point is not None]
+
+    def _torsion_samples(self) -> list[tuple[int, Element]]:
+        """(order, point) for one generator of the cofactor's group, or else for many points."""
+        # In a binary field of even degree, all small x may lie in one coset.
+        rng = random.Random(self.q)
+        xs = itertools.chain(range(16), (rng.randrange(self.q) for _ in range(128)))
+        samples = []
+        for point in (point for x in xs for point in self.curve_points_with_x(x)[:1]):
+            torsion = self.multiply(self.n, point)
+            order = order_from_multiple(self._to_sage(torsion), sage.ZZ(self.cofactor))
+            samples.append((int(order), torsion))
+            if order == self.cofactor:
+                return samples[-1:]
+        return samples
 
     def add(self, p: Element, q: Element) -> Element:
         return self._from_sage(self._to_sage(p) + self._to_sage(q))

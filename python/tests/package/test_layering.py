@@ -35,5 +35,7 @@ def test_the_generator_needs_no_compiled_core():
     assert {"gen"} <= used <= {"gen", "_catalogue", "_errors", "_formats", "_sources"}
 
 
-def test_the_oracle_shares_only_the_catalogue():
-    assert parts_used((PACKAGE / "kat").rglob("*.py")) == {"_catalogue"}
+def test_the_oracle_and_the_case_maker_share_only_the_catalogue():
+    patterns = ("_oracle*.py", "_make*.py", "_material.py", "_cases.py")
+    files = [file for pattern in patterns for file in (PACKAGE / "kat").glob(pattern)]
+    assert parts_used(files) == {"_catalogue", "kat"}

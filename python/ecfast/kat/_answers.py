@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: MPL-2.0
+"""ecfast's own answer to each operation. Only this part of the folder uses the compiled core."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+
+from ecfast import Curve, Error, PrivateKey, PublicKey, gost, hazmat, sm2
+
+_Call = Callable[..., bytes | None]
+
+
+def _sm2_sign(key: PrivateKey, id: bytes, message: bytes, nonce: int) -> bytes:
+    digest = hashlib.new("sm3", sm2.identity_digest(key.public_key(), id=id) + message).digest()
+    return hazmat.sm2_sign_with_nonce(key, digest, nonce, format="raw")
+
+
+_CALLS: dict[str, _Call] = {
+    "public-key": lambda key: key.public_key().to_bytes(),
+    "validate": lambda point: None,
+    "ecdh": lambda key, point: key.exchange(point),
+    "ecdh-cofactor": lambda key, point: key.exchange(point, cofactor=True),
+    "ecdsa-sign": lambda key, digest, nonce: hazmat.sign_with_nonce(
+        key, digest, nonce, format="raw"
+    ),
+    "ecdsa-sign-rfc6979": lambda key, hash, message: key.sign(message, hash=hash, format="raw"),
+    "ecdsa-verify": lambda point, digest, signature: point.verify_digest(
+        signature, digest, format="raw"
+    ),
+    "sm2-sign": _sm2_sign,
+    "sm2-verify": lambda point, id, message, signature: sm2.verify(
+        point, signature, message, id=id, format="raw"
+    ),
+    "gost-sign": lambda key, digest, nonce: hazmat.gost_sign_with_nonce(key, digest, nonce),
+    "gost-verify": lambda point, digest, signature: gost.verify_digest(point, signature, digest),
+    "vko": lambda key, point, ukm: gost.exchange(key, point, ukm),
+}
+
+
+def _argument(curve: Curve, name: str, text: str) -> object:
+    match name:
+        case "key":
+            return PrivateKey.from_int(curve, int(text or "0", 16))
+        case "point":
+            return PublicKey.from_bytes(curve, bytes.fromhex(text))
+        case "nonce":
+            return int(text or "0", 16)
+        case "hash":
+            return text
+    return bytes.fromhex(text)
+
+
+def answer(curve: Curve, operation: str, inputs: Mapping[str, str]) -> str | None:
+    """The output in hex, or None for a refusal."""
+    try:
+        arguments = {name: _argument(curve, name, text) for name, text in inputs.items()}
+        return (_CALLS[operation](**arguments) or b"").hex()
+    except Error:
+        return None

@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: MPL-2.0
+"""What the readers and the maker give, and what the writers take."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from ecfast._catalogue import CurveParams
+
+OPERATIONS = {
+    "public-key": ("key",),
+    "validate": ("point",),
+    "ecdh": ("key", "point"),
+    "ecdh-cofactor": ("key", "point"),
+    "ecdsa-sign": ("key", "digest", "nonce"),
+    "ecdsa-sign-rfc6979": ("key", "hash", "message"),
+    "ecdsa-verify": ("point", "digest", "signature"),
+    "sm2-sign": ("key", "id", "message", "nonce"),
+    "sm2-verify": ("point", "id", "message", "signature"),
+    "gost-sign": ("key", "digest", "nonce"),
+    "gost-verify": ("point", "digest", "signature"),
+    "vko": ("key", "point", "ukm"),
+}
+"""The inputs of each operation, in the order in which a harness gets them."""
+
+HASHES = ("sha1", "sha224", "sha256", "sha384", "sha512")
+
+Flaw: TypeAlias = Literal["key", "point", "subgroup", "signature"]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One call and its answer. Every value is in hex, except the name of a hash.
+
+    A library must give `output`, or refuse if that is None. `flaw` says what is wrong with the
+    inputs. A case with both a flaw and an output may be refused or answered.
+    """
+
+    name: str
+    operation: str
+    inputs: Mapping[str, str]
+    output: str | None
+    flaw: Flaw | None = None
+
+    def allows(self, answer: str | None) -> bool:
+        """Whether this answer is right. None is a refusal."""
+        return self.flaw is not None if answer is None else answer == self.output
+
+
+@dataclass(frozen=True)
+class Suite:
+    """The cases of one curve."""
+
+    curve: CurveParams
+    cases: tuple[Case, ...]
+
+
+def case(
+    name: str, operation: str, *inputs: str, output: str | None = None, flaw: Flaw | None = None
+) -> Case:
+    """Make a case from its inputs in order."""
+    return Case(
+        name, operation, dict(zip(OPERATIONS[operation], inputs, strict=True)), output, flaw
+    )
+
+
+def verdict(name: str, operation: str, *inputs: str, flaw: Flaw | None) -> Case:
+    """Make a case that has no output: it is accepted unless it has a flaw."""
+    return case(name, operation, *inputs, output=None if flaw else "", flaw=flaw)
+
+
+def is_sm2(curve: CurveParams) -> bool:
+    return curve.oid == "1.2.156.10197.1.301"
+
+
+def is_gost(curve: CurveParams) -> bool:
+    return (curve.oid or "").startswith("1.2.643.") and curve.p is not None
+
+
+def to_hex(*values: int, width: int = 1) -> str:
+    """Write numbers side by side, each in `width` bytes or in as many as the largest needs."""
+    width = max(width, (max(values).bit_length() + 7) // 8)
+    return b"".join(value.to_bytes(width, "big") for value in values).hex()
+
+
+def halves(text: str) -> tuple[int, int]:
+    """Read two numbers that stand side by side."""
+    middle = len(text) // 2
+    return int(text[:middle] or "0", 16), int(text[middle:] or "0", 16)
+
+
+class Encoding:
+    """Writes numbers at a curve's widths."""
+
+    def __init__(self, curve: CurveParams) -> None:
+        self.modulus = curve.p or sum(1 << exponent for exponent in curve.polynomial or ())
+        field_bits = self.modulus.bit_length() - (curve.p is None)
+        self.field_bytes = (field_bits + 7) // 8
+        self.order_bytes = (curve.order.bit_length() + 7) // 8
+
+    def scalars(self, *values: int) -> str:
+        return to_hex(*values, width=self.order_bytes)
+
+    def elements(self, *values: int) -> str:
+        return to_hex(*values, width=self.field_bytes)
+
+    def point(self, x: int, y: int) -> str:
+        return "04" + self.elements(x, y)

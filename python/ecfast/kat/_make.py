@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Puts together the cases that SageMath makes for a curve."""
+
+from collections.abc import Iterator
+
+from ecfast._catalogue import CurveParams
+from ecfast.kat import _make_keys as keys
+from ecfast.kat import _make_signatures as signatures
+from ecfast.kat._cases import Case, Suite, is_gost, is_sm2
+from ecfast.kat._material import Material
+
+
+def make_suite(params: CurveParams, seed: int) -> Suite:
+    curve = Material(params, seed)
+    # One digest is no longer than most orders, and the other is longer.
+    cases = [*_random(curve, 20), *_random(curve, 80)]
+    cases += [*keys.key_cases(curve), *keys.ecdh_cases(curve)]
+    cases += [*signatures.Ecdsa(curve).cases(), *signatures.rfc6979_cases(curve)]
+    if is_sm2(params):
+        cases += signatures.sm2_cases(curve)
+    if is_gost(params):
+        cases += [*signatures.Gost(curve).cases(), *keys.vko_cases(curve)]
+    return Suite(params, tuple(cases))
+
+
+def _random(curve: Material, length: int) -> Iterator[Case]:
+    """One key in each of its uses. These are the rows of the gtests' header."""
+    name = f"random values, with a digest of {length} bytes"
+    key, other, nonce = (curve.scalar(f"{length} {label}") for label in ("key", "other", "nonce"))
+    peer = curve.peer(name, curve.times(other))
+    yield keys.public_key(curve, name, key)
+    yield keys.ecdh(curve, name, key, peer)
+    yield keys.cofactor_ecdh(curve, name, key, peer)
+    digest = curve.draw(f"{length} digest", length)
+    yield from signatures.Ecdsa(curve).signed(name, key, digest, nonce)
