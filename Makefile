@@ -39,7 +39,8 @@ TIDY_FILES = $(filter %.cc,$(C_FILES)) $(filter-out %/libsecp256k1.c,$(filter %.
 NSS_INCLUDES := dist/public/nss dist/private/nss dist/Release/include/nspr nss/cpputil \
 	nss/lib/freebl nss/lib/freebl/ecl nss/lib/freebl/ecl/ecfast/generated nss/lib/freebl/mpi \
 	nss/gtests/google_test/gtest/include
-OWN_INCLUDES := freebl_ecl/include freebl_ecl/src freebl_ecl/nss cmd_ecperf $(BUILD)/generated
+OWN_INCLUDES := freebl_ecl/include freebl_ecl/src freebl_ecl/national freebl_ecl/nss cmd_ecperf \
+	python/binding $(BUILD)/generated
 
 lint-c: $(VENV)/ready-for-lint
 	@echo clang-format; $(BIN)/clang-format --dry-run --Werror $(C_FILES)
@@ -49,8 +50,8 @@ lint-c: $(VENV)/ready-for-lint
 		$(OWN_INCLUDES:%=-I%) $(NSS_INCLUDES:%=-isystem "$$nss/%")
 
 EXTRAS_bench := nss
-EXTRAS_test := cryptography,nss,prove,sage,test
-EXTRAS_lint := cryptography,nss,lint
+EXTRAS_test := cryptography,nss,plot,prove,sage,test
+EXTRAS_lint := cryptography,nss,plot,lint
 
 # What the extension is built from. The folders are listed so that a removed file counts too.
 EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/*catalogue.* \

@@ -4,16 +4,20 @@
 import re
 from collections.abc import Sequence
 
-from ecfast import _catalogue, nss
+from ecfast import _catalogue, gen, nss
+from ecfast._core import Scheme
 from ecfast._errors import ToolError
 from ecfast.gen.core import curve_of
 from ecfast.gen.prime_curve import PrimeCurve
 
 
-def select_curves(arguments: Sequence[str] | None) -> list[str]:
-    """Turn the words after --curves into catalogue names, each once. None selects all."""
+def select_curves(arguments: Sequence[str] | None, *, beyond_nss: bool = False) -> list[str]:
+    """Turn the words after --curves into catalogue names, each once.
+
+    None selects the curves that the patches cover, or with `beyond_nss` all that are built in.
+    """
     if arguments is None:
-        return list(nss.CURVES)
+        return list(gen.BUILT_IN if beyond_nss else nss.CURVES)
     names = [name for argument in arguments for name in argument.split(",") if name.strip()]
     if not names:
         raise ToolError(f"--curves names no curve; {_choices()}")
@@ -35,6 +39,11 @@ def label(curve: str) -> str:
     return next((alias for alias in aliases if re.fullmatch(r"[PKB]-\d+", alias)), curve)
 
 
+def scheme(curve: str) -> Scheme:
+    """Return the scheme that a curve was made for, which is the one to time on it."""
+    return "sm2" if curve == "SM2" else "gost" if "gost" in curve.lower() else "ecdsa"
+
+
 def _has_endomorphism(curve: str) -> bool:
     generated = curve_of(_catalogue.require(curve))
     return isinstance(generated, PrimeCurve) and generated.endomorphism is not None
@@ -42,10 +51,10 @@ def _has_endomorphism(curve: str) -> bool:
 
 def _resolve(name: str) -> str:
     params = _catalogue.require(name)
-    if params.name not in nss.CURVES:
-        raise ToolError(f"the NSS patches do not cover {params.name}; {_choices()}")
+    if params.name not in gen.BUILT_IN:
+        raise ToolError(f"{params.name} is not built in; {_choices()}")
     return params.name
 
 
 def _choices() -> str:
-    return f"choose from {', '.join(map(label, nss.CURVES))}"
+    return f"choose from {', '.join(map(label, gen.BUILT_IN))}"

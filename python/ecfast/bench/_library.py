@@ -4,16 +4,18 @@
 import json
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ecfast import nss
+from ecfast import _catalogue, nss
 from ecfast._errors import ToolError
+from ecfast.bench._curves import scheme
 
 STOCK = "stock"
 PATCHED = "patched"
+CORE = "core"
 GLV_ON = "glv-on"
 GLV_OFF = "glv-off"
 
@@ -25,17 +27,25 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Library:
-    """`id` names it in reports. If `home` is given, the code timed must be loaded from there."""
+    """`id` names it in reports. If `home` is given, the code timed must be loaded from there.
+
+    If `curves` is given, the library must have each of those, and is timed on no other.
+    """
 
     id: str
     program: Path
     environment: Mapping[str, str] | None = None
     home: Path | None = None
     operations: tuple[str, ...] = ("keygen", "derive", "sign", "verify")
+    curves: Sequence[str] | None = None
 
     def time(self, curve: str, iterations: int) -> Json | None:
         """Time the operations on one curve. Return None if the library lacks the curve."""
+        if self.curves is not None and curve not in self.curves:
+            return None
         options = ["-c", curve, "-i", str(iterations), "-o", ",".join(self.operations)]
+        if self.id not in (STOCK, PATCHED):
+            options += _peer_options(curve)
         finished = subprocess.run(
             [self.program, "--json", *options],
             env=self.environment,
@@ -43,7 +53,7 @@ class Library:
             capture_output=True,
             check=False,
         )
-        if finished.returncode == _NO_SUCH_CURVE and self.id != PATCHED:
+        if finished.returncode == _NO_SUCH_CURVE and self.curves is None:
             return None
         if finished.returncode != 0:
             reason = " ".join(os.fsdecode(finished.stderr).split())
@@ -64,11 +74,21 @@ class Library:
             raise ToolError(f"patched NSS ran NSS's own code for {curve}")
 
 
+def _peer_options(curve: str) -> list[str]:
+    """What peers/peer_main.c takes beyond ecperf's options."""
+    c, options = _catalogue.require(curve), ["--scheme", scheme(curve)]
+    if c.p is not None:
+        numbers = (c.p, c.a, c.b, c.gx, c.gy, c.order, c.cofactor)
+        options += ["--numbers", ",".join(f"{number:x}" for number in numbers)]
+    return options
+
+
 def build_nss() -> list[Library]:
     """Build ecperf on stock and on patched NSS."""
     libraries = []
     for variant in (STOCK, PATCHED):
         folder = nss.build(stock=variant == STOCK, targets=("ecperf",))
         program = nss.program(folder, "ecperf")
-        libraries.append(Library(variant, program, nss.environment(folder), home=folder))
+        curves = nss.CURVES if variant == PATCHED else None
+        libraries.append(Library(variant, program, nss.environment(folder), folder, curves=curves))
     return libraries

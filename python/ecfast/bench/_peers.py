@@ -1,18 +1,23 @@
 # SPDX-License-Identifier: MPL-2.0
 """The other libraries that `--peers` times."""
 
+import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from ecfast._errors import ToolError
+from ecfast._toolbox.steps import say
+from ecfast.bench import _gost_engine
 from ecfast.bench._crates import AWS_LC, LIBSECP256K1
+from ecfast.bench._curves import scheme
 from ecfast.bench._library import Library
 from ecfast.bench._timer import compile_timer
 
 
-def build_peers(folder: Path) -> list[Library]:
+def build_peers(folder: Path, curves: Sequence[str]) -> list[Library]:
     """Write each peer's timer into `folder`."""
     openssl = build_openssl(folder)  # first, so that missing headers show before a long build
-    return [
+    peers = [
         Library("aws-lc", compile_timer(folder / "aws-lc", "libcrypto.c", AWS_LC.build())),
         Library(
             "libsecp256k1",
@@ -20,6 +25,18 @@ def build_peers(folder: Path) -> list[Library]:
         ),
         openssl,
     ]
+    if "gost" in map(scheme, curves):
+        if shutil.which("apt-get"):
+            peers.append(build_gost_engine(folder))
+        else:
+            say("Leaving out the GOST engine: it comes from apt, which this machine lacks")
+    return peers
+
+
+def build_gost_engine(folder: Path) -> Library:
+    """Write the timer for Debian's GOST engine."""
+    library = [f'-DGOST_VERSION="{_gost_engine.version()}"', str(_gost_engine.engine()), "-lcrypto"]
+    return Library("gost-engine", compile_timer(folder / "gost-engine", "gost_engine.c", library))
 
 
 def build_openssl(folder: Path) -> Library:

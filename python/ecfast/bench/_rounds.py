@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ecfast._errors import ToolError
 from ecfast._toolbox.steps import step
-from ecfast.bench._curves import label
-from ecfast.bench._library import PATCHED, Json, Library
+from ecfast.bench._curves import label, scheme
+from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, PATCHED, STOCK, Json, Library
 from ecfast.bench._machine import cpu_model, one_core
 
 # Changes only when a field goes away or changes its meaning.
@@ -20,7 +20,7 @@ _Runs = list[tuple[str, Json]]
 def measure(
     libraries: Sequence[Library], curves: Sequence[str], iterations: int, rounds: int
 ) -> Json:
-    """Time each library on each of these curves that it has. One of them must be patched NSS."""
+    """Time each library on each of these curves that it has."""
     runs: _Runs = []
     with one_core() as core:
         for number in range(1, rounds + 1):
@@ -52,6 +52,13 @@ def measure(
     }
 
 
+def peers_of(report: Json, ours: str) -> dict[str, str]:
+    """Name, by id, the peers that ran on a curve where `ours`, patched NSS or the core, did too."""
+    beside = {result["library"] for result in report["results"] if result[f"{ours}_ratio"]}
+    beside -= {STOCK, PATCHED, CORE, GLV_ON, GLV_OFF}
+    return {each["id"]: each["name"] for each in report["libraries"] if each["id"] in beside}
+
+
 def _best_rounds(runs: _Runs) -> list[Json]:
     """Keep the round with the lowest median, since other work on a machine only ever adds time."""
     rounds: dict[tuple[str, str], dict[str, list[Json]]] = {}
@@ -69,11 +76,17 @@ def _best_rounds(runs: _Runs) -> list[Json]:
             results.append(
                 {
                     "curve": curve,
+                    "scheme": scheme(curve),
                     "operation": operation,
                     "library": library,
                     **{key: result[key] for key in ("backend", "median", "q1", "q3", "min")},
                     "round_medians": [each["median"] for each in row[library]],
-                    "patched_ratio": best[PATCHED]["median"] / result["median"],
+                    **{
+                        f"{ours}_ratio": best[ours]["median"] / result["median"]
+                        if ours in best
+                        else None
+                        for ours in (PATCHED, CORE)
+                    },
                 }
             )
     return results

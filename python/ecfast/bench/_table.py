@@ -9,7 +9,8 @@ from rich.table import Table
 
 from ecfast import _catalogue
 from ecfast.bench._curves import label
-from ecfast.bench._library import GLV_OFF, GLV_ON, PATCHED, STOCK, Json
+from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, PATCHED, STOCK, Json
+from ecfast.bench._rounds import peers_of
 
 _ABSENT = "-"
 
@@ -27,8 +28,11 @@ def print_table(report: Json) -> None:
     width = max(len(title) for title, _ in conditions) + len(":")
     for title, value in conditions:
         console.print(f"{title + ':':<{width}} {value}")
-    _print_comparison(console, report)
-    if any(library["id"] == GLV_ON for library in report["libraries"]):
+    timed = {library["id"] for library in report["libraries"]}
+    for ours in (PATCHED, CORE):
+        if ours in timed:
+            _print_comparison(console, report, ours)
+    if GLV_ON in timed:
         _print_glv_gain(console, report)
 
 
@@ -38,12 +42,13 @@ def _conditions(report: Json) -> list[tuple[str, str]]:
     lines = [
         ("CPU", f"{cpu['model']} ({cpu['architecture']}), {pinning}"),
         ("Counter", report["counter"]["name"]),
-        ("Back end", _backends(report, PATCHED)),
+        ("Back end", _backends(report, PATCHED, CORE)),
     ]
     for library in report["libraries"]:
         if library["id"] not in (GLV_ON, GLV_OFF):
+            name = " ".join(filter(None, (library["name"], library["version"])))
             built = f", built by {library['compiler']}" if library["compiler"] else ""
-            lines.append((library["id"], f"{library['name']} {library['version']}{built}"))
+            lines.append((library["id"], f"{name}{built}"))
     calls = f"{report['iterations']} calls over {report['inputs']} keys and digests"
     spread = max((result["q3"] - result["q1"]) / result["median"] for result in report["results"])
     return [
@@ -53,9 +58,9 @@ def _conditions(report: Json) -> list[tuple[str, str]]:
     ]
 
 
-def _backends(report: Json, library: str) -> str:
-    """Name a library's back end, and the families of curves too if they differ in it."""
-    results = [result for result in report["results"] if result["library"] == library]
+def _backends(report: Json, *libraries: str) -> str:
+    """Name these libraries' back end, and the families of curves too if they differ in it."""
+    results = [result for result in report["results"] if result["library"] in libraries]
     used = dict.fromkeys(
         (result["backend"], _catalogue.require(result["curve"]).family) for result in results
     )
@@ -64,29 +69,37 @@ def _backends(report: Json, library: str) -> str:
     return ", ".join(f"{backend} for {curves} curves" for backend, curves in used)
 
 
-def _print_comparison(console: Console, report: Json) -> None:
+def _print_comparison(console: Console, report: Json, ours: str) -> None:
+    """Set patched NSS or the core beside whatever ran on the same curves."""
     unit, time = _scale(report)
-    ours = (STOCK, PATCHED, GLV_ON, GLV_OFF)
-    peers = {peer["id"]: peer["name"] for peer in report["libraries"] if peer["id"] not in ours}
+    ratio = f"{ours}_ratio"
+    peers = peers_of(report, ours)
+    through_nss = ours == PATCHED
 
     def cells(row: _Row) -> list[str]:
-        stock = row.get(STOCK)
-        line = [time(stock) if stock else _ABSENT, time(row[PATCHED])]
-        line.append(f"{1 / stock['patched_ratio']:.1f}x" if stock else _ABSENT)
+        line = [time(row[ours])]
+        if through_nss and (stock := row.get(STOCK)):
+            line = [time(stock), *line, f"{1 / stock[ratio]:.1f}x"]
+        elif through_nss:
+            line = [_ABSENT, *line, _ABSENT]
         for peer in map(row.get, peers):
-            line += [time(peer), f"{peer['patched_ratio']:.3f}"] if peer else [_ABSENT] * 2
+            line += [time(peer), f"{peer[ratio]:.3f}"] if peer else [_ABSENT] * 2
         return line
 
-    headings = [STOCK, PATCHED, "speed-up"]
+    headings = [STOCK, PATCHED, "speed-up"] if through_nss else [CORE]
     headings += [heading for name in peers.values() for heading in (name, "ratio")]
-    table = _table(report, PATCHED, headings, cells)
-    console.print(f"\nMedian time of one call, in {unit}\n")
+    table = _table(report, ours, headings, cells)
+    console.print(f"\nMedian time of one call{'' if through_nss else ' without NSS'}, in {unit}\n")
     console.print(table)
-    console.print("\nspeed-up: stock's time over patched's. Higher is better.")
+    console.print()
+    if through_nss:
+        console.print("speed-up: stock's time over patched's. Higher is better.")
     if peers:
-        console.print("ratio: patched's time over that of the peer to its left. Lower is better.")
+        console.print(f"ratio: {ours}'s time over that of the peer to its left. Lower is better.")
+    if {result["scheme"] for result in report["results"] if result[ratio]} != {"ecdsa"}:
+        console.print("SM2 and the GOST curves sign by their own schemes; GOST derives by VKO.")
     if any(_ABSENT in column.cells for column in table.columns):
-        console.print(f"{_ABSENT}: that library does not have the curve.")
+        console.print(f"{_ABSENT}: that library does not have the curve or its scheme.")
 
 
 def _print_glv_gain(console: Console, report: Json) -> None:

@@ -2,6 +2,7 @@
 """`ecfast bench`: stock NSS, patched NSS and the peers in one run."""
 
 import argparse
+from pathlib import Path
 
 _MAX_COUNT = 1_000_000
 
@@ -12,19 +13,24 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         "bench",
         help="time stock and patched NSS",
         description="Build stock and patched NSS, and time key generation, ECDH, signing and "
-        "verification through freebl on each.",
+        "verification through freebl on each. On a curve that NSS lacks, time the core alone.",
     )
     parser.add_argument(
         "--curves",
         nargs="+",
         action="extend",
         metavar="CURVE",
-        help="names, aliases or OIDs, apart or with commas (default: all that the patches cover)",
+        help="names, aliases or OIDs, apart or with commas (default: those that the patches cover; "
+        "with --peers or --core, all that are built in)",
     )
     parser.add_argument(
         "--peers",
         action="store_true",
-        help="also time AWS-LC, libsecp256k1 and OpenSSL; needs cargo, cmake and OpenSSL's headers",
+        help="also time AWS-LC, libsecp256k1, OpenSSL and the GOST engine; "
+        "needs cargo, cmake and OpenSSL's headers",
+    )
+    parser.add_argument(
+        "--core", action="store_true", help="time the core alone on every curve, and build no NSS"
     )
     parser.add_argument(
         "--glv",
@@ -32,6 +38,12 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         help="also time the core alone with the GLV endomorphism on and off, and show the gain",
     )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    parser.add_argument(
+        "--plot",
+        type=Path,
+        metavar="FILE",
+        help="also draw the ratios into FILE, such as a .png or .svg; needs the `plot` extra",
+    )
     parser.add_argument(
         "--iterations",
         type=_count,
@@ -60,27 +72,37 @@ def _count(text: str) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     import json
     import tempfile
-    from pathlib import Path
 
+    from ecfast import nss
     from ecfast._toolbox.cache import cache_dir
+    from ecfast.bench._core import build_core, build_glv_pair
     from ecfast.bench._curves import glv_curves, select_curves
-    from ecfast.bench._glv import build_cores
     from ecfast.bench._library import build_nss
     from ecfast.bench._peers import build_peers
     from ecfast.bench._rounds import measure
     from ecfast.bench._table import print_table
 
-    curves = select_curves(arguments.curves)
+    curves = select_curves(arguments.curves, beyond_nss=arguments.peers or arguments.core)
+    without_nss = [curve for curve in curves if arguments.core or curve not in nss.CURVES]
     with_endomorphism = glv_curves(curves) if arguments.glv else []
+    if arguments.plot:
+        from ecfast.bench import _plot
+
+        _plot.check_target(arguments.plot)
     # The timers belong to this run. They go in the cache, as /tmp may not allow programs.
     with tempfile.TemporaryDirectory(dir=cache_dir("peers")) as timers:
         # Peers are built first, since they need the most from the machine.
-        others = build_peers(Path(timers)) if arguments.peers else []
+        others = build_peers(Path(timers), curves) if arguments.peers else []
         if with_endomorphism:
-            others += build_cores(Path(timers), with_endomorphism)
-        report = measure([*build_nss(), *others], curves, arguments.iterations, arguments.rounds)
+            others += build_glv_pair(Path(timers), with_endomorphism)
+        ours = build_nss() if without_nss != curves else []
+        if without_nss:
+            ours.append(build_core(Path(timers), without_nss))
+        report = measure([*ours, *others], curves, arguments.iterations, arguments.rounds)
     if arguments.json:
         print(json.dumps(report, indent=2))
     else:
         print_table(report)
+    if arguments.plot:
+        _plot.draw(report).savefig(arguments.plot)
     return 0

@@ -10,14 +10,16 @@ from dataclasses import replace
 import pytest
 
 from bench.helpers import OPERATIONS, document, run, write_script
-from ecfast import nss
+from ecfast import gen, nss
 from ecfast._errors import ToolError
-from ecfast.bench import _glv, _library, _peers
+from ecfast.bench import _core, _library, _peers
+from ecfast.bench._core import build_glv_pair
 from ecfast.bench._curves import select_curves
-from ecfast.bench._glv import build_cores
 from ecfast.cli import main
+from this_cpu import best_backend
 
 QUICK = ["bench", "--curves", "P-256", "--iterations", "2"]
+GOST = "id-GostR3410-2001-CryptoPro-A-ParamSet"
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +53,7 @@ def test_table(capsys):
 
 
 def test_json_with_a_peer(built, openssl, capsys, monkeypatch):
-    monkeypatch.setattr(_peers, "build_peers", lambda _: [openssl])
+    monkeypatch.setattr(_peers, "build_peers", lambda *_: [openssl])
     assert main([*QUICK, "--peers", "--json", "--rounds", "2"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert report.pop("cpu").keys() == {"model", "architecture", "core"}
@@ -69,11 +71,11 @@ def test_glv_times_the_core_both_ways_on_the_curves_that_have_it(built, capsys, 
     programs = []
 
     def build_and_keep(*arguments):
-        cores = build_cores(*arguments)
+        cores = build_glv_pair(*arguments)
         programs.extend(core.program.read_bytes() for core in cores)
         return cores
 
-    monkeypatch.setattr(_glv, "build_cores", build_and_keep)
+    monkeypatch.setattr(_core, "build_glv_pair", build_and_keep)
     assert main([*QUICK, "--curves", "secp160k1", "--glv", "--json"]) == 0
     results = json.loads(capsys.readouterr().out)["results"]
     backend = next(r["backend"] for r in results if r["library"] == "patched")
@@ -89,8 +91,38 @@ def test_glv_times_the_core_both_ways_on_the_curves_that_have_it(built, capsys, 
     assert programs[0] != programs[1]
 
 
+def test_a_curve_that_nss_lacks_is_timed_in_its_own_scheme(openssl, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(nss, "build", lambda **_: pytest.fail("a build of NSS started"))
+    peers = [openssl, _peers.build_gost_engine(tmp_path)]
+    monkeypatch.setattr(_peers, "build_peers", lambda *_: peers)
+    flags = ["--peers", "--json", "--iterations", "2", "--plot", str(tmp_path / "a.png")]
+    assert main(["bench", "--curves", "SM2", GOST, *flags]) == 0
+    results = json.loads(capsys.readouterr().out)["results"]
+    assert [(r["curve"], r["scheme"], r["operation"], r["library"]) for r in results] == [
+        (curve, scheme, operation, library)
+        for curve, scheme, peer in [("SM2", "sm2", "openssl"), (GOST, "gost", "gost-engine")]
+        for operation in OPERATIONS
+        for library in ("core", peer)
+    ]
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_core_alone_on_a_binary_curve_of_nss(empty_cache, capsys):
+    assert main(["bench", "--core", "--curves", "K-163", "--iterations", "2"]) == 0
+    table = capsys.readouterr().out
+    assert f"Back end: {best_backend('sect163k1')}" in table
+    assert re.findall(r"K-163 +(\w+) +[\d,.]+ *\n", table) == OPERATIONS
+
+
+@pytest.mark.parametrize(("name", "message"), [("a.txt", "such as .png"), ("b/a.png", "no folder")])
+def test_a_bad_file_for_the_plot_is_refused_before_any_build(empty_cache, capsys, name, message):
+    assert main([*QUICK, "--plot", str(empty_cache / name)]) == 2
+    assert message in capsys.readouterr().err
+
+
 def test_curves_are_named_freely():
     assert select_curves(None) == list(nss.CURVES)
+    assert select_curves(None, beyond_nss=True) == list(gen.BUILT_IN)
     words = ["nist p-521,", "prime256v1, 1.3.132.0.34", "P256"]
     assert select_curves(words) == ["secp521r1", "secp256r1", "secp384r1"]
 
@@ -99,7 +131,7 @@ def test_curves_are_named_freely():
     ("curves", "message"),
     [
         ("P-256,P-385", "unknown curve 'P-385'; did you mean P-384"),
-        ("brainpoolP256r1", "do not cover brainpoolP256r1; choose from P-256, P-384, P-521"),
+        ("secp112r1", "secp112r1 is not built in; choose from P-256, P-384, P-521"),
         (",", "--curves names no curve"),
         ("P-256", "endomorphism; choose from secp160k1, secp192k1, secp224k1, secp256k1"),
     ],
@@ -127,13 +159,9 @@ def test_a_bad_flag_is_refused_before_any_build(empty_cache, capsys, flags, mess
     assert message in capsys.readouterr().err
 
 
-def test_a_missing_tool_is_named(empty_cache, tmp_path, monkeypatch, capsys):
+def test_a_missing_tool_is_named(empty_cache, monkeypatch, capsys):
     monkeypatch.setattr(_peers, "build_openssl", lambda _: None)
-    for tool in ("cc", "c++"):
-        (tmp_path / tool).symlink_to(shutil.which(tool))
-    monkeypatch.delenv("CC", raising=False)
-    monkeypatch.delenv("CXX", raising=False)
-    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(shutil, "which", lambda _: None)
     assert main(["bench", "--peers"]) == 2
     assert capsys.readouterr().err.startswith("ecfast: --peers needs cargo and cmake on PATH")
 
@@ -176,13 +204,17 @@ def test_openssl_has_every_curve_that_the_patches_cover(openssl):
     assert [result["curve"] for result in results] == list(nss.CURVES)
 
 
-def test_a_peer_may_lack_a_curve(openssl):
-    assert openssl.time("MDCurve201601", 1) is None
+def test_a_peer_takes_a_curve_by_its_numbers_and_may_lack_a_scheme(openssl):
+    assert run(openssl, "-c", "MDCurve201601").returncode == 3
+    assert len(openssl.time("MDCurve201601", 1)["results"]) == len(OPERATIONS)
+    assert openssl.time(GOST, 1) is None
 
 
-@pytest.mark.parametrize("flags", [[], ["-c"], ["-c", "secp256r1", "-i", "0"], ["secp256r1"]])
+@pytest.mark.parametrize(
+    "flags", ["", "-c", "-c SM2 -i 0", "SM2", "-c SM2 --scheme rsa", "-c SM2 --numbers 1,2"]
+)
 def test_a_peer_explains_its_usage(openssl, flags):
-    finished = run(openssl, *flags)
+    finished = run(openssl, *flags.split())
     assert finished.returncode == 2
     assert "Usage:" in finished.stderr
 

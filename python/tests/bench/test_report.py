@@ -10,6 +10,7 @@ import pytest
 from bench.helpers import write_script
 from ecfast._errors import ToolError
 from ecfast.bench._library import Library
+from ecfast.bench._plot import draw
 from ecfast.bench._rounds import measure
 from ecfast.bench._table import print_table
 
@@ -33,7 +34,7 @@ RDTSC = {"name": "rdtsc", "unit": "cycles"}
 
 @pytest.fixture
 def stand_in(tmp_path):
-    def make(name, medians, *, backend=None, counter=RDTSC, title="NSS", version=1):
+    def make(name, medians, *, backend=None, counter=RDTSC, title="NSS", version=1, curves=None):
         for curve, rounds in medians.items():
             for number, median in enumerate(rounds):
                 spread = {
@@ -52,7 +53,7 @@ def stand_in(tmp_path):
                     "results": [{"curve": curve, "operation": "sign", "backend": used, **spread}],
                 }
                 (tmp_path / f"{name}-{curve}-{number}").write_text(json.dumps(run))
-        return Library(name, write_script(tmp_path / name, STAND_IN))
+        return Library(name, write_script(tmp_path / name, STAND_IN), curves=curves)
 
     return make
 
@@ -80,6 +81,7 @@ def test_libraries_take_turns_on_one_core(request, tmp_path):
 def test_each_library_keeps_its_lowest_round(report):
     assert report["results"][0] == {
         "curve": P256,
+        "scheme": "ecdsa",
         "operation": "sign",
         "library": "stock",
         "backend": "stock",
@@ -89,6 +91,7 @@ def test_each_library_keeps_its_lowest_round(report):
         "min": 1_199_980,
         "round_medians": [1_300_000, 1_200_000, 1_250_000],
         "patched_ratio": 1 / 30,
+        "core_ratio": None,
     }
     assert [(r["library"], r["median"], r["patched_ratio"]) for r in report["results"][1:]] == [
         ("patched", 40_000, 1),
@@ -115,7 +118,7 @@ def test_table_is_whole_on_a_narrow_terminal(report, capsys, monkeypatch):
         "curve operation stock patched speed-up [red]Peer ratio",
         "P-256 sign 1,200.0 40.0 30.0x - -",
         "B-283 sign - 2.0 - 8.0 0.250",
-        "-: that library does not have the curve.",
+        "-: that library does not have the curve or its scheme.",
     ]
     assert [line for line in table_lines(report, capsys) if line in expected] == expected
 
@@ -137,6 +140,52 @@ def test_the_gain_from_glv_has_a_table_of_its_own(stand_in, capsys):
     ]
 
 
+@pytest.fixture
+def mixed(stand_in):
+    """One curve through NSS and one without, each with a peer of its own."""
+    libraries = [
+        stand_in("stock", {P256: [8000]}, backend="stock"),
+        stand_in("patched", {P256: [1000]}, backend="portable64", curves=[P256]),
+        stand_in("core", {"SM2": [3000]}, backend="portable64", curves=["SM2"]),
+        stand_in("near", {P256: [500]}, title="Near"),
+        stand_in("far", {"SM2": [12000]}, title="Far"),
+    ]
+    return measure(libraries, [P256, "SM2"], 1, 1)
+
+
+def test_the_core_has_a_table_of_its_own(mixed, capsys):
+    assert [line for line in table_lines(mixed, capsys) if line.startswith(("cu", "P-", "SM"))] == [
+        "curve operation stock patched speed-up Near ratio",
+        "P-256 sign 8.0 1.0 8.0x 0.5 2.000",
+        "curve operation core Far ratio",
+        "SM2 sign 3.0 12.0 0.250",
+        "SM2 and the GOST curves sign by their own schemes; GOST derives by VKO.",
+    ]
+
+
+def test_the_picture_has_a_mark_for_each_ratio(mixed):
+    figure = draw(mixed)
+    (panel,) = figure.axes
+    curves = [tick.get_text() for tick in panel.get_yticklabels()]
+    marks = {
+        line.get_label(): [(curves[int(y)], x) for x, y in line.get_xydata()]
+        for line in panel.lines
+        if not line.get_label().startswith("_")
+    }
+    assert marks == {
+        "stock NSS": [("P-256", 0.125)],
+        "Near": [("P-256", 2)],
+        "Far": [("SM2", 0.25)],
+    }
+    assert [text.get_text() for text in figure.legends[0].texts] == list(marks)
+    assert panel.get_xlim()[0] < 0.125 < 2 < panel.get_xlim()[1]
+
+
+def test_a_picture_needs_another_library(stand_in):
+    with pytest.raises(ToolError, match="nothing to plot"):
+        draw(measure([stand_in("core", {"SM2": [3000]})], ["SM2"], 1, 1))
+
+
 def test_a_slow_timer_is_shown_in_whole_ticks(stand_in, capsys):
     timer = {"name": "cntvct_el0", "unit": "ticks"}
     report = measure([stand_in("patched", {P256: [245] * 3}, counter=timer)], [P256], 1, 3)
@@ -152,7 +201,7 @@ def test_a_slow_timer_is_shown_in_whole_ticks(stand_in, capsys):
         ({P256: [100] * 3}, {"counter": {"name": "other", "unit": "ns"}}, "different counters"),
         ({P256: [100] * 3}, {"version": 2}, "a format that this ecfast cannot read"),
         ({P256: [0] * 3}, {}, "too coarse"),
-        ({}, {}, "timing patched on secp256r1 failed: status 3"),
+        ({}, {"curves": [P256]}, "timing patched on secp256r1 failed: status 3"),
     ],
 )
 def test_figures_that_would_mislead_are_refused(stand_in, medians, settings, message):

@@ -1,23 +1,18 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
 /*
- * The ecfast core with no host around it, for `ecfast bench --glv`. Only derive and verify
- * are timed: keygen and sign just make their inputs.
+ * The ecfast core with no host around it. Keys, nonces and blindings come from the operating
+ * system within the timed call, and every call checks the points that it is given.
  */
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
-
-#include "ecfast.h"
+#include "ecfast_curve.h"
+#include "ecfast_host.h"
+#include "ecfast_national.h"
 #include "peer.h"
-
-/* Curves with the endomorphism are prime curves, which take none. */
-#define NO_BLINDING NULL
 
 /* The object of a key's ecperf_value. */
 typedef struct {
@@ -25,7 +20,18 @@ typedef struct {
     uint8_t public_key[2 * ECFAST_MAX_FIELD_BYTES];
 } key_pair;
 
+static const struct {
+    ecfast_host_signer sign;
+    ecfast_status (*verify)(const ecfast_curve *, ecfast_cpu, const uint8_t *, const uint8_t *,
+                            const uint8_t *, size_t);
+} schemes[PEER_SCHEMES] = {
+    [PEER_ECDSA] = { ecfast_ecdsa_sign, ecfast_ecdsa_verify_vartime },
+    [PEER_SM2] = { ecfast_sm2_sign, ecfast_sm2_verify_vartime },
+    [PEER_GOST] = { ecfast_gost_sign, ecfast_gost_verify_vartime },
+};
+
 static ecfast_cpu cpu;
+static peer_scheme scheme;
 
 static key_pair *
 pair_of(ecperf_value *key)
@@ -33,38 +39,11 @@ pair_of(ecperf_value *key)
     return key->object;
 }
 
-static ecfast_cpu
-detect_cpu(void)
-{
-    ecfast_cpu found = 0;
-#ifdef __x86_64__
-    unsigned int eax, ebx, ecx, edx;
-    if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
-        found |= ebx & bit_ADX ? ECFAST_CPU_ADX : 0;
-        found |= ebx & bit_BMI2 ? ECFAST_CPU_BMI2 : 0;
-        found |= __builtin_cpu_supports("avx2") ? ECFAST_CPU_AVX2 : 0;
-    }
-#endif
-    return found;
-}
-
 ecperf_library
 peer_library(void)
 {
     ecperf_library library = { "ecfast core", NULL, NULL, ecperf_compiler };
     return library;
-}
-
-bool
-peer_find_curve(ecperf_curve *curve)
-{
-    cpu = detect_cpu();
-    for (curve->id = 0; ecfast_curve_at(curve->id); curve->id++) {
-        if (strcmp(ecfast_curve_name(ecfast_curve_at(curve->id)), curve->name) == 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static const char *
@@ -108,54 +87,67 @@ reserve_key(void *session, ecperf_value *key)
     return key->object ? NULL : "out of memory";
 }
 
-static ecperf_error
-draw_pair(const ecfast_curve *curve, key_pair *pair)
+static uint8_t *
+draw(uint8_t *bytes, size_t length)
 {
-    uint8_t random[ECFAST_MAX_ORDER_BYTES];
-    ecfast_status status = ECFAST_RETRY;
-
-    while (status == ECFAST_RETRY && getentropy(random, sizeof(random)) == 0) {
-        status =
-            ecfast_keygen(curve, cpu, pair->private_key, pair->public_key, random, NO_BLINDING);
+    if (length > 0 && getentropy(bytes, length) != 0) {
+        abort();
     }
-    return error_of(status);
+    return bytes;
 }
 
 static ecperf_error
 keygen(void *session, ecperf_value *key)
 {
-    return draw_pair(session, pair_of(key));
+    uint8_t blinding[ECFAST_MAX_FIELD_BYTES];
+    key_pair *pair = pair_of(key);
+    draw(blinding, ecfast_blinding_bytes(session));
+    int error = ecfast_host_keygen(session, cpu, pair->private_key, pair->public_key, blinding);
+    return error ? strerror(error) : NULL;
 }
 
 static ecperf_error
 derive(void *session, ecperf_value *secret, ecperf_value *key, ecperf_value *peer)
 {
+    uint8_t blinding[ECFAST_MAX_FIELD_BYTES];
+    const uint8_t *ours = pair_of(key)->private_key;
+    const uint8_t *theirs = pair_of(peer)->public_key;
+    draw(blinding, ecfast_blinding_bytes(session));
+    if (scheme == PEER_GOST) {
+        secret->length = 2 * ecfast_field_bytes(session);
+        return error_of(ecfast_gost_vko(session, cpu, secret->bytes, ours, theirs, peer_ukm,
+                                        sizeof(peer_ukm), blinding));
+    }
     secret->length = ecfast_field_bytes(session);
-    return error_of(ecfast_ecdh(session, cpu, secret->bytes, pair_of(key)->private_key,
-                                pair_of(peer)->public_key, NO_BLINDING));
+    return error_of(ecfast_ecdh(session, cpu, secret->bytes, ours, theirs, blinding));
 }
 
 static ecperf_error
 sign(void *session, ecperf_value *signature, ecperf_value *key, ecperf_value *digest)
 {
-    key_pair nonce;
-    ecperf_error error = draw_pair(session, &nonce);
-    if (error) {
-        return error;
-    }
-    return error_of(ecfast_ecdsa_sign(session, cpu, signature->bytes, pair_of(key)->private_key,
-                                      nonce.private_key, digest->bytes, digest->length,
-                                      NO_BLINDING));
+    const ecfast_curve *curve = session;
+    size_t length = ecfast_order_bytes(curve);
+    uint8_t blinding[ECFAST_MAX_FIELD_BYTES];
+    uint8_t nonce[ECFAST_MAX_ORDER_BYTES];
+    ecfast_status status;
+
+    draw(blinding, ecfast_blinding_bytes(curve));
+    do {
+        draw(nonce, length)[0] &= (uint8_t)(0xff >> (8 * length - curve->order.bits));
+        status = schemes[scheme].sign(curve, cpu, signature->bytes, pair_of(key)->private_key,
+                                      nonce, digest->bytes, digest->length, blinding);
+    } while (status == ECFAST_RETRY);
+    return error_of(status);
 }
 
 static ecperf_error
 verify(void *session, ecperf_value *signature, ecperf_value *key, ecperf_value *digest)
 {
-    return error_of(ecfast_ecdsa_verify_vartime(
-        session, cpu, signature->bytes, pair_of(key)->public_key, digest->bytes, digest->length));
+    return error_of(schemes[scheme].verify(session, cpu, signature->bytes, pair_of(key)->public_key,
+                                           digest->bytes, digest->length));
 }
 
-const ecperf_api peer_api = {
+static const ecperf_api api = {
     .name = "ecfast",
     .backend = backend,
     .open = open_session,
@@ -166,3 +158,16 @@ const ecperf_api peer_api = {
     .sign = sign,
     .verify = verify,
 };
+
+const ecperf_api *
+peer_find_curve(ecperf_curve *curve, const peer_request *request)
+{
+    cpu = ecfast_host_cpu();
+    scheme = request->scheme;
+    for (curve->id = 0; ecfast_curve_at(curve->id); curve->id++) {
+        if (strcmp(ecfast_curve_name(ecfast_curve_at(curve->id)), curve->name) == 0) {
+            return &api;
+        }
+    }
+    return NULL;
+}

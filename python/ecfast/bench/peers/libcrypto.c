@@ -2,21 +2,20 @@
 
 /*
  * AWS-LC and OpenSSL, through the EC_KEY functions that both have. These are the cheapest
- * public calls: no EVP dispatch, no DER, and keys and signatures stay parsed.
+ * public calls: no EVP dispatch, no DER, and keys and signatures stay parsed. A prime curve that a
+ * library does not name becomes a custom group.
  */
 
-#define OPENSSL_SUPPRESS_DEPRECATED
+#include "ec_key.h"
 
 #include <string.h>
 
+#include <openssl/bn.h>
 #include <openssl/crypto.h>
-#include <openssl/ec.h>
 #include <openssl/ecdh.h>
-#include <openssl/ecdsa.h>
-#include <openssl/err.h>
-#include <openssl/objects.h>
+#include <openssl/evp.h>
 
-#include "peer.h"
+static const char *const *numbers;
 
 ecperf_library
 peer_library(void)
@@ -30,67 +29,33 @@ peer_library(void)
     return library;
 }
 
-/* A session is the curve's EC_GROUP. */
+static EC_GROUP *
+custom_group(void)
+{
+    BIGNUM *n[PEER_NUMBERS] = { NULL };
+    bool ok = true;
+    for (int i = 0; i < PEER_NUMBERS; i++) {
+        ok = ok && numbers[i] && BN_hex2bn(&n[i], numbers[i]) > 0;
+    }
+    EC_GROUP *group = ok ? EC_GROUP_new_curve_GFp(n[PEER_P], n[PEER_A], n[PEER_B], NULL) : NULL;
+    EC_POINT *base = group ? EC_POINT_new(group) : NULL;
+    if (!base || !EC_POINT_set_affine_coordinates(group, base, n[PEER_X], n[PEER_Y], NULL) ||
+        !EC_GROUP_set_generator(group, base, n[PEER_ORDER], n[PEER_COFACTOR])) {
+        EC_GROUP_free(group);
+        group = NULL;
+    }
+    EC_POINT_free(base);
+    for (int i = 0; i < PEER_NUMBERS; i++) {
+        BN_free(n[i]);
+    }
+    return group;
+}
+
 static void *
 open_session(const ecperf_curve *curve)
 {
-    return EC_GROUP_new_by_curve_name(curve->id);
-}
-
-static void
-close_session(void *session)
-{
-    EC_GROUP_free(session);
-}
-
-bool
-peer_find_curve(ecperf_curve *curve)
-{
-    /* These libraries know two of the SEC 2 curves by their X9.62 names alone. */
-    if (strcmp(curve->name, "secp192r1") == 0) {
-        curve->id = NID_X9_62_prime192v1;
-    } else if (strcmp(curve->name, "secp256r1") == 0) {
-        curve->id = NID_X9_62_prime256v1;
-    } else {
-        curve->id = OBJ_sn2nid(curve->name);
-    }
-    void *session = open_session(curve);
-    bool found = session != NULL;
-    close_session(session);
-    return found;
-}
-
-static ecperf_error
-error_unless(bool succeeded)
-{
-    if (succeeded) {
-        return NULL;
-    }
-    const char *reason = ERR_reason_error_string(ERR_peek_last_error());
-    ERR_clear_error();
-    return reason ? reason : "the call was refused";
-}
-
-static void
-release_key(void *session, void *key)
-{
-    (void)session;
-    EC_KEY_free(key);
-}
-
-static void
-release_signature(void *session, void *signature)
-{
-    (void)session;
-    ECDSA_SIG_free(signature);
-}
-
-static ecperf_error
-reserve_key(void *session, ecperf_value *key)
-{
-    key->object = EC_KEY_new();
-    key->release = release_key;
-    return error_unless(key->object && EC_KEY_set_group(key->object, session) == 1);
+    EC_GROUP *named = EC_GROUP_new_by_curve_name(curve->id);
+    return named ? named : custom_group();
 }
 
 static ecperf_error
@@ -127,7 +92,7 @@ verify(void *session, ecperf_value *signature, ecperf_value *key, ecperf_value *
         ECDSA_do_verify(digest->bytes, (int)digest->length, signature->object, key->object) == 1);
 }
 
-const ecperf_api peer_api = {
+static const ecperf_api ecdsa_api = {
     .name = "EC_KEY",
     .open = open_session,
     .close = close_session,
@@ -137,3 +102,84 @@ const ecperf_api peer_api = {
     .sign = sign,
     .verify = verify,
 };
+
+#ifdef OPENSSL_IS_AWSLC
+
+static const ecperf_api *const apis[PEER_SCHEMES] = { [PEER_ECDSA] = &ecdsa_api };
+
+#else
+
+/* Only EVP has SM2. Each key keeps a context for each use, made at its first call. */
+enum { SIGNING = 1, VERIFYING };
+
+static EVP_PKEY_CTX *
+sm2_context(ecperf_value *key, int use)
+{
+    EVP_PKEY_CTX *context = EC_KEY_get_ex_data(key->object, use);
+    if (!context) {
+        EVP_PKEY *wrapped = EVP_PKEY_new();
+        EVP_PKEY_set1_EC_KEY(wrapped, key->object);
+        context = EVP_PKEY_CTX_new(wrapped, NULL);
+        if (!EVP_PKEY_is_a(wrapped, "SM2") ||
+            (use == SIGNING ? EVP_PKEY_sign_init(context) : EVP_PKEY_verify_init(context)) != 1) {
+            EVP_PKEY_CTX_free(context);
+            context = NULL;
+        }
+        EVP_PKEY_free(wrapped);
+        EC_KEY_set_ex_data(key->object, use, context); /* the program's end frees both */
+    }
+    return context;
+}
+
+static ecperf_error
+sm2_sign(void *session, ecperf_value *signature, ecperf_value *key, ecperf_value *digest)
+{
+    (void)session;
+    signature->length = sizeof(signature->bytes);
+    return error_unless(EVP_PKEY_sign(sm2_context(key, SIGNING), signature->bytes,
+                                      &signature->length, digest->bytes, digest->length) == 1);
+}
+
+static ecperf_error
+sm2_verify(void *session, ecperf_value *signature, ecperf_value *key, ecperf_value *digest)
+{
+    (void)session;
+    return error_unless(EVP_PKEY_verify(sm2_context(key, VERIFYING), signature->bytes,
+                                        signature->length, digest->bytes, digest->length) == 1);
+}
+
+static const ecperf_api sm2_api = {
+    .name = "EVP",
+    .open = open_session,
+    .close = close_session,
+    .reserve_key = reserve_key,
+    .keygen = keygen,
+    .derive = derive,
+    .sign = sm2_sign,
+    .verify = sm2_verify,
+};
+
+static const ecperf_api *const apis[PEER_SCHEMES] = {
+    [PEER_ECDSA] = &ecdsa_api,
+    [PEER_SM2] = &sm2_api,
+};
+
+#endif
+
+const ecperf_api *
+peer_find_curve(ecperf_curve *curve, const peer_request *request)
+{
+    /* These libraries know two of the SEC 2 curves by their X9.62 names alone. */
+    if (strcmp(curve->name, "secp192r1") == 0) {
+        curve->id = NID_X9_62_prime192v1;
+    } else if (strcmp(curve->name, "secp256r1") == 0) {
+        curve->id = NID_X9_62_prime256v1;
+    } else {
+        curve->id = OBJ_sn2nid(curve->name);
+    }
+    numbers = request->numbers;
+    void *session = open_session(curve);
+    const ecperf_api *api = session ? apis[request->scheme] : NULL;
+    close_session(session);
+    return api;
+}

@@ -49,12 +49,6 @@ peer_library(void)
     return library;
 }
 
-bool
-peer_find_curve(ecperf_curve *curve)
-{
-    return strcmp(curve->name, "secp256k1") == 0;
-}
-
 /* A session is a context, which starts at the memory that it is given. */
 static void *
 open_session(const ecperf_curve *curve)
@@ -124,7 +118,7 @@ verify(void *session, ecperf_value *signature, ecperf_value *key, ecperf_value *
                                            &pair_of(key)->public_key));
 }
 
-const ecperf_api peer_api = {
+static const ecperf_api api = {
     .name = "libsecp256k1",
     .open = open_session,
     .close = close_session,
@@ -133,3 +127,9 @@ const ecperf_api peer_api = {
     .sign = sign,
     .verify = verify,
 };
+
+const ecperf_api *
+peer_find_curve(ecperf_curve *curve, const peer_request *request)
+{
+    return request->scheme == PEER_ECDSA && strcmp(curve->name, "secp256k1") == 0 ? &api : NULL;
+}

@@ -7,11 +7,26 @@
 
 #include "ecperf_report.h"
 
-extern const ecperf_api peer_api;
+/* How to sign and derive: ECDSA and ECDH, SM2 and ECDH, or GOST R 34.10-2012 and VKO. */
+typedef enum { PEER_ECDSA, PEER_SM2, PEER_GOST, PEER_SCHEMES } peer_scheme;
+
+/* The numbers of a prime curve, for a library that lacks its name. */
+enum { PEER_P, PEER_A, PEER_B, PEER_X, PEER_Y, PEER_ORDER, PEER_COFACTOR, PEER_NUMBERS };
+
+typedef struct {
+    peer_scheme scheme;
+    const char *numbers[PEER_NUMBERS]; /* in hexadecimal; all NULL if none were given */
+} peer_request;
+
+/* What VKO takes besides the keys. */
+static const uint8_t peer_ukm[8] = { 1, 2, 3, 4, 5, 6, 7, 8 };
 
 ecperf_library peer_library(void);
 
-/* Sets `id` from `name`. Returns false if the library lacks the curve. */
-bool peer_find_curve(ecperf_curve *curve);
+/*
+ * Sets `id` from `name`, and returns the calls to time, or NULL if the library lacks the curve or
+ * the scheme. The request lasts as long as the program.
+ */
+const ecperf_api *peer_find_curve(ecperf_curve *curve, const peer_request *request);
 
 #endif

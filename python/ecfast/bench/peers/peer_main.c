@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* Times a peer library. Takes ecperf's -c, -i, -o and --json, and prints what ecperf would. */
+/*
+ * Times a peer library. Takes ecperf's -c, -i, -o and --json, and prints what ecperf would.
+ * --scheme and --numbers fill in the peer_request.
+ */
 
 #include <getopt.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 #include "ecperf_measure.h"
@@ -28,9 +32,37 @@ run_here(ecperf_worker *const *workers, size_t count)
 }
 
 static bool
-parse_options(int argc, char **argv, ecperf_plan *plan, char **curve_list)
+parse_scheme(const char *name, peer_request *request)
 {
-    static const struct option long_options[] = { { "json", no_argument, NULL, 'j' }, { 0 } };
+    static const char *const names[PEER_SCHEMES] = { "ecdsa", "sm2", "gost" };
+    for (int scheme = 0; scheme < PEER_SCHEMES; scheme++) {
+        if (strcmp(name, names[scheme]) == 0) {
+            request->scheme = (peer_scheme)scheme;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool
+parse_numbers(char *list, peer_request *request)
+{
+    size_t count = 0;
+    while (list && count < PEER_NUMBERS) {
+        request->numbers[count++] = ecperf_next_item(&list);
+    }
+    return !list && count == PEER_NUMBERS;
+}
+
+static bool
+parse_options(int argc, char **argv, ecperf_plan *plan, peer_request *request, char **curve_list)
+{
+    static const struct option long_options[] = {
+        { "json", no_argument, NULL, 'j' },
+        { "scheme", required_argument, NULL, 's' },
+        { "numbers", required_argument, NULL, 'n' },
+        { 0 },
+    };
     bool ok = true;
 
     while (ok) {
@@ -49,6 +81,12 @@ parse_options(int argc, char **argv, ecperf_plan *plan, char **curve_list)
             case 'j':
                 plan->json = true;
                 break;
+            case 's':
+                ok = parse_scheme(optarg, request);
+                break;
+            case 'n':
+                ok = parse_numbers(optarg, request);
+                break;
             default:
                 ok = false;
         }
@@ -61,10 +99,14 @@ main(int argc, char **argv)
 {
     ecperf_plan plan = ecperf_default_plan;
     ecperf_library library = peer_library();
+    peer_request request = { .scheme = PEER_ECDSA };
     char *curve_list = NULL;
 
-    if (!parse_options(argc, argv, &plan, &curve_list)) {
-        fprintf(stderr, "Usage: %s -c curves [-i iterations] [-o operations] [--json]\n", argv[0]);
+    if (!parse_options(argc, argv, &plan, &request, &curve_list)) {
+        fprintf(stderr,
+                "Usage: %s -c curves [-i iterations] [-o operations] [--json]\n"
+                "    [--scheme ecdsa|sm2|gost] [--numbers p,a,b,x,y,order,cofactor]\n",
+                argv[0]);
         return ECPERF_EXIT_USAGE;
     }
 
@@ -73,12 +115,13 @@ main(int argc, char **argv)
     while (ok && curve_list) {
         const char *name = ecperf_next_item(&curve_list);
         ecperf_curve curve = { .name = name, .label = name, .signs = true };
-        if (!peer_find_curve(&curve)) {
+        const ecperf_api *api = peer_find_curve(&curve, &request);
+        if (!api) {
             fprintf(stderr, "Error: %s has no curve '%s'\n", library.name, name);
             ecperf_report_close(&report, false);
             return ECPERF_EXIT_NO_SUCH_CURVE;
         }
-        ok = ecperf_measure(&report, &peer_api, &curve, run_here);
+        ok = ecperf_measure(&report, api, &curve, run_here);
     }
     return ecperf_report_close(&report, ok);
 }

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The core alone: for the curves that NSS lacks, for `--core`, and both ways for `--glv`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ecfast import gen
+from ecfast._sources import source_dir
+from ecfast._toolbox.steps import step
+from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, Library
+from ecfast.bench._timer import compile_objects, compile_timer
+
+# The others multiply the generator alone, from tables, and have no doublings for GLV to halve.
+_GLV_OPERATIONS = ("derive", "verify")
+
+
+def build_core(folder: Path, curves: Sequence[str]) -> Library:
+    """Write a timer for these curves into `folder`."""
+    return Library(CORE, _build(folder / CORE, curves, endomorphism=True), curves=curves)
+
+
+def build_glv_pair(folder: Path, curves: Sequence[str]) -> list[Library]:
+    """Write two timers into `folder` that differ in nothing but the endomorphism."""
+    programs = {
+        name: _build(folder / name, curves, endomorphism=name == GLV_ON)
+        for name in (GLV_ON, GLV_OFF)
+    }
+    return [Library(name, path, operations=_GLV_OPERATIONS) for name, path in programs.items()]
+
+
+def _build(program: Path, curves: Sequence[str], *, endomorphism: bool) -> Path:
+    core, generated = source_dir("freebl_ecl"), program.with_name(f"{program.name}-source")
+    with step(f"Generating the code for {program.name}"):
+        files = gen.write_core(generated, curves, endomorphism=endomorphism)
+    written = [core / "src", core / "national", source_dir("python/binding")]
+    sources = [path for path in files if path.suffix != ".h"]
+    sources += [path for folder in written for path in sorted(folder.glob("*.c"))]
+    headers = [f"-I{path}" for path in (generated, core / "include", *written)]
+    objects = compile_objects(generated, sources, headers)
+    return compile_timer(program, "core.c", [*headers, *objects])

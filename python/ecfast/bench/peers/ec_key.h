@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* For the peers whose sessions are EC_GROUPs, keys EC_KEYs, and signatures ECDSA_SIGs. */
+
+#ifndef PEER_EC_KEY_H
+#define PEER_EC_KEY_H
+
+#define OPENSSL_SUPPRESS_DEPRECATED
+
+#include <openssl/ec.h>
+#include <openssl/ecdsa.h>
+#include <openssl/err.h>
+#include <openssl/objects.h>
+
+#include "peer.h"
+
+static void
+close_session(void *session)
+{
+    EC_GROUP_free(session);
+}
+
+static ecperf_error
+error_unless(bool succeeded)
+{
+    if (succeeded) {
+        return NULL;
+    }
+    const char *reason = ERR_reason_error_string(ERR_peek_last_error());
+    ERR_clear_error();
+    return reason ? reason : "the call was refused";
+}
+
+static void
+release_key(void *session, void *key)
+{
+    (void)session;
+    EC_KEY_free(key);
+}
+
+static void
+release_signature(void *session, void *signature)
+{
+    (void)session;
+    ECDSA_SIG_free(signature);
+}
+
+static ecperf_error
+reserve_key(void *session, ecperf_value *key)
+{
+    key->object = EC_KEY_new();
+    key->release = release_key;
+    return error_unless(key->object && EC_KEY_set_group(key->object, session) == 1);
+}
+
+#endif
