@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
 /*
- * Curves y^2 + x * y = x^3 + a * x^2 + b over GF(2^m), with m odd and a cofactor of 2 or 4.
+ * Curves y^2 + x * y = x^3 + a * x^2 + b over GF(2^m).
  *
  * Points are in the lambda coordinates of Oliveira, Lopez, Aranha and Rodriguez-Henriquez (2013):
  * (x, l) with l = x + y / x, and (X, L, Z) for (X / Z, L / Z). The opposite of (x, l) is (x, l +
@@ -9,6 +9,8 @@
  */
 
 #include "ecfast_binary.h"
+
+#include "ecfast_homogeneous.h"
 
 /* Tr(x), as 0 or 1. */
 static ecfast_word
@@ -24,7 +26,10 @@ trace(const ecfast_context *context, const ecfast_word *x)
     return parity & 1;
 }
 
-/* root^2 + root = x + Tr(x). The map is linear, so it is a sum of one row for each set bit. */
+/*
+ * root^2 + root = x, if Tr(x) = 0. For an odd m this is the half-trace, and for any m the map is
+ * linear, so it is a sum of one row for each set bit.
+ */
 static void
 half_trace(const ecfast_context *context, ecfast_word *root, const ecfast_word *x)
 {
@@ -54,9 +59,11 @@ half_trace(const ecfast_context *context, ecfast_word *root, const ecfast_word *
 }
 
 static ecfast_word
-is_on_curve(const ecfast_context *context, const ecfast_word *x, const ecfast_word *y)
+is_on_curve(const ecfast_context *context, const ecfast_word *xy)
 {
     const ecfast_backend *backend = context->backend;
+    const ecfast_word *x = xy;
+    const ecfast_word *y = xy + context->words;
     ecfast_number left;
     ecfast_number right;
     ecfast_number_copy(left, y, context->words);
@@ -77,8 +84,8 @@ is_on_curve(const ecfast_context *context, const ecfast_word *x, const ecfast_wo
  * It can be halved when Tr(x) = Tr(a) (Knudsen, 1999). The cofactor is 4 when Tr(a) = 0. A half
  * (u, v) then has u^2 = y + l * x + x, where l^2 + l = x + a; so Tr(u) = Tr(y + l * x).
  */
-static ecfast_word
-is_in_group(const ecfast_context *context, const ecfast_word *xy)
+ecfast_word
+ecfast_subgroup_by_traces(const ecfast_context *context, const ecfast_word *xy)
 {
     const ecfast_word *x = xy;
     const ecfast_word *y = xy + context->words;
@@ -92,33 +99,22 @@ is_in_group(const ecfast_context *context, const ecfast_word *xy)
         context->backend->mul(l, x);
         outside |= trace(context, l) ^ trace(context, y);
     }
-    return is_on_curve(context, x, y) & word_mask(outside ^ 1);
+    return word_mask(outside ^ 1);
 }
 
 static void
-from_xy(const ecfast_context *context, ecfast_word *point)
+negate_xy(const ecfast_context *context, ecfast_word *xy)
 {
-    ecfast_word *y = point + context->words;
-    ecfast_number inverse;
-    context->backend->invert(inverse, point);
-    context->backend->mul(y, inverse);
-    context->backend->add(y, point);
-}
-
-static void
-to_xy(const ecfast_context *context, ecfast_word *point)
-{
-    context->backend->add(point + context->words, point);
-    context->backend->mul(point + context->words, point);
+    context->backend->add(xy + context->words, xy);
 }
 
 /* The low bit of y / x. */
 static ecfast_word
-y_bit(const ecfast_context *context, const ecfast_word *affine)
+y_bit(const ecfast_context *context, const ecfast_word *xy)
 {
     ecfast_number ratio;
-    ecfast_number_copy(ratio, affine, context->words);
-    context->backend->add(ratio, affine + context->words);
+    context->backend->invert(ratio, xy);
+    context->backend->mul(ratio, xy + context->words);
     context->backend->reduce(ratio, ratio);
     return ratio[0] & 1;
 }
@@ -146,13 +142,6 @@ negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
 }
 
 static void
-rescale(const ecfast_context *context, ecfast_word *point, const ecfast_word *factor)
-{
-    context->backend->mul(point, factor);
-    context->backend->mul(point + context->words, factor);
-}
-
-static void
 invert(const ecfast_context *context, ecfast_word *inverse, const ecfast_word *x)
 {
     context->backend->invert(inverse, x);
@@ -168,62 +157,36 @@ ecfast_binary_from_xy(const ecfast_context *context, ecfast_word *projective, co
     ecfast_number_copy(projective + 2 * words, xy, words);
 }
 
+/* (X * Z, (L + X) * X, Z^2) */
+static void
+to_xy(const ecfast_context *context, ecfast_word *projective)
+{
+    ecfast_word *l = projective + context->words;
+    ecfast_word *z = l + context->words;
+    context->backend->add(l, projective);
+    context->backend->mul(l, projective);
+    context->backend->mul(projective, z);
+    context->backend->square(z, z);
+}
+
 void
 ecfast_binary_negate(const ecfast_context *context, ecfast_word *projective)
 {
     context->backend->add(projective + context->words, projective + 2 * context->words);
 }
 
-/* Montgomery's trick. Until it is written, each entry holds the product of the earlier Z. */
-void
-ecfast_binary_normalise(const ecfast_context *context, ecfast_word *table,
-                        ecfast_projective *points, size_t count)
-{
-    const ecfast_backend *backend = context->backend;
-    size_t words = context->words;
-    ecfast_number running;
-    ecfast_number_copy(running, context->curve->field.one, words);
-    for (size_t j = 0; j < count; j++) {
-        ecfast_number_copy(table + 2 * words * j, running, words);
-        backend->mul(running, points[j] + 2 * words);
-    }
-    backend->invert(running, running);
-    for (size_t j = count; j-- > 0;) {
-        ecfast_word *entry = table + 2 * words * j;
-        backend->mul(entry, running);
-        backend->mul(running, points[j] + 2 * words);
-        rescale(context, points[j], entry);
-        ecfast_number_copy(entry, points[j], 2 * words);
-    }
-}
-
-/* No addition is exceptional: an odd multiple below 2^window - 1 is not +-2 modulo n. */
-static void
-odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
-              size_t window)
-{
-    size_t count = (size_t)1 << (window - 1);
-    ecfast_projective multiples[1 << (ECFAST_MAX_WINDOW - 1)];
-    ecfast_projective twice;
-    ecfast_projective_from_affine(context, multiples[0], point);
-    ecfast_projective_from_affine(context, twice, point);
-    context->backend->point_double(twice, context->curve->a);
-    for (size_t j = 1; j < count; j++) {
-        ecfast_number_copy(multiples[j], multiples[j - 1], 3 * context->words);
-        context->backend->point_add_general(multiples[j], twice);
-    }
-    ecfast_binary_normalise(context, table, multiples, count);
-}
-
 const ecfast_family ecfast_binary_family = {
     .blinded = true,
-    .is_in_group = is_in_group,
-    .from_xy = from_xy,
-    .to_xy = to_xy,
+    .from_xy_is_affine = false,
+    .identity_coordinate = 2,
+    .is_on_curve = is_on_curve,
+    .negate_xy = negate_xy,
     .y_bit = y_bit,
     .solve_y = solve_y,
+    .from_xy = ecfast_binary_from_xy,
+    .to_xy = to_xy,
     .negate_if = negate_if,
-    .rescale = rescale,
+    .rescale = ecfast_homogeneous_rescale,
     .invert = invert,
-    .odd_multiples = odd_multiples,
+    .odd_multiples = ecfast_homogeneous_odd_multiples,
 };

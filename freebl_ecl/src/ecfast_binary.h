@@ -12,8 +12,4 @@ ECFAST_HIDDEN void ecfast_binary_from_xy(const ecfast_context *context, ecfast_w
 /* Negates a projective point in place. */
 ECFAST_HIDDEN void ecfast_binary_negate(const ecfast_context *context, ecfast_word *projective);
 
-/* Makes a table affine, with one inversion. None of the points may be the identity. */
-ECFAST_HIDDEN void ecfast_binary_normalise(const ecfast_context *context, ecfast_word *table,
-                                           ecfast_projective *points, size_t count);
-
 #endif

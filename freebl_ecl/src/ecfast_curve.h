@@ -60,24 +60,23 @@ typedef struct {
     /* (X, Y, Z) *= 2. The argument is the curve's a. */
     ecfast_routine *point_double;
     /*
-     * (X, Y, Z) += (x, y), for Z != 0. Opposite points give Z = 0 and X != 0; equal points give
-     * Z = X = 0.
+     * (X, Y, Z) += (x, y). Equal points give Z = X = 0. On an Edwards curve that is the only
+     * exception. On others Z must not be 0, and opposite points give Z = 0 and X != 0.
      */
     ecfast_routine *point_add;
     ecfast_lookup *lookup;
 
-    /* Only on prime curves. */
-    ecfast_routine *negate; /* x = -y */
+    ecfast_routine *negate;            /* x = -y; only in a prime field */
+    ecfast_routine *point_add_general; /* point_add of a projective point; not for Jacobian ones */
     /*
-     * On (X1, Y1, X2, Y2, H), where the two points share a Z and X1 != X2: adds the first to the
-     * second, and sets H such that both then share Z * H. It has no argument.
+     * Only for Jacobian points. On (X1, Y1, X2, Y2, H), where the two share a Z and X1 != X2: adds
+     * the first to the second, and sets H such that both then share Z * H. It has no argument.
      */
     ecfast_routine *point_add_co_z;
 
     /* Only on binary curves; the last three only if the curve's `multiply` uses them. */
-    ecfast_routine *invert;            /* x = 1 / y, or 0 for y = 0 */
-    ecfast_routine *point_add_general; /* as point_add, for a projective argument */
-    ecfast_routine *point_frobenius;   /* squares each coordinate; no argument */
+    ecfast_routine *invert;          /* x = 1 / y, or 0 for y = 0 */
+    ecfast_routine *point_frobenius; /* squares each coordinate; no argument */
     /*
      * These take points with no second coordinate, whose difference is (x, y), and the argument
      * (x, y, the square root of b). On (X1, Z1, X2, Z2, X, Z), the first makes point 2 the sum of
@@ -143,8 +142,16 @@ ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_windows;
 ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_ladder;
 ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_frobenius;
 
+/* The mask of whether (x, y), which is on the curve, has order n. */
+typedef ecfast_word ecfast_subgroup_test(const ecfast_context *context, const ecfast_word *xy);
+ECFAST_HIDDEN ecfast_subgroup_test ecfast_subgroup_is_everything;
+ECFAST_HIDDEN ecfast_subgroup_test ecfast_subgroup_by_multiplying;
+ECFAST_HIDDEN ecfast_subgroup_test ecfast_subgroup_by_squares;
+ECFAST_HIDDEN ecfast_subgroup_test ecfast_subgroup_by_traces;
+
 typedef struct ecfast_family ecfast_family;
-ECFAST_HIDDEN extern const ecfast_family ecfast_prime_family;
+ECFAST_HIDDEN extern const ecfast_family ecfast_jacobian_family;
+ECFAST_HIDDEN extern const ecfast_family ecfast_edwards_family;
 ECFAST_HIDDEN extern const ecfast_family ecfast_binary_family;
 
 /* A curve with a group, or a subgroup, of odd prime order n. */
@@ -157,6 +164,7 @@ struct ecfast_curve {
     ecfast_word a[ECFAST_MAX_WORDS];
     ecfast_word b[ECFAST_MAX_WORDS];
     ecfast_word cofactor[ECFAST_MAX_WORDS]; /* times the order's radix, modulo n */
+    ecfast_subgroup_test *has_order_n;
 
     ecfast_multiplier *multiply;
     size_t window; /* for a variable point */
@@ -168,12 +176,20 @@ struct ecfast_curve {
     /* Only on prime curves. */
     size_t two_adicity;                          /* the s of p - 1 = q * 2^s, with q odd */
     ecfast_word root_of_unity[ECFAST_MAX_WORDS]; /* of order 2^s */
-    ecfast_word beta[ECFAST_MAX_WORDS];          /* GLV's lambda is (x, y) -> (beta * x, y) */
+    ecfast_word scale[ECFAST_MAX_WORDS];         /* the c of the family's map */
+
+    /* Only for Jacobian points. */
+    ecfast_word beta[ECFAST_MAX_WORDS]; /* GLV's lambda is (x, y) -> (beta * x, y) */
     ecfast_lattice endomorphism;
+
+    /* Only on Edwards curves. See ecfast_edwards.c. */
+    ecfast_word x0[ECFAST_MAX_WORDS];
+    ecfast_word s[ECFAST_MAX_WORDS];
+    ecfast_word halving_s[ECFAST_MAX_WORDS];
 
     /* Only on binary curves. */
     ecfast_word trace[ECFAST_MAX_WORDS]; /* bit i is Tr(z^i), for every bit of an element */
-    const ecfast_word *half_traces;      /* that of z^i, for i below the field's bits */
+    const ecfast_word *half_traces; /* a row for each of the field's bits: see ecfast_binary.c */
     ecfast_word root_of_b[ECFAST_MAX_WORDS];
     ecfast_frobenius frobenius;
 };

@@ -80,15 +80,18 @@ ecfast_precompute(const ecfast_curve *curve, ecfast_cpu cpu, void *tables, const
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_word *table = tables;
-    ecfast_affine affine;
+    ecfast_affine xy;
     ecfast_projective base;
-    if (!ecfast_affine_from_bytes(&context, affine, point)) {
+    if (!ecfast_xy_from_bytes(&context, xy, point)) {
         return ECFAST_BAD_POINT;
     }
-    ecfast_projective_from_affine(&context, base, affine);
+    curve->family->from_xy(&context, base, xy);
     for (size_t left = own_tables(curve, NULL).count; left > 0; left--) {
-        ecfast_affine_from_projective(&context, affine, base);
-        curve->family->odd_multiples(&context, table, affine, curve->window);
+        if (curve->family->from_xy_is_affine) {
+            ecfast_affine_from_projective(&context, base, base);
+            ecfast_projective_from_affine(&context, base, base);
+        }
+        curve->family->odd_multiples(&context, table, base, curve->window);
         table += own_table_words(curve);
         for (size_t i = 0; i < curve->window; i++) {
             context.backend->point_double(base, curve->a);

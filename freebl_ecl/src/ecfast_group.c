@@ -18,12 +18,12 @@ ecfast_point_compress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *compre
                       const uint8_t *point)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    ecfast_affine affine;
-    if (!ecfast_affine_from_bytes(&context, affine, point)) {
+    ecfast_affine xy;
+    if (!ecfast_xy_from_bytes(&context, xy, point)) {
         return ECFAST_BAD_POINT;
     }
-    compressed[0] = (uint8_t)(2 | curve->family->y_bit(&context, affine));
-    ecfast_field_to_bytes(&context, compressed + 1, affine);
+    compressed[0] = (uint8_t)(2 | curve->family->y_bit(&context, xy));
+    ecfast_field_to_bytes(&context, compressed + 1, xy);
     return ECFAST_OK;
 }
 
@@ -32,11 +32,11 @@ ecfast_point_decompress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *poin
                         const uint8_t *compressed)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    ecfast_affine affine;
-    if (!ecfast_affine_from_compressed(&context, affine, compressed)) {
+    ecfast_affine xy;
+    if (!ecfast_xy_from_compressed(&context, xy, compressed)) {
         return ECFAST_BAD_POINT;
     }
-    ecfast_affine_to_bytes(&context, point, affine);
+    ecfast_xy_to_bytes(&context, point, xy);
     return ECFAST_OK;
 }
 
@@ -45,12 +45,12 @@ ecfast_point_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
                     const uint8_t *point)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    ecfast_affine affine;
-    if (!ecfast_affine_from_bytes(&context, affine, point)) {
+    ecfast_affine xy;
+    if (!ecfast_xy_from_bytes(&context, xy, point)) {
         return ECFAST_BAD_POINT;
     }
-    curve->family->negate_if(&context, word_mask(1), affine);
-    ecfast_affine_to_bytes(&context, negated, affine);
+    curve->family->negate_xy(&context, xy);
+    ecfast_xy_to_bytes(&context, negated, xy);
     return ECFAST_OK;
 }
 
@@ -62,11 +62,11 @@ ecfast_point_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const 
     ecfast_affine first;
     ecfast_affine second;
     ecfast_projective total;
-    if (!ecfast_affine_from_bytes(&context, first, p) ||
-        !ecfast_affine_from_bytes(&context, second, q)) {
+    if (!ecfast_xy_from_bytes(&context, first, p) || !ecfast_xy_from_bytes(&context, second, q)) {
         return ECFAST_BAD_POINT;
     }
-    ecfast_projective_from_affine(&context, total, first);
+    curve->family->from_xy(&context, total, first);
+    ecfast_affine_from_xy(&context, second, second);
     ecfast_projective_add_complete(&context, total, second);
     if (ecfast_disclose(ecfast_projective_is_identity(&context, total))) {
         return ECFAST_IDENTITY;

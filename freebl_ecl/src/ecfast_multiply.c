@@ -109,10 +109,9 @@ ecfast_multiply_windows(const ecfast_context *context, ecfast_word *product,
     ECFAST_CACHE_ALIGNED ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_MAX_WINDOW)];
     ecfast_tables tables = { multiples, curve->window, 1, curve->digits };
     ecfast_parts parts;
-    ecfast_affine point;
+    ecfast_projective point;
     ecfast_split(curve, &parts, scalar);
-    ecfast_number_copy(point, xy, 2 * context->words);
-    curve->family->from_xy(context, point);
+    curve->family->from_xy(context, point, xy);
     curve->family->odd_multiples(context, multiples, point, curve->window);
     ecfast_multiply_digits(context, product, &parts, &tables, context->backend->point_double);
 }

@@ -20,6 +20,7 @@
  */
 
 #include "ecfast_binary.h"
+#include "ecfast_homogeneous.h"
 #include "ecfast_multiply.h"
 
 /* Room above a half, for its sign and a factor of 2^w. */
@@ -118,7 +119,7 @@ build_table(const ecfast_context *context, ecfast_word *table, const ecfast_word
         }
         context->backend->point_add_general(entry, step->unit < 0 ? opposite : entries[0]);
     }
-    ecfast_binary_normalise(context, table, entries, count);
+    ecfast_homogeneous_normalise(context, table, entries, count);
 }
 
 void

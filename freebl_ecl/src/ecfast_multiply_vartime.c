@@ -12,6 +12,9 @@
 
 #include <string.h>
 
+/* With a longer cofactor, one inversion costs less than trying each x. */
+#define SHORT_COFACTOR_BITS 4
+
 static size_t
 point_window(const ecfast_curve *curve)
 {
@@ -49,9 +52,11 @@ recode_vartime(const ecfast_curve *curve, int16_t *digits, const ecfast_word *sc
 
 void
 ecfast_term_vartime(const ecfast_context *context, ecfast_term *term, const ecfast_word *scalar,
-                    const ecfast_word *point)
+                    const ecfast_word *xy)
 {
     size_t window = point_window(context->curve);
+    ecfast_projective point;
+    context->curve->family->from_xy(context, point, xy);
     recode_vartime(context->curve, term->digits, scalar, window);
     context->curve->family->odd_multiples(context, term->multiples, point, window);
 }
@@ -68,7 +73,7 @@ ecfast_add_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
     if (!ecfast_projective_is_identity(context, sum)) {
         return true;
     }
-    if (!ecfast_field_is_zero(context, sum)) {
+    if (!ecfast_addends_were_equal(context, sum)) {
         return false;
     }
     ecfast_projective_from_affine(context, sum, addend);
@@ -125,4 +130,39 @@ ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum, const ecfast
         }
     }
     return finite;
+}
+
+bool
+ecfast_x_matches_vartime(const ecfast_context *context, const ecfast_word *projective,
+                         const ecfast_word *r)
+{
+    const ecfast_curve *curve = context->curve;
+    const ecfast_modulus *order = &curve->order;
+    ecfast_number x = { 0 };
+    if (curve->field.bits > order->bits + SHORT_COFACTOR_BITS) {
+        ecfast_projective_x(context, x, projective);
+        context->backend->order_mul(x, order->one);
+        return memcmp(x, r, order->words * sizeof(*x)) == 0;
+    }
+
+    /*
+     * Tries each x = r + i * n that is in the field, scaled to the point's Z. The words of p past
+     * the field's own are zero, so it can be compared at the order's width.
+     */
+    ecfast_affine scaled = { 0 };
+    ecfast_projective point;
+    ecfast_number_copy(point, projective, 3 * context->words);
+    curve->family->to_xy(context, point);
+    ecfast_number_copy(x, r, order->words);
+    while (ecfast_number_is_below(x, curve->field.value, order->words)) {
+        ecfast_field_from_number(context, scaled, x);
+        curve->family->rescale(context, scaled, point + 2 * context->words);
+        if (ecfast_field_equal(context, scaled, point)) {
+            return true;
+        }
+        if (ecfast_number_add(x, x, order->value, order->words) != 0) {
+            break;
+        }
+    }
+    return false;
 }

@@ -20,7 +20,7 @@ typedef struct {
 } ecfast_term;
 
 ECFAST_HIDDEN void ecfast_term_vartime(const ecfast_context *context, ecfast_term *term,
-                                       const ecfast_word *scalar, const ecfast_word *point);
+                                       const ecfast_word *scalar, const ecfast_word *xy);
 
 /*
  * sum = base_scalar * G + the terms, where `base_scalar` may be NULL for 0. Returns false if that
@@ -33,5 +33,9 @@ ECFAST_HIDDEN bool ecfast_sum_vartime(const ecfast_context *context, ecfast_word
 /* sum += addend. `finite` and the result tell whether the sum is not the identity. */
 ECFAST_HIDDEN bool ecfast_add_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
                                       const ecfast_word *addend);
+
+/* Whether the x of a point other than the identity is r modulo n, for an r below n. */
+ECFAST_HIDDEN bool ecfast_x_matches_vartime(const ecfast_context *context,
+                                            const ecfast_word *projective, const ecfast_word *r);
 
 #endif

@@ -4,44 +4,49 @@
 
 #include "ecfast_secret.h"
 
+static ecfast_word
+is_in_group(const ecfast_context *context, const ecfast_word *xy)
+{
+    const ecfast_curve *curve = context->curve;
+    return curve->family->is_on_curve(context, xy) & curve->has_order_n(context, xy);
+}
+
 bool
 ecfast_xy_from_bytes(const ecfast_context *context, ecfast_word *xy, const uint8_t *bytes)
 {
     const uint8_t *y_bytes = bytes + ecfast_field_bytes(context->curve);
     ecfast_word valid = ecfast_field_from_bytes(context, xy, bytes);
     valid &= ecfast_field_from_bytes(context, xy + context->words, y_bytes);
-    return ecfast_disclose(valid & context->curve->family->is_in_group(context, xy));
+    return ecfast_disclose(valid & is_in_group(context, xy));
 }
 
 bool
-ecfast_affine_from_bytes(const ecfast_context *context, ecfast_word *affine, const uint8_t *bytes)
-{
-    bool valid = ecfast_xy_from_bytes(context, affine, bytes);
-    context->curve->family->from_xy(context, affine);
-    return valid;
-}
-
-bool
-ecfast_affine_from_compressed(const ecfast_context *context, ecfast_word *affine,
-                              const uint8_t *compressed)
+ecfast_xy_from_compressed(const ecfast_context *context, ecfast_word *xy, const uint8_t *compressed)
 {
     ecfast_word prefix = compressed[0];
     ecfast_word valid = word_is_zero((prefix >> 1) ^ 1);
-    valid &= ecfast_field_from_bytes(context, affine, compressed + 1);
-    context->curve->family->solve_y(context, affine, prefix & 1);
-    valid &= context->curve->family->is_in_group(context, affine);
-    context->curve->family->from_xy(context, affine);
-    return ecfast_disclose(valid);
+    valid &= ecfast_field_from_bytes(context, xy, compressed + 1);
+    context->curve->family->solve_y(context, xy, prefix & 1);
+    return ecfast_disclose(valid & is_in_group(context, xy));
 }
 
 void
-ecfast_affine_to_bytes(const ecfast_context *context, uint8_t *bytes, const ecfast_word *affine)
+ecfast_xy_to_bytes(const ecfast_context *context, uint8_t *bytes, const ecfast_word *xy)
 {
-    ecfast_affine xy;
-    ecfast_number_copy(xy, affine, 2 * context->words);
-    context->curve->family->to_xy(context, xy);
     ecfast_field_to_bytes(context, bytes, xy);
     ecfast_field_to_bytes(context, bytes + ecfast_field_bytes(context->curve), xy + context->words);
+}
+
+void
+ecfast_affine_from_xy(const ecfast_context *context, ecfast_word *affine, const ecfast_word *xy)
+{
+    ecfast_projective projective;
+    context->curve->family->from_xy(context, projective, xy);
+    if (context->curve->family->from_xy_is_affine) {
+        ecfast_number_copy(affine, projective, 2 * context->words);
+    } else {
+        ecfast_affine_from_projective(context, affine, projective);
+    }
 }
 
 void
@@ -86,28 +91,45 @@ ecfast_affine_from_projective(const ecfast_context *context, ecfast_word *affine
     context->curve->family->rescale(context, affine, inverse);
 }
 
+static void
+xy_from_projective(const ecfast_context *context, ecfast_word *xy, const ecfast_word *projective)
+{
+    ecfast_projective mapped;
+    ecfast_number_copy(mapped, projective, 3 * context->words);
+    context->curve->family->to_xy(context, mapped);
+    ecfast_affine_from_projective(context, xy, mapped);
+}
+
 void
 ecfast_projective_to_bytes(const ecfast_context *context, uint8_t *bytes,
                            const ecfast_word *projective)
 {
-    ecfast_affine affine;
-    ecfast_affine_from_projective(context, affine, projective);
-    ecfast_affine_to_bytes(context, bytes, affine);
+    ecfast_affine xy;
+    xy_from_projective(context, xy, projective);
+    ecfast_xy_to_bytes(context, bytes, xy);
 }
 
 void
 ecfast_projective_x(const ecfast_context *context, ecfast_word *number,
                     const ecfast_word *projective)
 {
-    ecfast_affine affine;
-    ecfast_affine_from_projective(context, affine, projective);
-    ecfast_field_to_number(context, number, affine);
+    ecfast_affine xy;
+    xy_from_projective(context, xy, projective);
+    ecfast_field_to_number(context, number, xy);
 }
 
 ecfast_word
 ecfast_projective_is_identity(const ecfast_context *context, const ecfast_word *projective)
 {
-    return ecfast_field_is_zero(context, projective + 2 * context->words);
+    size_t coordinate = context->curve->family->identity_coordinate;
+    return ecfast_field_is_zero(context, projective + coordinate * context->words);
+}
+
+ecfast_word
+ecfast_addends_were_equal(const ecfast_context *context, const ecfast_word *sum)
+{
+    return ecfast_field_is_zero(context, sum) &
+           ecfast_field_is_zero(context, sum + 2 * context->words);
 }
 
 void
@@ -123,8 +145,7 @@ ecfast_projective_add_complete(const ecfast_context *context, ecfast_word *sum,
 
     ecfast_word was_identity = ecfast_projective_is_identity(context, sum);
     context->backend->point_add(sum, addend);
-    ecfast_word were_equal =
-        ecfast_projective_is_identity(context, sum) & ecfast_field_is_zero(context, sum);
+    ecfast_word were_equal = ecfast_addends_were_equal(context, sum);
     ecfast_number_copy_if(were_equal, sum, doubled, words);
     ecfast_number_copy_if(was_identity, sum, alone, words);
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
 /*
- * Points inside the core. Coordinates follow each other with no gaps. An affine point is always in
- * the group of order n and never the identity; a projective one is the identity when its Z is 0.
- * All of these take constant time.
+ * Points inside the core. An `xy` is on the curve as the caller knows it. An affine or projective
+ * point is in the coordinates of the curve's family, in the group of order n; only a projective one
+ * may be the identity. Coordinates follow each other with no gaps. All of these take constant time.
  */
 
 #ifndef ECFAST_POINT_H
@@ -19,21 +19,27 @@ typedef ecfast_word ecfast_projective[3 * ECFAST_MAX_WORDS];
 /* Room for the odd multiples of a point. */
 #define ECFAST_MULTIPLES_WORDS(window) ((2 * ECFAST_MAX_WORDS) << ((window) - 1))
 
-/* What differs between the prime curves and the binary ones. */
+/* What differs between Jacobian, Edwards and binary curves. */
 struct ecfast_family {
-    /* Whether secret multiplications randomise their coordinates. */
-    bool blinded;
+    bool blinded;               /* whether secret multiplications randomise their coordinates */
+    bool from_xy_is_affine;     /* whether `from_xy` gives Z = 1 */
+    size_t identity_coordinate; /* the one that is 0 for the identity alone */
 
-    /* The mask of whether (x, y) is on the curve and has order n. */
-    ecfast_word (*is_in_group)(const ecfast_context *context, const ecfast_word *xy);
-
-    /* Between such an (x, y) and an affine point, in place. */
-    void (*from_xy)(const ecfast_context *context, ecfast_word *point);
-    void (*to_xy)(const ecfast_context *context, ecfast_word *point);
+    /* On an xy. The first returns a mask. */
+    ecfast_word (*is_on_curve)(const ecfast_context *context, const ecfast_word *xy);
+    void (*negate_xy)(const ecfast_context *context, ecfast_word *xy);
 
     /* The bit that SEC 1 keeps of y; and the y of (x, y) from it, if there is such a point. */
-    ecfast_word (*y_bit)(const ecfast_context *context, const ecfast_word *affine);
-    void (*solve_y)(const ecfast_context *context, ecfast_word *point, ecfast_word bit);
+    ecfast_word (*y_bit)(const ecfast_context *context, const ecfast_word *xy);
+    void (*solve_y)(const ecfast_context *context, ecfast_word *xy, ecfast_word bit);
+
+    /*
+     * The maps to the family's coordinates and back, with no inversion. The first gives Z = 0 for a
+     * point on the curve that has no image, which is never one of order n. The second works in
+     * place on a point other than the identity, and leaves what `rescale` by 1 / Z makes an xy.
+     */
+    void (*from_xy)(const ecfast_context *context, ecfast_word *projective, const ecfast_word *xy);
+    void (*to_xy)(const ecfast_context *context, ecfast_word *projective);
 
     void (*negate_if)(const ecfast_context *context, ecfast_word mask, ecfast_word *affine);
 
@@ -43,7 +49,10 @@ struct ecfast_family {
     /* inverse = 1 / x, or 0 for x = 0. */
     void (*invert)(const ecfast_context *context, ecfast_word *inverse, const ecfast_word *x);
 
-    /* table[j] = (2j + 1) * point for j < 2^(window - 1), all affine. Needs 2^window < n. */
+    /*
+     * table[j] = (2j + 1) * point for j < 2^(window - 1), all affine. Needs 2^window < n. The point
+     * is projective, with Z = 1 if `from_xy_is_affine`.
+     */
     void (*odd_multiples)(const ecfast_context *context, ecfast_word *table,
                           const ecfast_word *point, size_t window);
 };
@@ -51,13 +60,14 @@ struct ecfast_family {
 /* The ways in for a point from outside. Each checks range, curve equation and subgroup. */
 ECFAST_HIDDEN bool ecfast_xy_from_bytes(const ecfast_context *context, ecfast_word *xy,
                                         const uint8_t *bytes);
-ECFAST_HIDDEN bool ecfast_affine_from_bytes(const ecfast_context *context, ecfast_word *affine,
-                                            const uint8_t *bytes);
-ECFAST_HIDDEN bool ecfast_affine_from_compressed(const ecfast_context *context, ecfast_word *affine,
-                                                 const uint8_t *compressed);
+ECFAST_HIDDEN bool ecfast_xy_from_compressed(const ecfast_context *context, ecfast_word *xy,
+                                             const uint8_t *compressed);
 
-ECFAST_HIDDEN void ecfast_affine_to_bytes(const ecfast_context *context, uint8_t *bytes,
-                                          const ecfast_word *affine);
+ECFAST_HIDDEN void ecfast_xy_to_bytes(const ecfast_context *context, uint8_t *bytes,
+                                      const ecfast_word *xy);
+
+ECFAST_HIDDEN void ecfast_affine_from_xy(const ecfast_context *context, ecfast_word *affine,
+                                         const ecfast_word *xy);
 
 /* Returns a mask. */
 ECFAST_HIDDEN ecfast_word ecfast_projective_is_identity(const ecfast_context *context,
@@ -76,9 +86,13 @@ ECFAST_HIDDEN void ecfast_affine_from_projective(const ecfast_context *context, 
                                                  const ecfast_word *projective);
 ECFAST_HIDDEN void ecfast_projective_to_bytes(const ecfast_context *context, uint8_t *bytes,
                                               const ecfast_word *projective);
-/* The affine x, as an integer. */
+/* The x of its xy, as an integer. */
 ECFAST_HIDDEN void ecfast_projective_x(const ecfast_context *context, ecfast_word *number,
                                        const ecfast_word *projective);
+
+/* The mask of whether point_add was given equal points. */
+ECFAST_HIDDEN ecfast_word ecfast_addends_were_equal(const ecfast_context *context,
+                                                    const ecfast_word *sum);
 
 /* sum += addend, for any two points. */
 ECFAST_HIDDEN void ecfast_projective_add_complete(const ecfast_context *context, ecfast_word *sum,

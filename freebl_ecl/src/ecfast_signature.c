@@ -45,30 +45,6 @@ ecfast_sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cp
     return ECFAST_OK;
 }
 
-/*
- * Whether x(point) = r modulo n, with no inversion: tries each x = r + i * n that is in the field,
- * scaled to the point's Z. Overwrites r.
- */
-static bool
-x_matches_vartime(const ecfast_context *context, const ecfast_word *projective, ecfast_word *r)
-{
-    const ecfast_modulus *order = &context->curve->order;
-    ecfast_affine x = { 0 };
-
-    /* The words of p past the field's own are zero, so it can be compared at the order's width. */
-    while (ecfast_number_is_below(r, context->curve->field.value, order->words)) {
-        ecfast_field_from_number(context, x, r);
-        context->curve->family->rescale(context, x, projective + 2 * context->words);
-        if (ecfast_field_equal(context, x, projective)) {
-            return true;
-        }
-        if (ecfast_number_add(r, r, order->value, order->words) != 0) {
-            break;
-        }
-    }
-    return false;
-}
-
 ecfast_status
 ecfast_verify_vartime(ecfast_verify_equation *equation, const ecfast_curve *curve, ecfast_cpu cpu,
                       const uint8_t *signature, const uint8_t *public_key, ecfast_digest digest)
@@ -81,7 +57,7 @@ ecfast_verify_vartime(ecfast_verify_equation *equation, const ecfast_curve *curv
     ecfast_term term;
     ecfast_projective commitment;
 
-    if (!ecfast_affine_from_bytes(&context, key, public_key)) {
+    if (!ecfast_xy_from_bytes(&context, key, public_key)) {
         return ECFAST_BAD_POINT;
     }
     if (!ecfast_scalar_from_bytes(curve, first, signature) ||
@@ -92,7 +68,7 @@ ecfast_verify_vartime(ecfast_verify_equation *equation, const ecfast_curve *curv
 
     ecfast_term_vartime(&context, &term, claim.v, key);
     if (!ecfast_sum_vartime(&context, commitment, claim.u, &term, 1) ||
-        !x_matches_vartime(&context, commitment, claim.x)) {
+        !ecfast_x_matches_vartime(&context, commitment, claim.x)) {
         return ECFAST_BAD_SIGNATURE;
     }
     return ECFAST_OK;

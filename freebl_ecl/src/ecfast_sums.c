@@ -21,14 +21,14 @@ read_term_vartime(const ecfast_context *context, ecfast_term *term, const uint8_
                   const uint8_t *point)
 {
     ecfast_number k;
-    ecfast_affine affine;
+    ecfast_affine xy;
     if (!read_scalar_vartime(context->curve, k, scalar)) {
         return ECFAST_BAD_SCALAR;
     }
-    if (!ecfast_affine_from_bytes(context, affine, point)) {
+    if (!ecfast_xy_from_bytes(context, xy, point)) {
         return ECFAST_BAD_POINT;
     }
-    ecfast_term_vartime(context, term, k, affine);
+    ecfast_term_vartime(context, term, k, xy);
     return ECFAST_OK;
 }
 
@@ -68,11 +68,11 @@ ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *s
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_term *terms = scratch;
-    ecfast_affine total;
+    ecfast_projective total;
     bool finite = false;
 
     while (count > 0) {
-        ecfast_projective batch_sum;
+        ecfast_affine earlier;
         size_t size = 0;
         for (; size < BATCH && count > 0; size++, count--) {
             ecfast_status status = read_term_vartime(&context, &terms[size], scalars, points);
@@ -82,16 +82,15 @@ ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *s
             scalars += ecfast_order_bytes(curve);
             points += 2 * ecfast_field_bytes(curve);
         }
-        bool batch_finite = ecfast_sum_vartime(&context, batch_sum, NULL, terms, size);
-        finite =
-            finite ? ecfast_add_vartime(&context, batch_sum, batch_finite, total) : batch_finite;
         if (finite) {
-            ecfast_affine_from_projective(&context, total, batch_sum);
+            ecfast_affine_from_projective(&context, earlier, total);
         }
+        bool batch_finite = ecfast_sum_vartime(&context, total, NULL, terms, size);
+        finite = finite ? ecfast_add_vartime(&context, total, batch_finite, earlier) : batch_finite;
     }
     if (!finite) {
         return ECFAST_IDENTITY;
     }
-    ecfast_affine_to_bytes(&context, sum, total);
+    ecfast_projective_to_bytes(&context, sum, total);
     return ECFAST_OK;
 }

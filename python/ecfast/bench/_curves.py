@@ -8,7 +8,7 @@ from ecfast import _catalogue, gen, nss
 from ecfast._core import Scheme
 from ecfast._errors import ToolError
 from ecfast.gen.core import curve_of
-from ecfast.gen.prime_curve import PrimeCurve
+from ecfast.gen.jacobian import JacobianCurve
 
 
 def select_curves(arguments: Sequence[str] | None, *, beyond_nss: bool = False) -> list[str]:
@@ -46,7 +46,7 @@ def scheme(curve: str) -> Scheme:
 
 def _has_endomorphism(curve: str) -> bool:
     generated = curve_of(_catalogue.require(curve))
-    return isinstance(generated, PrimeCurve) and generated.endomorphism is not None
+    return isinstance(generated, JacobianCurve) and generated.endomorphism is not None
 
 
 def _resolve(name: str) -> str:

@@ -43,7 +43,11 @@ BUILT_IN = (
     ),
     "SM2",
     *(f"id-GostR3410-2001-CryptoPro-{letter}-ParamSet" for letter in "ABC"),
-    *(f"id-tc26-gost-3410-2012-512-paramSet{letter}" for letter in "AB"),
+    "id-tc26-gost-3410-2012-256-paramSetA",
+    *(f"id-tc26-gost-3410-2012-512-paramSet{letter}" for letter in "ABC"),
+    "Wei25519",
+    "Wei448",
+    "MDCurve201601",
 )
 
 
@@ -53,7 +57,7 @@ def write_core(folder: Path, curves: Sequence[str], *, endomorphism: bool = True
     With `endomorphism` false, GLV is off: that is for measuring what it gains.
     """
     chosen = [
-        curve_of(params, replace(Tuning.of(params.name), endomorphism=endomorphism))
+        curve_of(params, replace(Tuning.of(params), endomorphism=endomorphism))
         for params in dict.fromkeys(map(_catalogue.require, curves))
     ]
     return write_files(folder, generate(chosen))

@@ -10,18 +10,24 @@ from .backends import BACKENDS, PORTABLE
 from .binary.curve import BinaryCurve
 from .binary.field import BinaryField
 from .curve import Curve, Tuning
+from .edwards import EdwardsCurve, EdwardsForm
 from .emit_curve import WORD_SIZES, emit_curve, emit_header, emit_list, emit_tables
 from .field import Field
 from .formulas import ORDER_OPERATIONS
-from .prime_curve import PrimeCurve
+from .jacobian import JacobianCurve, allows_glv
 from .routine import Routine
 from .text import identifier
 from .unit import Backend, Unit
 
 
 def curve_of(params: CurveParams, tuning: Tuning | None = None) -> Curve:
-    family = BinaryCurve if params.p is None else PrimeCurve
-    return family(params, tuning or Tuning.of(params.name))
+    tuning = tuning or Tuning.of(params)
+    if params.p is None:
+        return BinaryCurve(params, tuning)
+    # GLV saves more than Edwards coordinates do.
+    if not allows_glv(params) and (form := EdwardsForm.of(params)):
+        return EdwardsCurve(params, tuning, form)
+    return JacobianCurve(params, tuning)
 
 
 def plan_units(curves: Sequence[Curve]) -> dict[Curve, list[tuple[Unit, Unit]]]:

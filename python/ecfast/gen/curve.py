@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
-from .._catalogue import CurveParams
+from .._catalogue import CurveParams, find
 from .._errors import Error
 from .binary.field import BinaryField
 from .field import Field
@@ -36,15 +37,23 @@ class Tuning:
     method: str | None = None  # for a variable point on a binary curve: an ecfast_multiply_*
 
     @classmethod
-    def of(cls, name: str) -> "Tuning":
-        settings = json.loads(Path(__file__).with_name("tuning.json").read_text())
-        return cls(**settings["default"] | settings.get(name, {}))
+    def of(cls, params: CurveParams) -> "Tuning":
+        """That of tuning.json, with narrower windows if the order is too small for them."""
+        table = json.loads(Path(__file__).with_name("tuning.json").read_text())
+        settings = table["default"]
+        if find(params.name) == params:
+            settings |= table.get(params.name, {})
+        for name in ("window", "base_window", "verify_base_window"):
+            settings[name] = min(settings[name], params.order.bit_length() - 2)
+        return cls(**settings)
 
 
 @dataclass(frozen=True)
 class Curve(ABC):
     params: CurveParams
     tuning: Tuning
+
+    model: ClassVar[str]  # which ecfast_*_family holds its points
 
     def __post_init__(self) -> None:
         tuning = self.tuning
@@ -72,9 +81,14 @@ class Curve(ABC):
     def members(self, word_bits: int) -> Members:
         """Those of ecfast_curve that depend on the family."""
 
+    @abstractmethod
     def coordinates(self, point: Point) -> Point:
         """An affine point as the core holds it."""
-        return point
+
+    @property
+    def subgroup_test(self) -> str:
+        """Which ecfast_subgroup_* checks a point."""
+        return "is_everything" if self.params.cofactor == 1 else "by_multiplying"
 
     @property
     def name(self) -> str:

@@ -62,12 +62,13 @@ def _constants(curve: Curve, word_bits: int) -> dict[str, str]:
     field, scalars, tuning = curve.field(word_bits), curve.scalars(word_bits), curve.tuning
     members: Members = {
         "name": f'"{curve.name}"',
-        "family": f"&ecfast_{curve.family}_family",
+        "family": f"&ecfast_{curve.model}_family",
         "backends": "backends",
         **scalars.members("order"),
         "a": field.encode(curve.params.a),
         "b": field.encode(curve.params.b),
         "cofactor": scalars.encode(curve.params.cofactor),
+        "has_order_n": f"ecfast_subgroup_{curve.subgroup_test}",
         "multiply": f"ecfast_multiply_{curve.method}",
         "window": tuning.window,
         "base.points": f"{curve.symbol}_base_tables",

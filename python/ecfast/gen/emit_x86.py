@@ -6,7 +6,6 @@ from .unit import Unit
 from .x86_kernel import CALLEE_SAVED, compile_kernel, constant_label
 
 _VECTOR_BYTES = 32
-_VECTORS_PER_PASS = 11  # of the 16 registers, the lookup needs 5 for itself
 
 
 def emit_x86(unit: Unit) -> str:
@@ -35,30 +34,38 @@ def _framed(body: Body) -> list[str]:
 
 
 def _lookup(unit: Unit) -> list[str]:
-    """The last vector of an entry overlaps the one before it when the size is not a multiple."""
+    """The last vector of an entry overlaps the one before it when the size is not a multiple.
+
+    Entries with more vectors than there are registers take several passes over the table.
+    """
     size = 16 * unit.field.words
     width, kind = (_VECTOR_BYTES, "ymm") if size >= _VECTOR_BYTES else (size, "xmm")
     offsets = [min(offset, size - width) for offset in range(0, size, width)]
-    assert len(offsets) <= _VECTORS_PER_PASS
     wanted, current, minus_one, mask, loaded, *sums = (f"%{kind}{i}" for i in range(16))
-    columns = list(zip(offsets, sums, strict=False))
     lines = [
         "vmovd  %ecx, %xmm0",
         f"vpbroadcastd %xmm0, {wanted}",
-        f"vpxor  {current}, {current}, {current}",
         f"vpcmpeqd {minus_one}, {minus_one}, {minus_one}",
-        *(f"vpxor  {total}, {total}, {total}" for _, total in columns),
-        ".p2align 5",
-        "1:",
-        f"vpcmpeqd {wanted}, {current}, {mask}",
-        f"vpsubd {minus_one}, {current}, {current}",
     ]
-    for offset, total in columns:
-        lines += [f"vpand  {offset}(%rsi), {mask}, {loaded}", f"vpor   {loaded}, {total}, {total}"]
-    lines += [f"add    ${size}, %rsi", "dec    %rdx", "jnz    1b"]
-    lines += [f"vmovdqu {total}, {offset}(%rdi)" for offset, total in columns]
+    for first in range(0, len(offsets), len(sums)):
+        columns = list(zip(offsets[first:], sums, strict=False))
+        lines += [
+            "mov    %rsi, %rax",
+            "mov    %rdx, %rcx",
+            f"vpxor  {current}, {current}, {current}",
+            *(f"vpxor  {total}, {total}, {total}" for _, total in columns),
+            ".p2align 5",
+            "1:",
+            f"vpcmpeqd {wanted}, {current}, {mask}",
+            f"vpsubd {minus_one}, {current}, {current}",
+        ]
+        for offset, total in columns:
+            lines.append(f"vpand  {offset}(%rax), {mask}, {loaded}")
+            lines.append(f"vpor   {loaded}, {total}, {total}")
+        lines += [f"add    ${size}, %rax", "dec    %rcx", "jnz    1b"]
+        lines += [f"vmovdqu {total}, {offset}(%rdi)" for offset, total in columns]
     lines += [
-        f"vpxor  {name}, {name}, {name}" for name in (wanted, mask, loaded, *sums[: len(columns)])
+        f"vpxor  {name}, {name}, {name}" for name in (wanted, mask, loaded, *sums[: len(offsets)])
     ]
     contract = "Copies point %ecx of the %rdx at %rsi to %rdi, reading them all."
     return function(f"{unit.prefix}_lookup", contract, ["endbr64", *lines, "vzeroupper"])

@@ -6,9 +6,6 @@ from dataclasses import dataclass
 from .multiword import split_words
 from .text import sparse
 
-# A loose element keeps one extra bit, and sums of a few elements need a few more.
-_SPARE_BITS_FOR_LOOSE = 6
-
 
 @dataclass(frozen=True)
 class Field:
@@ -42,8 +39,8 @@ class Field:
 
     @property
     def loose(self) -> bool:
-        """Whether the words have room to leave elements short of full reduction."""
-        return self.folded and self.width - self.bits >= _SPARE_BITS_FOR_LOOSE
+        """Whether the words have room for one more bit, which spares elements a full reduction."""
+        return self.folded and self.width > self.bits
 
     @property
     def bound(self) -> int:

@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: MPL-2.0
 """The routines of a prime curve, and those modulo any curve's order.
 
-Points are Jacobian: (X, Y, Z) stands for (X/Z^2, Y/Z^3). The formulas are those of Cohen, Miyaji
-and Ono (1998), and Meloni (2007) for the co-Z addition. Lines are ordered so that neighbours are
-independent where they can be, which lets the CPU overlap them.
+The Jacobian formulas are those of Cohen, Miyaji and Ono (1998), and Meloni (2007) for the co-Z
+addition. The Edwards doubling is that of Bernstein, Birkner, Joye, Lange and Peters (2008), and the
+addition is the dual law of Hisil, Wong, Carter and Dawson (2008). Lines are ordered so that
+neighbours are independent where they can be, which lets the CPU overlap them.
 """
 
 from .routine import Routine, operation, routine
 
-_FIELD_OPERATIONS = (
+FIELD_OPERATIONS = (
     operation("mul", "x = x * y"),
     operation("square", "x = y^2"),
     operation("add", "x = x + y"),
@@ -90,8 +91,53 @@ _ADD_CO_Z = routine(
 )
 
 
-def prime_routines(p: int, a: int) -> tuple[Routine, ...]:
+def jacobian_routines(p: int, a: int) -> tuple[Routine, ...]:
     kind = {p - 3: "a = -3", 0: "a = 0"}.get(a, "any a")
     text = _DOUBLE_BEGINNINGS[kind] + _DOUBLE_ENDING
     double = routine("point_double", f"(X, Y, Z) *= 2, for {kind}.", "X Y Z", "a", text)
-    return *_FIELD_OPERATIONS, double, _ADD, _ADD_CO_Z
+    return double, _ADD, _ADD_CO_Z
+
+
+def edwards_routines(e: int) -> tuple[Routine, ...]:
+    """For e*u^2 + v^2 = 1 + d*u^2*v^2, where (U, V, Z) stands for (U/Z, V/Z)."""
+    doubling = f"""
+        S = U + V
+        UU = U^2
+        VV = V^2
+        F = VV + {e}*UU
+        G = VV - {e}*UU
+        S = S^2 - UU - VV
+        J = 2*Z^2 - F
+        V = F * G
+        U = S * J
+        Z = F * J"""
+    beginning = """
+        t = u * v
+        ZZ = Z^2
+        T = U * V
+        P = U - V
+        Q = u + v
+        C = U * u
+        D = V * v
+        t = t * ZZ"""
+    for_projective = """
+        ZZ = z^2
+        Z = Z * z
+        T = T * ZZ"""
+    ending = f"""
+        G = D + {e}*C
+        D = D - C
+        F = P*Q + D
+        Z = Z * G
+        E = T + t
+        H = T - t
+        V = H * G
+        U = E * F
+        Z = Z * F"""
+    equal = "Equal points give Z = U = 0."
+    general = beginning + for_projective + ending
+    return (
+        routine("point_double", f"(U, V, Z) *= 2, for e = {e}.", "U V Z", "", doubling),
+        routine("point_add", f"(U, V, Z) += (u, v). {equal}", "U V Z", "u v", beginning + ending),
+        routine("point_add_general", f"(U, V, Z) += (u, v, z). {equal}", "U V Z", "u v z", general),
+    )

@@ -1,25 +1,18 @@
 # SPDX-License-Identifier: MPL-2.0
-"""y^2 = x^3 + a*x + b over GF(p)."""
+"""y^2 = x^3 + a*x + b over GF(p), whatever coordinates the core uses for it."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
 
-from .._errors import Error
 from .curve import Curve, Members, Point
-from .endomorphism import Endomorphism, derive
 from .field import Field
-from .formulas import prime_routines
+from .formulas import FIELD_OPERATIONS
+from .modular import root_of_unity, two_adicity
 from .routine import Routine
 
 
 @dataclass(frozen=True)
 class PrimeCurve(Curve):
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.params.cofactor != 1:
-            raise Error(f"{self.name}: a curve over a prime field must be of prime order")
-
     @property
     def p(self) -> int:
         assert self.params.p is not None
@@ -39,29 +32,18 @@ class PrimeCurve(Curve):
         x3 = (slope * slope - x1 - x2) % self.p
         return x3, (slope * (x1 - x3) - y1) % self.p
 
+    @abstractmethod
+    def point_routines(self) -> tuple[Routine, ...]: ...
+
     def routines(self, *, fused: bool) -> tuple[Routine, ...]:
-        routines = prime_routines(self.p, self.params.a)
+        routines = FIELD_OPERATIONS + self.point_routines()
         return routines if fused else tuple(each.unfused() for each in routines)
 
-    @cached_property
-    def endomorphism(self) -> Endomorphism | None:
-        if not (self.tuning.endomorphism and self.params.a == 0 and self.p % 3 == 1):
-            return None
-        found = derive(self.p, self.order, self.generator, self.multiple)
-        return found if found.suits(self.order, self.tuning.window) else None
-
     def members(self, word_bits: int) -> Members:
-        field, p, glv = self.field(word_bits), self.p, self.endomorphism
-        two_adicity = (p - 1 & 1 - p).bit_length() - 1
-        non_square = next(x for x in count(2) if pow(x, p >> 1, p) != 1)
-        bits = glv.lattice.half_bits if glv else self.order.bit_length()
-        members: Members = {
+        field = self.field(word_bits)
+        return {
             **field.members("field"),
-            "digits": -(-bits // self.tuning.window),
-            "two_adicity": two_adicity,
-            "root_of_unity": field.encode(pow(non_square, p >> two_adicity, p)),
+            "digits": -(-self.order.bit_length() // self.tuning.window),
+            "two_adicity": two_adicity(self.p - 1),
+            "root_of_unity": field.encode(root_of_unity(self.p)),
         }
-        if glv:
-            members["beta"] = field.encode(glv.beta)
-            members |= glv.lattice.members("endomorphism", self.scalars(word_bits))
-        return members

@@ -59,8 +59,6 @@ def test_turning_the_endomorphism_off_changes_only_the_constants(tmp_path):
     ("curves", "message"),
     [
         (["P-256", "P-257"], "unknown curve 'P-257'"),
-        (["P-256", "c2pnb176v1"], "needs an odd degree and a cofactor of 2 or 4"),
-        (["Wei25519"], "of prime order"),
         ([], "at least one curve"),
     ],
 )

@@ -18,6 +18,7 @@ PORTABLE = "ecfast_secp192k1_field_portable64.c"
 TABLES = "ecfast_secp192k1_tables64.c"
 AARCH64 = "ecfast_secp192k1_field_aarch64.S"
 KOBLITZ = "ecfast_sect283k1_field_x86_64_clmul.c"
+EDWARDS = "ecfast_Wei25519_field_portable64.c"
 LADDER = "ecfast_sect163r2_field_portable32.c"
 
 
@@ -70,6 +71,9 @@ def edited(files, file_name, pattern, replacement):
         (AARCH64, r"umulh  ", "mul    ", "may differ|not inputs"),
         (AARCH64, r"ldr    x\d+", "ldr    x18", "writes to x18"),
         (AARCH64, r"add    sp, sp, #\d+", "add    sp, sp, #16", "not restored"),
+        (EDWARDS, r"\(V, F, G\)", "(V, J, G)", "Y is wrong"),
+        (EDWARDS, r"\(U, E, F\)", "(U, H, F)", "X is wrong"),
+        (EDWARDS, r"    fe_ab\(Z, Z, z\);\n", "", "is wrong"),
         (KOBLITZ, r"i < 140;", "i < 139;", "the power is not"),
         (KOBLITZ, r"\(b, t, y\)", "(x, t, y)", "once, and last"),
         (KOBLITZ, r"\(Z, T, ZZ\)", "(Z, T, LL)", "Z is wrong"),
@@ -97,7 +101,9 @@ def test_a_routine_in_the_wrong_role_is_rejected(files):
         check(edited(files, CURVE, r"(\.add = \w+)_add,", r"\1_sub,"), ASSEMBLY)
 
 
-@pytest.mark.parametrize("name", ["secp192k1", "sect233k1", "sect163r2"])
+@pytest.mark.parametrize(
+    "name", ["secp192k1", "brainpoolP160r1", "secp112r2", "sect233k1", "sect163r2"]
+)
 def test_every_constant_of_a_curve_is_checked(name):
     """Each wide constant has a bit flipped, each count is halved, and each row is changed."""
     files, curve = files_of(name), f"ecfast_{name}.c"
@@ -117,7 +123,22 @@ def test_every_constant_of_a_curve_is_checked(name):
             check(edited(files, curve, re.escape(line), wrong), f"ecfast_{name}_tables64.c")
 
 
-@pytest.mark.parametrize("name", ["secp192k1", "sect233k1"])
+@pytest.mark.parametrize(
+    ("name", "wrong"),
+    [
+        ("Wei25519", "is_everything"),
+        ("Wei25519", "by_squares"),
+        ("Wei25519", "by_traces"),
+        ("c2tnb191v3", "by_traces"),
+    ],
+)
+def test_a_subgroup_test_that_does_not_suit_the_curve_is_rejected(name, wrong):
+    files = edited(files_of(name), f"ecfast_{name}.c", "by_multiplying", wrong)
+    with pytest.raises(prove.NotProved, match="has_order_n"):
+        check(files, f"ecfast_{name}_tables64.c")
+
+
+@pytest.mark.parametrize("name", ["secp192k1", "secp112r2", "sect233k1"])
 def test_a_flipped_bit_anywhere_in_a_table_is_found(name):
     files, tables, rng = files_of(name), f"ecfast_{name}_tables64.c", random.Random(3)
     words = list(re.finditer(r"0x\w{16}", files[tables]))
@@ -130,12 +151,13 @@ def test_a_flipped_bit_anywhere_in_a_table_is_found(name):
 
 def test_the_prover_reaches_every_generated_file_of_arithmetic():
     curves = [_catalogue.require(name) for name in gen.BUILT_IN]
-    files = generate([curve_of(params) for params in curves])
-    descriptions = {"ecfast_curves.c", "ecfast_curves.h", *(f"ecfast_{c.name}.c" for c in curves)}
+    generated = [curve_of(params) for params in curves]
+    files = generate(generated)
+    descriptions = {"ecfast_curves.c", "ecfast_curves.h", *(f"{c.symbol}.c" for c in generated)}
     assert {task.file_name for task in prove.tasks(curves, files)} == files.keys() - descriptions
 
 
-@pytest.mark.parametrize("name", ["brainpoolP192r1", "secp128r1", "sect113r1", "c2tnb191v2"])
+@pytest.mark.parametrize("name", ["brainpoolP160r1", "secp128r2", "sect113r1", "c2pnb176v1"])
 def test_curves_that_are_not_built_in_need_no_further_work(name, capsys):
     assert main(["prove", "--curves", name]) == 0
     assert re.search(r"^(8|10) of \1 files proved$", capsys.readouterr().out, re.M)
@@ -169,7 +191,6 @@ def test_a_truncated_file_is_not_proved(files, tmp_path, capsys, file_name, kept
     ("arguments", "message"),
     [
         (["--curves", "P-255"], "unknown curve 'P-255'; did you mean"),
-        (["--curves", "P-256,Wei25519"], "must be of prime order"),
         (["--generated", "."], "not a folder of generated code"),
         (["--generated", "absent"], "No such file"),
     ],

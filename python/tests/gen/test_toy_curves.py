@@ -12,7 +12,7 @@ import pytest
 from ecfast.gen import prove
 from ecfast.gen.core import generate
 from gen.native import Core, compile_cores, compile_library, core_sources, on_each_backend
-from gen.toys import GLV, KOBLITZ, LADDER, PLAIN, TINY, TOYS
+from gen.toys import COFACTORS, GLV, KOBLITZ, LADDER, PLAIN, TINY, TOYS
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +44,17 @@ def wrong_products(core, toy):
 def test_the_prover_accepts_them(generated):
     results = [task.run() for task in prove.tasks([toy.params for toy in TOYS], generated)]
     assert len(results) >= 2 * len(TOYS)
+
+
+def test_the_toys_cover_each_family_with_each_of_its_subgroup_tests():
+    assert {(toy.generated.model, toy.generated.subgroup_test) for toy in TOYS} == {
+        ("jacobian", "is_everything"),
+        ("jacobian", "by_multiplying"),
+        ("edwards", "by_squares"),
+        ("edwards", "by_multiplying"),
+        ("binary", "by_traces"),
+        ("binary", "by_multiplying"),
+    }
 
 
 @on_each_backend(TOYS)
@@ -103,7 +114,7 @@ def test_every_pair_of_coordinates(core, toy):
     assert accepted == {*toy.multiples[1:]}
 
 
-@on_each_backend([toy for toy in TOYS if toy.family == "binary"])
+@on_each_backend([toy for toy in TOYS if toy.cofactor > 1])
 def test_every_point_outside_the_subgroup_is_refused(core, toy):
     accepted = {point for point in toy.solutions if core.status("ecfast_point_check", point) == 0}
     assert accepted == {*toy.multiples[1:]}
@@ -176,8 +187,16 @@ def test_exactly_the_signatures_that_can_be_made_verify(core, toy, digest):
         ("was_identity", GLV),
         ("were_equal", KOBLITZ),
         ("next_is_identity", LADDER),
+        ("were_equal", COFACTORS[:3]),
     ],
-    ids=["doubling", "doubling-glv", "identity-glv", "doubling-tau", "identity-ladder"],
+    ids=[
+        "doubling",
+        "doubling-glv",
+        "identity-glv",
+        "doubling-tau",
+        "identity-ladder",
+        "doubling-edwards",
+    ],
 )
 def test_the_search_meets_each_exceptional_case(tmp_path, mask, toys):
     """With the handling of one case taken out, some product must come out wrong."""

@@ -7,6 +7,7 @@ from functools import cached_property
 from ecfast._catalogue import CurveParams
 from ecfast.gen.core import curve_of
 from ecfast.gen.curve import Tuning
+from ecfast.gen.modular import is_prime
 from ecfast.gen.prove.group import group_of
 
 
@@ -56,13 +57,13 @@ class Toy:
         return found | {(0, next(y for y in elements if times(y, y) == self.b)): 0}
 
     @cached_property
-    def cofactor(self):
+    def order(self):
         count = len(self.solutions) + 1
-        return count & -count
+        return max(n for n in range(2, count + 1) if count % n == 0 and is_prime(n))
 
     @cached_property
-    def order(self):
-        return (len(self.solutions) + 1) // self.cofactor
+    def cofactor(self):
+        return (len(self.solutions) + 1) // self.order
 
     @cached_property
     def params(self):
@@ -86,7 +87,7 @@ class Toy:
         return self.multiples[k % self.order]
 
 
-_GF_2_7, _GF_2_13 = (7, 1, 0), (13, 4, 3, 1, 0)
+_GF_2_7, _GF_2_10, _GF_2_13 = (7, 1, 0), (10, 3, 0), (13, 4, 3, 1, 0)
 
 # Small enough for every pair of inputs. One order is a bit longer than its p; the next is below
 # its p, so that x may exceed it, and that p is 1 mod 32, so that square roots take many passes.
@@ -95,6 +96,24 @@ TINY = [
     Toy("short_order", 97, 7, 27, Tuning(3, 2, 2, 4)),
     Toy("cofactor2", _GF_2_7, 1, 1, Tuning(2, 3, 1, 3, method="ladder")),
     Toy("cofactor4", _GF_2_7, 2, 9, Tuning(3, 2, 2, 3, method="windows")),
+    Toy("edwards_e1", 241, 29, 91, Tuning(3, 3, 2, 4)),
+    Toy("edwards_e3", 233, 125, 128, Tuning(2, 3, 1, 3)),
+    Toy("scaled_cofactor6", 251, 185, 31, Tuning(3, 2, 2, 4)),
+]
+
+# Each subgroup test on each shape of group. "Full" means three points of order 2, and the number
+# after "mod" is p modulo 4. The last three have an even degree.
+COFACTORS = [
+    Toy("edwards_mod3", 8191, 954, 4441, Tuning(5, 6, 2, 7)),
+    Toy("edwards_mod1", 1009, 43, 565, Tuning(5, 6, 1, 7)),
+    Toy("edwards_cofactor8", 1009, 703, 292, Tuning(4, 4, 2, 5)),
+    Toy("edwards_full8", 1019, 840, 313, Tuning(4, 4, 2, 5)),
+    Toy("edwards_full12", 1009, 847, 484, Tuning(4, 4, 2, 5)),
+    Toy("jacobian_full4", 1019, 601, 360, Tuning(4, 4, 2, 5)),
+    Toy("jacobian_cofactor22", 8161, 6187, 6961, Tuning(5, 6, 2, 7)),
+    Toy("even_cofactor2", _GF_2_10, 645, 162, Tuning(4, 4, 2, 5)),
+    Toy("even_cofactor4", _GF_2_10, 33, 504, Tuning(4, 4, 2, 5)),
+    Toy("even_cofactor6", _GF_2_10, 956, 788, Tuning(4, 4, 2, 5)),
 ]
 
 KOBLITZ = [
@@ -119,4 +138,4 @@ PLAIN = [
     Toy("below_power", 8191, 3, 5, Tuning(5, 6, 3, 9)),
 ]
 
-TOYS = [*TINY, *GLV, *PLAIN, *KOBLITZ, *LADDER]
+TOYS = [*TINY, *GLV, *PLAIN, *KOBLITZ, *LADDER, *COFACTORS]

@@ -15,11 +15,10 @@ from .frobenius import Frobenius
 
 @dataclass(frozen=True)
 class BinaryCurve(Curve):
+    model = "binary"
+
     def __post_init__(self) -> None:
         super().__post_init__()
-        arithmetic = self.arithmetic
-        if arithmetic.degree % 2 == 0 or self.params.cofactor not in (2, 4):
-            raise Error(f"{self.name}: a binary curve needs an odd degree and a cofactor of 2 or 4")
         koblitz = self.params.a in (0, 1) and self.params.b == 1
         suitable = ["windows", "ladder"] + ["frobenius"] * (koblitz and self.tuning.window >= 4)
         if self.method not in suitable:
@@ -32,6 +31,11 @@ class BinaryCurve(Curve):
     @property
     def method(self) -> str:
         return self.tuning.method or "ladder"
+
+    @property
+    def subgroup_test(self) -> str:
+        by_traces = self.params.cofactor == 4 - 2 * self.arithmetic.trace(self.params.a)
+        return "by_traces" if by_traces else super().subgroup_test
 
     def field(self, word_bits: int) -> BinaryField:
         return BinaryField(self.arithmetic.modulus, word_bits)

@@ -73,9 +73,10 @@ class Arithmetic:
         return (x & self.traces(self.degree)).bit_count() % 2
 
     def half_traces(self) -> list[int]:
-        """H(z^i) for i below m, which must be odd.
+        """For i below m, an H(z^i) with H^2 + H = z^i + Tr(z^i) * t.
 
-        H(x)^2 + H(x) = x + Tr(x) has two solutions, and Tr(H(x)) = (m + 1) / 2 * Tr(x) picks one.
+        t is the first power of z whose trace is 1. For an odd m that is 1, and H is the half-trace
+        or that plus 1.
         """
         m, traces = self.degree, self.traces(self.degree)
         pivots: dict[int, tuple[int, int]] = {}  # by length: u^2 + u, and u
@@ -88,12 +89,8 @@ class Arithmetic:
         for i in range(1, m):
             image, source = eliminate(self.square(1 << i) ^ 1 << i, 1 << i)
             pivots[image.bit_length()] = image, source
-        rows = []
-        for i in range(m):
-            trace = traces >> i & 1
-            _, root = eliminate(1 << i ^ trace, 0)
-            rows.append(root ^ ((root & traces).bit_count() + (m + 1) // 2 * trace) % 2)
-        return rows
+        t = traces & -traces
+        return [eliminate(1 << i ^ t * (traces >> i & 1), 0)[1] for i in range(m)]
 
 
 @dataclass(frozen=True)

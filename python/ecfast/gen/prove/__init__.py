@@ -16,10 +16,12 @@ from .binary_kernels import prove_vector_kernel
 from .binary_routines import BinaryChecker
 from .constants import check_constants
 from .description import Description, read_descriptions
+from .edwards_routines import EdwardsChecker
 from .failure import NotProved, require, within
+from .jacobian_routines import JacobianChecker
 from .kernels import prove_kernel
 from .model import Kernel, Module, Representation, VectorKernel
-from .prime_routines import PrimeChecker
+from .prime_constants import PrimeModel
 from .read_aarch64 import read_aarch64
 from .read_c import read_c
 from .read_x86 import read_x86
@@ -29,8 +31,11 @@ __all__ = ["NotProved", "Task", "listed_curves", "tasks"]
 
 _ORDER_ROLES = ("order_mul", "order_add")
 _FIELD_ROLES = ("mul", "square", "add", "sub", "reduce", "point_double", "point_add")
-_PRIME_ROLES = ("negate", "point_add_co_z")
-_BINARY_ROLES = ("invert", "point_add_general")
+_FAMILY_ROLES = {
+    "&ecfast_jacobian_family": ("negate", "point_add_co_z"),
+    "&ecfast_edwards_family": ("negate", "point_add_general"),
+    "&ecfast_binary_family": ("invert", "point_add_general"),
+}
 _METHOD_ROLES = {
     "ecfast_multiply_ladder": ("ladder_step", "ladder_finish"),
     "ecfast_multiply_frobenius": ("point_frobenius",),
@@ -67,6 +72,7 @@ class _Arithmetic:
     symbols: tuple[tuple[str, str], ...]  # by their role in ecfast_backend
     a: int = 0
     b_is_one: bool = False
+    edwards: bool = False
 
     def check(self, text: str) -> str:
         representation = self.representation
@@ -79,7 +85,8 @@ class _Arithmetic:
         bound = representation.canonical_bound
         if "mul" in dict(self.symbols):
             bound = max([bound, *(each.claim.output_bound for each in module.kernels.values())])
-        checker: RoutineChecker = PrimeChecker(module, representation, bound, self.a)
+        kind = EdwardsChecker if self.edwards else JacobianChecker
+        checker: RoutineChecker = kind(module, representation, bound, self.a)
         if representation.binary:
             checker = BinaryChecker(module, representation, bound, self.a, self.b_is_one)
         for role, symbol in self.symbols:
@@ -136,10 +143,11 @@ def _constants(params: CurveParams, description: Description, tables: str) -> st
 def _arithmetic_of(
     params: CurveParams, description: Description, defined_in: Mapping[str, str]
 ) -> Iterator[_Arithmetic]:
-    field_roles: tuple[str, ...] = _FIELD_ROLES + _PRIME_ROLES
-    if params.polynomial:
-        method_roles = _METHOD_ROLES.get(description.text("multiply"), ())
-        field_roles = _FIELD_ROLES + _BINARY_ROLES + method_roles
+    field_roles = (
+        *_FIELD_ROLES,
+        *_FAMILY_ROLES.get(description.text("family"), ()),
+        *_METHOD_ROLES.get(description.text("multiply"), ()),
+    )
     for backend in description.backends:
         require(
             backend.keys() == {"name", "needs", "lookup", *field_roles, *_ORDER_ROLES},
@@ -150,4 +158,10 @@ def _arithmetic_of(
             homes = {defined_in.get(symbol, "") for _, symbol in symbols}
             require(len(homes) == 1 and all(homes), f"the {modulus} routines are not in one file")
             each = _Arithmetic(homes.pop(), description.representation(modulus, params), symbols)
-            yield replace(each, a=params.a, b_is_one=params.b == 1) if modulus == "field" else each
+            if modulus == "order":
+                yield each
+            elif params.polynomial:
+                yield replace(each, a=params.a, b_is_one=params.b == 1)
+            else:
+                model = PrimeModel(params, description)
+                yield replace(each, a=model.coefficient, edwards=model.edwards)

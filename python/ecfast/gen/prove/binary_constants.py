@@ -15,24 +15,27 @@ def check_binary_constants(
     m, width = group.degree, number("field.words") * description.word_bits
     require(description.text("family") == "&ecfast_binary_family", "family is wrong")
     require("endomorphism.half_bits" not in description.members, "GLV is for prime curves")
-    require(m % 2 == 1 and number("field.bits") == m, "the degree is even, or is wrong")
+    require(number("field.bits") == m, "the degree is wrong")
     require(number("field.value") == 2**m and width == m // 64 * 64 + 64, "the field is wrong")
     require(number("field.one") == number("field.radix_squared") == 1, "the radix is not 1")
     require(
         all(x >> m == 0 for name in tables for x in tables[name]), "a table entry is not reduced"
     )
 
-    # h^2 + h has trace 0, and 1 has trace 1. So if h^2 + h + x is 0 or 1, it is the trace of x.
+    # h^2 + h has trace 0. Suppose that for each x of a basis, h^2 + h + x is 0 or one fixed t. Some
+    # x has trace 1, so t has; and the x that leave t are those of trace 1.
     rows, mask = tables.get(description.text("half_traces"), []), number("trace")
-    traces = [group.times(row, row ^ 1) ^ 1 << i for i, row in enumerate(rows)]
-    require(len(rows) == m and {*traces} <= {0, 1}, "the table of half-traces is wrong")
+    left = [group.times(row, row ^ 1) ^ 1 << i for i, row in enumerate(rows)]
+    require(len(rows) == m and len({*left} - {0}) == 1, "the table of half-traces is wrong")
+    traces = [int(each != 0) for each in left]
     low_mask = sum(bit << i for i, bit in enumerate(traces))
 
     def trace(x: int) -> int:
         return (group.reduce(x) & low_mask).bit_count() % 2
 
     require(mask == sum(trace(1 << i) << i for i in range(width)), "trace is wrong")
-    require(params.cofactor == 4 - 2 * trace(params.a), "the subgroup check needs another cofactor")
+    if description.text("has_order_n") == "ecfast_subgroup_by_traces":
+        require(params.cofactor == 4 - 2 * trace(params.a), "has_order_n needs another cofactor")
 
     match description.text("multiply"):
         case "ecfast_multiply_frobenius":

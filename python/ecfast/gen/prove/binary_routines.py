@@ -113,6 +113,4 @@ class BinaryChecker(RoutineChecker):
         self, found: Polynomial, values: dict[str, Polynomial], form: str, name: str
     ) -> None:
         """`found` is the form times powers of z and z2, which are not zero."""
-        term = min(found.modulo(2), default=())
-        scale = f"z^{term.count('z')}*z2^{term.count('z2')}"
-        self.require_equal(found, evaluate(f"{scale}*{form}", values), name)
+        self.require_equal(found, evaluate(f"{self.scale_of(found)}*{form}", values), name)

@@ -7,9 +7,9 @@ from ..._catalogue import CurveParams
 from .binary_constants import check_binary_constants
 from .description import Description
 from .failure import require, within
-from .group import BinaryGroup, Point, PrimeGroup, group_of
-from .lattices import check_endomorphism
+from .group import BinaryGroup, Point, group_of
 from .model import Representation, code_lines, parts, until
+from .prime_constants import PrimeModel
 
 _STACK_WINDOW = 5  # ECFAST_MAX_WINDOW
 _DIGIT_WINDOW = 14  # what the int16_t digits of the variable-time code can hold
@@ -47,7 +47,11 @@ def check_constants(params: CurveParams, description: Description, tables_text: 
     if isinstance(group, BinaryGroup):
         check_binary_constants(params, description, tables)
     else:
-        bits = _check_prime_constants(params, description)
+        with within("field"):
+            _check_modulus(description, "field", size)
+        bits = PrimeModel(params, description).check()
+    with within("has_order_n"):
+        _check_subgroup_test(params, description)
     if description.text("multiply") == "ecfast_multiply_windows":
         require(number("digits") * window >= bits, "digits does not cover a scalar")
 
@@ -59,7 +63,8 @@ def check_constants(params: CurveParams, description: Description, tables_text: 
             pairs = zip(found[::2], found[1::2], strict=False)
             matches = [(x, group.times(x, x ^ slope)) for x, slope in pairs] == points
         else:
-            matches = found == [x * field.radix % size for point in points for x in point or ()]
+            images = PrimeModel(params, description).image(list(filter(None, points)))
+            matches = found == [x * field.radix % size for point in images for x in point]
         require(matches and len(found) == 2 * len(points), f"{name} is wrong")
     return sum(map(len, expected))
 
@@ -78,24 +83,17 @@ def _multiples(
     return points, group.odd_multiples(group.generator, verify_window)
 
 
-def _check_prime_constants(params: CurveParams, description: Description) -> int:
-    """Returns the length in bits of what a variable point is multiplied by."""
-    p, number = PrimeGroup(params).p, description.number
-    require(description.text("family") == "&ecfast_prime_family", "family is wrong")
-    require(description.text("multiply") == "ecfast_multiply_windows", "multiply is wrong")
-    require(params.cofactor == 1, "the core has no subgroup check for this curve")
-    with within("field"):
-        _check_modulus(description, "field", p)
-    s, root = number("two_adicity"), number("root_of_unity")
-    require(s > 0 and (p - 1) % 2 ** (s + 1) == 2**s, "two_adicity is wrong")
-    require(
-        root < p and pow(root * pow(number("field.one"), -1, p), 2 ** (s - 1), p) == p - 1,
-        "root_of_unity does not have order 2^s",
-    )
-    if "endomorphism.half_bits" not in description.members:
-        return params.order.bit_length()
-    with within("endomorphism"):
-        return check_endomorphism(params, description)
+def _check_subgroup_test(params: CurveParams, description: Description) -> None:
+    match description.text("has_order_n").removeprefix("ecfast_subgroup_"):
+        case "is_everything":
+            require(params.cofactor == 1, "the curve has a cofactor")
+        case "by_squares" if params.p:
+            PrimeModel(params, description).check_squares_test()
+        case "by_traces" if params.polynomial:
+            pass  # with the other binary constants
+        case other:
+            require(other == "by_multiplying", "there is no such test for this curve")
+            require(params.cofactor % params.order, "more than one subgroup may have order n")
 
 
 def _check_modulus(description: Description, name: str, modulus: int) -> None:

@@ -34,7 +34,7 @@ class RoutineChecker(ABC):
     module: Module
     representation: Representation
     bound: int  # of every element that the core holds
-    a: int
+    a: int  # the coefficient that the formulas depend on
 
     def check(self, role: str, calls: list[Call]) -> None:
         """`role` is the member of ecfast_backend that points to the routine."""
@@ -112,6 +112,11 @@ class RoutineChecker(ABC):
         limit = result_bound or self.bound
         require(all(bound <= limit for _, bound in results), "a result may exceed its bound")
         return [value for value, _ in results]
+
+    def scale_of(self, found: Polynomial) -> str:
+        """The powers of z and z2, which are not zero, in one of its terms."""
+        term = min(found.modulo(self.representation.characteristic), default=())
+        return f"z^{term.count('z')}*z2^{term.count('z2')}"
 
     def require_equal(self, found: Polynomial, expected: Polynomial, name: str) -> None:
         require(

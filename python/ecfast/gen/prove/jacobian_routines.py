@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Checks a prime curve's point routines against the chord and tangent rules.
+"""Checks Jacobian point routines against the chord and tangent rules.
 
 They must be polynomial identities modulo p, which hold for all coordinates and so on the curve.
 """
@@ -10,10 +10,12 @@ from .polynomial import Polynomial, evaluate
 from .routines import VARIABLES, RoutineChecker
 
 
-class PrimeChecker(RoutineChecker):
+class JacobianChecker(RoutineChecker):
     def check_special(self, role: str, calls: list[Call]) -> None:
         if role == "point_double":
-            result = self.run(calls, ["x*z^2", "y*z^3", "z"], [str(self.a)])
+            # A curve that is scaled to a = -3 passes its own a, which must not be read.
+            argument = [] if self.a + 3 == self.representation.modulus else [str(self.a)]
+            result = self.run(calls, ["x*z^2", "y*z^3", "z"], argument)
             self.require_third_point(result, rise=f"3*x^2 + {self.a}", run="2*y", other_x="x")
         elif role == "point_add":
             result = self.run(calls, ["x*z^2", "y*z^3", "z"], ["x2", "y2"])

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * A prime curve that has a twisted Edwards form, e * u^2 + v^2 = 1 + d * u^2 * v^2 (Bernstein,
+ * Birkner, Joye, Lange and Peters, 2008). (U, V, Z) stands for (U / Z, V / Z), the identity is
+ * (0, 1), and the opposite of (u, v) is (-u, v).
+ *
+ * Let (x0, 0) be a point of order 2, with s^2 = 3 * x0^2 + a. In w = x - x0, the curve is
+ * y^2 = w * (w^2 + A * w + s^2) for A = 3 * x0. The map is
+ *
+ *     u = c * w / y,  v = (w - s) / (w + s),  with e * c^2 = A + 2s and d * c^2 = A - 2s.
+ *
+ * It fails where y = 0 or w = -s, which are points of order 2 and 4. The map back fails only where
+ * u = 0: the identity, and a point of order 2.
+ *
+ * Addition is the dual law of Hisil, Wong, Carter and Dawson (2008), which does not use d. Its
+ * denominators vanish only if the two points differ by one whose order divides 4, so in a group of
+ * odd order only if they are equal. Doubling has no exception there.
+ */
+
+#include "ecfast_homogeneous.h"
+#include "ecfast_prime.h"
+
+/* (c * w * (w + s), (w - s) * y, (w + s) * y) */
+static void
+from_xy(const ecfast_context *context, ecfast_word *projective, const ecfast_word *xy)
+{
+    const ecfast_curve *curve = context->curve;
+    const ecfast_backend *backend = context->backend;
+    size_t words = context->words;
+    ecfast_word *u = projective;
+    ecfast_word *v = u + words;
+    ecfast_word *z = v + words;
+
+    ecfast_number_copy(u, xy, words);
+    backend->sub(u, curve->x0);
+    ecfast_number_copy(v, u, words);
+    ecfast_number_copy(z, u, words);
+    backend->sub(v, curve->s);
+    backend->add(z, curve->s);
+    backend->mul(u, curve->scale);
+    backend->mul(u, z);
+    ecfast_homogeneous_rescale(context, v, xy + words);
+}
+
+/* With W = s * (Z + V) and D = Z - V, so that w = W / D: ((W + x0 * D) * U, c * W * Z, D * U). */
+static void
+to_xy(const ecfast_context *context, ecfast_word *projective)
+{
+    const ecfast_curve *curve = context->curve;
+    const ecfast_backend *backend = context->backend;
+    size_t words = context->words;
+    ecfast_word *u = projective;
+    ecfast_word *v = u + words;
+    ecfast_word *z = v + words;
+    ecfast_number w;
+    ecfast_number d;
+
+    ecfast_number_copy(w, z, words);
+    ecfast_number_copy(d, z, words);
+    backend->add(w, v);
+    backend->sub(d, v);
+    backend->mul(w, curve->s);
+
+    ecfast_number_copy(v, w, words);
+    backend->mul(v, curve->scale);
+    backend->mul(v, z);
+    ecfast_number_copy(z, d, words);
+    backend->mul(z, u);
+    backend->mul(d, curve->x0);
+    backend->add(w, d);
+    backend->mul(u, w);
+}
+
+/*
+ * For a cofactor of 4 and a single point of order 2. A point then has order n when it can be halved
+ * twice, which the two isogenies of degree 2 that make up a doubling turn into quadratic characters
+ * (Pornin, "Point-halving and subgroup membership in twisted Edwards curves", 2022).
+ *
+ * It can be halved when w is a square, r^2. Let X be whichever of A + 2w +- 2y / r is a square, and
+ * let t be the one of +-s for which 2t - A is a square. A half has w' + s^2 / w' = X - A, so w' is
+ * a square when X - A + 2t is. That holds for both signs of r or for neither, since the two values
+ * multiply to 4w * (2t - A). Times w, the value is 2 * (w * (w + t) + y * r).
+ */
+ecfast_word
+ecfast_subgroup_by_squares(const ecfast_context *context, const ecfast_word *xy)
+{
+    const ecfast_backend *backend = context->backend;
+    ecfast_number w;
+    ecfast_number r;
+    ecfast_number value;
+
+    ecfast_number_copy(w, xy, context->words);
+    backend->sub(w, context->curve->x0);
+    ecfast_prime_square_root(context, r, w);
+    backend->square(value, r);
+    ecfast_word has_half = ecfast_field_equal(context, value, w);
+
+    backend->add(value, context->curve->halving_s);
+    backend->mul(value, w);
+    backend->mul(r, xy + context->words);
+    backend->add(value, r);
+    backend->add(value, value);
+    return has_half & ecfast_prime_is_square(context, value);
+}
+
+const ecfast_family ecfast_edwards_family = {
+    .blinded = false,
+    .from_xy_is_affine = false,
+    .identity_coordinate = 0,
+    .is_on_curve = ecfast_prime_is_on_curve,
+    .negate_xy = ecfast_prime_negate_xy,
+    .y_bit = ecfast_prime_y_bit,
+    .solve_y = ecfast_prime_solve_y,
+    .from_xy = from_xy,
+    .to_xy = to_xy,
+    .negate_if = ecfast_prime_negate_if,
+    .rescale = ecfast_homogeneous_rescale,
+    .invert = ecfast_prime_invert,
+    .odd_multiples = ecfast_homogeneous_odd_multiples,
+};

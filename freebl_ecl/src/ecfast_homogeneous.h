@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* What the Edwards and binary families share, since (X, Y, Z) stands for (X / Z, Y / Z) in both. */
+
+#ifndef ECFAST_HOMOGENEOUS_H
+#define ECFAST_HOMOGENEOUS_H
+
+#include "ecfast_point.h"
+
+/* Makes a table affine, with one inversion. None of the points may be the identity. */
+ECFAST_HIDDEN void ecfast_homogeneous_normalise(const ecfast_context *context, ecfast_word *table,
+                                                ecfast_projective *points, size_t count);
+
+/* Members of ecfast_family. */
+ECFAST_HIDDEN void ecfast_homogeneous_rescale(const ecfast_context *context, ecfast_word *point,
+                                              const ecfast_word *factor);
+ECFAST_HIDDEN void ecfast_homogeneous_odd_multiples(const ecfast_context *context,
+                                                    ecfast_word *table, const ecfast_word *point,
+                                                    size_t window);
+
+#endif

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * Jacobian coordinates for a prime curve: (X, Y, Z) stands for (X / Z^2, Y / Z^3).
+ *
+ * The arithmetic is on the isomorphic curve with the points (c^2 * x, c^3 * y). The generator picks
+ * a c that makes its a * c^4 equal -3, for faster doubling, or else c = 1.
+ */
+
+#include "ecfast_prime.h"
+
+static void
+negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
+{
+    ecfast_prime_negate_if(context, mask, affine + context->words);
+}
+
+/* (x, y) = (x * factor^2, y * factor^3) */
+static void
+rescale(const ecfast_context *context, ecfast_word *point, const ecfast_word *factor)
+{
+    ecfast_number square;
+    context->backend->square(square, factor);
+    context->backend->mul(point + context->words, factor);
+    context->backend->mul(point, square);
+    context->backend->mul(point + context->words, square);
+}
+
+static void
+from_xy(const ecfast_context *context, ecfast_word *projective, const ecfast_word *xy)
+{
+    ecfast_projective_from_affine(context, projective, xy);
+    rescale(context, projective, context->curve->scale);
+}
+
+static void
+to_xy(const ecfast_context *context, ecfast_word *projective)
+{
+    context->backend->mul(projective + 2 * context->words, context->curve->scale);
+}
+
+/*
+ * Adds 2P again and again with co-Z additions. Each entry's Z is the one before it times a known
+ * ratio, so a single inversion makes them all affine. No addition is exceptional: an odd multiple
+ * below 2^window - 1 is not +-2 modulo n.
+ */
+static void
+odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
+              size_t window)
+{
+    const ecfast_backend *backend = context->backend;
+    size_t words = context->words;
+    size_t count = (size_t)1 << (window - 1);
+    ecfast_number ratios[1 << (ECFAST_MAX_WINDOW - 1)];
+    ecfast_number z;
+    ecfast_word state[5 * ECFAST_MAX_WORDS];
+    ecfast_word *multiple = state + 2 * words;
+    const ecfast_word *ratio = state + 4 * words;
+
+    ecfast_number_copy(state, point, 3 * words);
+    backend->point_double(state, context->curve->a);
+    ecfast_number_copy(z, state + 2 * words, words);
+    ecfast_number_copy(multiple, point, 2 * words);
+    rescale(context, multiple, z);
+
+    ecfast_number_copy(table, point, 2 * words);
+    for (size_t j = 1; j < count; j++) {
+        backend->point_add_co_z(state, NULL);
+        backend->mul(z, ratio);
+        ecfast_number_copy(ratios[j], ratio, words);
+        ecfast_number_copy(table + 2 * words * j, multiple, 2 * words);
+    }
+
+    ecfast_prime_invert(context, z, z);
+    for (size_t j = count - 1; j > 0; j--) {
+        rescale(context, table + 2 * words * j, z);
+        backend->mul(z, ratios[j]);
+    }
+}
+
+const ecfast_family ecfast_jacobian_family = {
+    .blinded = false,
+    .from_xy_is_affine = true,
+    .identity_coordinate = 2,
+    .is_on_curve = ecfast_prime_is_on_curve,
+    .negate_xy = ecfast_prime_negate_xy,
+    .y_bit = ecfast_prime_y_bit,
+    .solve_y = ecfast_prime_solve_y,
+    .from_xy = from_xy,
+    .to_xy = to_xy,
+    .negate_if = negate_if,
+    .rescale = rescale,
+    .invert = ecfast_prime_invert,
+    .odd_multiples = odd_multiples,
+};

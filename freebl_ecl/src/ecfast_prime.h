@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/*
+ * GF(p), and the equation y^2 = x^3 + a * x + b over it: what the Jacobian and Edwards families
+ * share. All take constant time.
+ */
+
+#ifndef ECFAST_PRIME_H
+#define ECFAST_PRIME_H
+
+#include "ecfast_point.h"
+
+/* x = -x if the mask is set. */
+ECFAST_HIDDEN void ecfast_prime_negate_if(const ecfast_context *context, ecfast_word mask,
+                                          ecfast_word *x);
+
+/* The mask of whether x is a square other than 0. */
+ECFAST_HIDDEN ecfast_word ecfast_prime_is_square(const ecfast_context *context,
+                                                 const ecfast_word *x);
+
+/* root^2 = x if x is a square. The two must not overlap. */
+ECFAST_HIDDEN void ecfast_prime_square_root(const ecfast_context *context, ecfast_word *root,
+                                            const ecfast_word *x);
+
+/* Members of ecfast_family. */
+ECFAST_HIDDEN void ecfast_prime_invert(const ecfast_context *context, ecfast_word *inverse,
+                                       const ecfast_word *x);
+ECFAST_HIDDEN ecfast_word ecfast_prime_is_on_curve(const ecfast_context *context,
+                                                   const ecfast_word *xy);
+ECFAST_HIDDEN void ecfast_prime_negate_xy(const ecfast_context *context, ecfast_word *xy);
+ECFAST_HIDDEN ecfast_word ecfast_prime_y_bit(const ecfast_context *context, const ecfast_word *xy);
+ECFAST_HIDDEN void ecfast_prime_solve_y(const ecfast_context *context, ecfast_word *xy,
+                                        ecfast_word bit);
+
+#endif
