@@ -112,7 +112,7 @@ def main() -> int:
             folder = shutil.copytree(original, Path(scratch, build.__name__))
             patch(folder, patches)
             note(f"{label}: the tree is that of apply", same(folder, applied))
-            shutil.copytree(build_nspr(RELEASE.nspr, Toolchain.detect()), folder / "dist/Release")
+            shutil.copytree(build_nspr(Toolchain.detect()), folder / "dist/Release")
             build(folder)
             curves = nss.NIST_CURVES if nist_only else nss.CURVES
             note(f"{label}: freebl serves our curves", serves_our_curves(folder, curves))

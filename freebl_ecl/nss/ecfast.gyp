@@ -26,6 +26,11 @@
         ],
       },
       'conditions': [
+        [ 'OS=="win"', {
+          'sources/': [
+            [ 'exclude', '\\.S$' ],
+          ],
+        }],
         [ 'ct_verif==1', {
           'defines': [
             'CT_VERIF',

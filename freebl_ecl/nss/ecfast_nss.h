@@ -1,25 +1,17 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* What freebl takes from ecfast. */
+/* What every release of freebl takes from ecfast. ecfast_ec.h has the rest. */
 
 #ifndef ECFAST_NSS_H
 #define ECFAST_NSS_H
 
 #include "blapit.h"
-#include "ec.h"
 #include "secoidt.h"
 
 #include "ecfast.h"
 #include "ecfast_nss_curves.h"
 
 SEC_BEGIN_PROTOS
-
-/* The methods of that curve, or NULL if it is not one of ours. */
-const ECMethod *ecfast_nss_method(ECCurveName name);
-
-/* As a method's pt_mul with a peer's point, but multiplies by the cofactor too. */
-SECStatus ecfast_nss_cofactor_secret(ECCurveName name, SECItem *secret, const SECItem *key,
-                                     const SECItem *peer);
 
 /* The core's curve of that name, or NULL if it is not one of ours. */
 const ecfast_curve *ecfast_nss_curve(ECCurveName name);

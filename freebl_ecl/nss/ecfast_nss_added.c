@@ -6,11 +6,7 @@
 #include "stubs.h"
 #endif
 
-#include "blapi.h"
-#include "secerr.h"
-#include "secport.h"
-
-#include "ecfast_nss.h"
+#include "ecfast_nss_glue.h"
 
 typedef struct {
     ECCurveName name;
@@ -34,7 +30,7 @@ ecfast_nss_added_params(SECOidTag tag, ECParams *params)
         if (curve->tag == tag) {
             params->name = curve->name;
             params->fieldID.size = curve->field_bits;
-            params->fieldID.type = ec_field_plain;    /* the only type that ec.c takes */
+            params->fieldID.type = ECFAST_NSS_FIELD_TYPE(curve->cofactor != 1);
             params->fieldID.u.prime = curve->modulus; /* or u.poly, its other name */
             params->curve.a = curve->a;
             params->curve.b = curve->b;
@@ -44,8 +40,7 @@ ecfast_nss_added_params(SECOidTag tag, ECParams *params)
             return SECSuccess;
         }
     }
-    PORT_SetError(SEC_ERROR_UNSUPPORTED_ELLIPTIC_CURVE);
-    return SECFailure;
+    return fail(SEC_ERROR_UNSUPPORTED_ELLIPTIC_CURVE);
 }
 
 /* It reads our own copy of the order: a caller's wrong one must not be able to bias a nonce. */
@@ -54,14 +49,9 @@ ecfast_nss_added_key_mask(ECCurveName name, uint8_t *mask)
 {
     for (size_t i = 0; i < PR_ARRAY_SIZE(added_curves); i++) {
         if (added_curves[i].name == name) {
-            unsigned int ones = 1;
-            while (ones < added_curves[i].order.data[0]) {
-                ones = (2 * ones) + 1;
-            }
-            *mask = (uint8_t)ones;
+            *mask = first_byte_mask(&added_curves[i].order);
             return SECSuccess;
         }
     }
-    PORT_SetError(SEC_ERROR_UNSUPPORTED_ELLIPTIC_CURVE);
-    return SECFailure;
+    return fail(SEC_ERROR_UNSUPPORTED_ELLIPTIC_CURVE);
 }

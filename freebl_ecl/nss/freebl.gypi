@@ -4,6 +4,7 @@
 # and the static library reach NSPR in different ways (FREEBL_NO_DEPEND).
 {
   'sources': [
+    'ecfast_ec.c',
     'ecfast_nss.c',
   ],
   'sources!': [

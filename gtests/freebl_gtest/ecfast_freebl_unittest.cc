@@ -42,6 +42,18 @@ Observed(SECStatus status, const SECItem &output = {})
     return outcome;
 }
 
+// Later releases fold the error that names a fault into the one that names the operation.
+Outcome
+Fails(PRErrorCode with_ecgroup, PRErrorCode later)
+{
+#ifdef ECFAST_NSS_ECGROUP
+    const bool ecgroup = true;
+#else
+    const bool ecgroup = false;
+#endif
+    return Fails(ecgroup ? with_ecgroup : later);
+}
+
 Bytes
 Uncompressed(const Bytes &point)
 {
@@ -79,8 +91,17 @@ class EcfastFreeblTest : public CurveTest
     PublicKey(const Bytes &key)
     {
         const SECItem in = Item(key);
+#ifdef ECFAST_NSS_ECGROUP
+        ECPrivateKey *pair = nullptr;
+        if (EC_NewKeyFromSeed(&params, &pair, in.data, static_cast<int>(in.len)) != SECSuccess) {
+            return Observed(SECFailure);
+        }
+        const ScopedPLArenaPool owner(pair->ecParams.arena);
+        return Observed(SECSuccess, pair->publicValue);
+#else
         SECItem out = Item(Uncompressed(generator));
         return Observed(EC_DerivePublicKey(&in, &params, &out), out);
+#endif
     }
 
     Outcome
@@ -117,7 +138,7 @@ TEST_P(EcfastFreeblTest, UsesTheBackEndThatFreeblsCpuFlagsAllow)
 {
     const std::string backend = FREEBL_ECBackend(params.name);
 #ifdef NSS_X64
-    if (avx2_support() && (IsBinary() ? clmul_support() : adx_support())) {
+    if (avx_support() && avx2_support() && (IsBinary() ? clmul_support() : adx_support())) {
         EXPECT_EQ(IsBinary() ? "x86_64-clmul" : "x86_64-adx", backend);
         return;
     }
@@ -223,15 +244,48 @@ TEST_P(EcfastFreeblTest, TakesATrimmedKeyOrOneWithASignByte)
     EXPECT_EQ(Gives({}), Verify(Uncompressed(generator), trimmed.second, known.digest));
 }
 
-TEST_P(EcfastFreeblTest, PadsAShortNonceAndCutsALongOne)
+TEST_P(EcfastFreeblTest, PadsAShortNonce)
 {
     const KnownAnswer &known = answers[0];
-    EXPECT_EQ(Gives(known.signature), Sign(known.key, Join(known.nonce, { 7, 7 }), known.digest));
-
     const Outcome with_one = Sign(known.key, { 1 }, known.digest);
     ASSERT_EQ(0, with_one.first);
     const Bytes r = Sum(Slice(generator, 0, modulus.size()), Scalar(0));
     EXPECT_EQ(r, Slice(with_one.second, 0, order.size()));
+}
+
+#ifdef ECFAST_NSS_ECGROUP
+
+TEST_P(EcfastFreeblTest, ReducesAKeyOfAnyLength)
+{
+    const KnownAnswer &known = answers[0];
+    for (const Bytes &multiple : { order, Join(order, order), Join(order, Bytes(200)) }) {
+        const Bytes key = Join(multiple, known.key);
+        EXPECT_EQ(Gives(known.secret), Derive(key, Uncompressed(known.peer)));
+        EXPECT_EQ(Gives(known.signature), Sign(key, known.nonce, known.digest));
+        EXPECT_NE(0, Derive(multiple, Uncompressed(known.peer)).first);
+    }
+    const Bytes largest(order.size(), 0xff);
+    EXPECT_EQ(0, PublicKey(largest).first);
+    EXPECT_EQ(PublicKey(Sum(largest, Scalar(0))), PublicKey(largest));
+}
+
+TEST_P(EcfastFreeblTest, JudgesANonceByItsValue)
+{
+    const KnownAnswer &known = answers[0];
+    EXPECT_EQ(Gives(known.signature), Sign(known.key, Join(Bytes(9), known.nonce), known.digest));
+    std::vector<Bytes> nonces = ScalarsOutOfRange();
+    nonces.push_back(Join({ 1, 0 }, known.nonce));
+    for (const Bytes &bad : nonces) {
+        EXPECT_EQ(Fails(SEC_ERROR_NEED_RANDOM), Sign(known.key, bad, known.digest));
+    }
+}
+
+#else
+
+TEST_P(EcfastFreeblTest, CutsALongNonce)
+{
+    const KnownAnswer &known = answers[0];
+    EXPECT_EQ(Gives(known.signature), Sign(known.key, Join(known.nonce, { 7, 7 }), known.digest));
 }
 
 TEST_P(EcfastFreeblTest, RefusesBadKeysAndNonces)
@@ -252,6 +306,8 @@ TEST_P(EcfastFreeblTest, RefusesBadKeysAndNonces)
     EXPECT_EQ(Fails(SEC_ERROR_INVALID_ARGS), Sign(known.key, known.nonce, {}));
 }
 
+#endif
+
 TEST_P(EcfastFreeblTest, RefusesBadPoints)
 {
     const KnownAnswer &known = answers[0];
@@ -266,10 +322,15 @@ TEST_P(EcfastFreeblTest, RefusesBadPoints)
     }
     for (const Bytes &bad : encodings) {
         SECItem item = Item(bad);
-        EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Observed(EC_ValidatePublicKey(&params, &item)));
+        const bool prefixed = bad[0] == EC_POINT_FORM_UNCOMPRESSED;
+        const bool whole = prefixed && bad.size() == 1 + generator.size();
+        const PRErrorCode form = SEC_ERROR_UNSUPPORTED_EC_POINT_FORM;
+        EXPECT_EQ(Fails(prefixed ? SEC_ERROR_BAD_KEY : form, SEC_ERROR_BAD_KEY),
+                  Observed(EC_ValidatePublicKey(&params, &item)));
         EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Derive(known.key, bad));
         EXPECT_EQ(Fails(SEC_ERROR_BAD_KEY), Derive(known.key, bad, PR_TRUE));
-        EXPECT_EQ(Fails(SEC_ERROR_BAD_SIGNATURE), Verify(bad, known.signature, known.digest));
+        EXPECT_EQ(Fails(whole ? SEC_ERROR_BAD_SIGNATURE : form, SEC_ERROR_BAD_SIGNATURE),
+                  Verify(bad, known.signature, known.digest));
     }
 }
 
@@ -281,11 +342,16 @@ TEST_P(EcfastFreeblTest, TakesAHighSAndRefusesBadSignatures)
     const Bytes s = Slice(known.signature, order.size(), order.size());
     EXPECT_EQ(Gives({}), Verify(key, Join(r, Minus(s)), known.digest));
 
-    for (const Bytes &bad : { Bytes(), r, Join(s, r), Join(known.signature, { 0 }),
-                              Join(Join({ 0 }, r), Join({ 0 }, s)) }) {
+    for (const Bytes &bad : { Join(s, r), Slice(known.signature, 0, known.signature.size() - 2) }) {
         EXPECT_EQ(Fails(SEC_ERROR_BAD_SIGNATURE), Verify(key, bad, known.digest));
     }
-    EXPECT_EQ(Fails(SEC_ERROR_BAD_SIGNATURE), Verify(key, known.signature, {}));
+    for (const Bytes &bad :
+         { Bytes(), Join(known.signature, { 0 }), Join(Join({ 0 }, r), Join({ 0 }, s)) }) {
+        EXPECT_EQ(Fails(SEC_ERROR_INPUT_LEN, SEC_ERROR_BAD_SIGNATURE),
+                  Verify(key, bad, known.digest));
+    }
+    EXPECT_EQ(Fails(SEC_ERROR_INVALID_ARGS, SEC_ERROR_BAD_SIGNATURE),
+              Verify(key, known.signature, {}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Ecfast, EcfastFreeblTest, ::testing::ValuesIn(kCurves), CurveTest::Name);

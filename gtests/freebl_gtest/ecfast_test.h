@@ -18,7 +18,7 @@
 #include "nss_scoped_ptrs.h"
 #include "secoid.h"
 
-#include "ecfast_nss.h"
+#include "ecfast_ec.h"
 #include "ecfast_vectors.h"
 
 namespace ecfast_test

@@ -11,7 +11,7 @@ _TREE = "the source of NSS, or of Firefox"
 _RELEASE: dict[str, Any] = {
     "default": "3.110",
     "metavar": "R",
-    "help": "the NSS release (default: %(default)s)",
+    "help": "3.87.1, 3.110, or firefox-esr for that of Debian's Firefox (default: %(default)s)",
 }
 
 

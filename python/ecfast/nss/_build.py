@@ -5,7 +5,7 @@ import hashlib
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import ninja
@@ -13,9 +13,10 @@ import ninja
 from ecfast._toolbox.cache import cache_dir, locked, made_once, write_whole
 from ecfast._toolbox.steps import run_step, step
 from ecfast._toolbox.toolchain import Toolchain
+from ecfast.nss import _releases
 from ecfast.nss._nspr import build_nspr
 from ecfast.nss._overlay import Files, Overlay
-from ecfast.nss._releases import Release, find_release
+from ecfast.nss._releases import Source, find_release, generation_of
 from ecfast.nss._series import Variant, series_files
 from ecfast.nss._tree import Tree
 
@@ -34,6 +35,7 @@ def build(
     stock: bool = False,
     nist_only: bool = False,
     ct_verif: bool = False,
+    settings: Mapping[str, int] | None = None,
     targets: Sequence[str] = _TOOLS,
     tarballs: Path | None = None,
 ) -> Path:
@@ -41,33 +43,39 @@ def build(
 
     `tree` is the user's own source, which takes the place of `release` and is only read.
     `stock` applies the ecperf patch alone, and `nist_only` leaves out the added curves. `ct_verif`
-    marks secrets for Valgrind. `tarballs` is a folder with the NSS and NSPR archives, which are
-    otherwise downloaded. Only what changed since the last call is done again.
+    marks secrets for Valgrind, and `settings` gives other gyp variables. `tarballs` is a folder
+    with the NSS and NSPR archives, which are otherwise downloaded. Only what changed since the
+    last call is done again.
     """
-    own = None if tree is None else Tree(tree)
-    chosen = find_release(own.version() if own else release)
+    source: Tree | Source
+    if tree is None:
+        chosen = find_release(release)
+        source, generation = chosen.nss, chosen.generation
+    else:
+        source = Tree(tree)
+        release = source.version()
+        generation = generation_of(release)
     toolchain = Toolchain.detect()
     if tarballs is not None:
-        if not own:
-            chosen.nss.adopt_from(tarballs)
-        chosen.nspr.adopt_from(tarballs)
+        if not isinstance(source, Tree):
+            source.adopt_from(tarballs)
+        _releases.NSPR.adopt_from(tarballs)
 
     variant: Variant = "stock" if stock else "nist-only" if nist_only else "patched"
-    label = f"{variant} NSS {chosen.name}"
-    kind = f"{variant}-ct-verif" if ct_verif else variant
-    name = f"tree-{own.id}" if own else chosen.name
+    label = f"{variant} NSS {release}"
+    settings = {**({"ct_verif": 1} if ct_verif else {}), **(settings or {})}
+    kind = "-".join([variant, *(f"{name}{value}" for name, value in sorted(settings.items()))])
+    name = f"tree-{source.id}" if isinstance(source, Tree) else source.version
     folder = cache_dir("nss") / f"{name}-{kind}-{toolchain.fingerprint}"
-    made_once(folder, lambda partial: _new_tree(partial, chosen, toolchain, unpack=not own))
+    made_once(folder, lambda partial: _new_tree(partial, source, toolchain))
     with locked(folder):
         with step(f"Updating the source of {label}"):
             overlay = Overlay(folder / "nss", folder / "overlay")
-            source = own.source() if own else {}
-            files = {
-                **source,
-                **series_files(chosen, source.get if own else overlay.original, variant),
-            }
+            own = source.source() if isinstance(source, Tree) else {}
+            originals = own.get if own else overlay.original
+            files = {**own, **series_files(generation, originals, variant)}
             overlay.apply(files)
-        _configure(folder, label, files, toolchain, ct_verif)
+        _configure(folder, label, files, toolchain, settings)
         run_step(
             f"Building {label}",
             [Path(ninja.BIN_DIR, "ninja"), "-C", "out/Release", *_LOADED, *targets],
@@ -88,14 +96,14 @@ def environment(folder: Path) -> dict[str, str]:
     return {**os.environ, "LD_LIBRARY_PATH": str(folder / "dist" / "Release" / "lib")}
 
 
-def _new_tree(folder: Path, release: Release, toolchain: Toolchain, *, unpack: bool) -> None:
-    if unpack:
-        release.nss.unpack(folder)
-    shutil.copytree(build_nspr(release.nspr, toolchain), folder / "dist" / "Release")
+def _new_tree(folder: Path, source: Tree | Source, toolchain: Toolchain) -> None:
+    if not isinstance(source, Tree):
+        source.unpack(folder)
+    shutil.copytree(build_nspr(toolchain), folder / "dist" / "Release")
 
 
 def _configure(
-    folder: Path, label: str, files: Files, toolchain: Toolchain, ct_verif: bool
+    folder: Path, label: str, files: Files, toolchain: Toolchain, settings: Mapping[str, int]
 ) -> None:
     """Run gyp, unless it has already run to the end on the same inputs."""
     # Paths are relative, so that the cache's own path reaches no shell command. gyp takes
@@ -109,7 +117,7 @@ def _configure(
         "use_system_zlib": 0,
         "disable_werror": 1,
         "enable_sslkeylogfile": 1,
-        "ct_verif": int(ct_verif),
+        **settings,
     }
     command = [sys.executable, "-c", "import gyp; raise SystemExit(gyp.script_main())"]
     command += ["--format=ninja", "-Gconfig=Release", "--depth=.", "--generator-output=."]

@@ -28,12 +28,13 @@ generator. The others are copies of its sources.
 
 def export(release: str, folder: Path, variant: Variant) -> list[Path]:
     """Make `folder`, whole or not at all, with the patches and a `series`. List the patches."""
-    sources = patch_files(find_release(release), variant)
+    generation = find_release(release).generation
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise ToolError(f"{folder} exists and is not an empty folder")
-    added = (line for item in sorted(own_files(variant).items()) for line in _new_file(*item))
+    files = own_files(generation, variant)
+    added = (line for item in sorted(files.items()) for line in _new_file(*item))
     patches = {_FIRST: _FIRST_MESSAGE + b"".join(added)}
-    patches.update((source.name, source.read_bytes()) for source in sources)
+    patches.update((path.name, path.read_bytes()) for path in patch_files(generation, variant))
 
     target = folder.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -9,11 +9,12 @@ from pathlib import Path
 from ecfast._toolbox.cache import beside, cache_dir, made_once
 from ecfast._toolbox.steps import run_step
 from ecfast._toolbox.toolchain import Toolchain
-from ecfast.nss._releases import Tarball
+from ecfast.nss import _releases
 
 
-def build_nspr(tarball: Tarball, toolchain: Toolchain) -> Path:
+def build_nspr(toolchain: Toolchain) -> Path:
     """Return a folder with NSPR's `include/nspr` and `lib`."""
+    tarball = _releases.NSPR
     folder = cache_dir("nss") / f"nspr-{tarball.version}-{toolchain.fingerprint}"
 
     def make(partial: Path) -> None:

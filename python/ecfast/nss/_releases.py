@@ -1,16 +1,33 @@
 # SPDX-License-Identifier: MPL-2.0
-"""The NSS releases that we patch, and where their sources come from."""
+"""The NSS releases that we can download, and where their sources come from."""
 
-import shutil
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, Protocol
 
 from ecfast._errors import ToolError
-from ecfast._toolbox import download
+from ecfast._toolbox import apt, download
+from ecfast.nss._firefox import FirefoxSource
 
 _MOZILLA = "https://archive.mozilla.org/pub"
+
+Generation = Literal["ecgroup", "ecmethod"]
+"""How freebl reaches a curve's code. Each has a folder under `patches/`."""
+
+
+class Source(Protocol):
+    """An archive that holds NSS."""
+
+    @property
+    def version(self) -> str:
+        """A name that changes whenever the content does."""
+
+    def adopt_from(self, folder: Path) -> None:
+        """Take the archive from the user's folder into the cache."""
+
+    def unpack(self, folder: Path) -> None:
+        """Make `folder/nss`, downloading the archive if the cache lacks it."""
 
 
 @dataclass(frozen=True)
@@ -45,52 +62,63 @@ class Tarball:
         download.unpack(download.fetch(self.name, self.sha256, self._urls()), folder)
 
     def _urls(self) -> Iterator[str]:
-        for mirror in _apt_mirrors():
+        for mirror in apt.mirrors():
             yield f"{mirror.rstrip('/')}/pool/main/n/{self.project}/{self.debian_name}"
         yield f"{_MOZILLA}/{self.mozilla_folder}/src/{self.name}"
 
 
 @dataclass(frozen=True)
 class Release:
-    """An NSS release. Its name is also that of its series under `patches/`."""
+    """What `--release` chooses."""
 
     name: str
-    nss: Tarball
-    nspr: Tarball
+    generation: Generation
+    nss: Source
 
 
-_RELEASES = (
+NSPR = Tarball(
+    "nspr",
+    "4.36",
+    "55dec317f1401cd2e5dba844d340b930ab7547f818179a4002bce62e6f1c6895",
+    "nspr/releases/v4.36",
+)
+"""It serves every release."""
+
+RELEASES = (
+    Release(
+        "3.87.1",
+        "ecgroup",
+        Tarball(
+            "nss",
+            "3.87.1",
+            "f30fb0de6986e59420ce3bfea340e801222be1da144b420bcbfec1d977dab4d5",
+            "security/nss/releases/NSS_3_87_1_RTM",
+        ),
+    ),
     Release(
         "3.110",
+        "ecmethod",
         Tarball(
             "nss",
             "3.110",
             "9cd610c40422a07771b9b45166be2d052ea2f00b605a7928129e1f2071b3ae27",
             "security/nss/releases/NSS_3_110_RTM",
         ),
-        Tarball(
-            "nspr",
-            "4.36",
-            "55dec317f1401cd2e5dba844d340b930ab7547f818179a4002bce62e6f1c6895",
-            "nspr/releases/v4.36",
-        ),
     ),
+    Release("firefox-esr", "ecmethod", FirefoxSource()),
 )
 
 
 def find_release(name: str) -> Release:
     """Return the release of that name."""
-    for release in _RELEASES:
+    for release in RELEASES:
         if release.name == name:
             return release
-    known = ", ".join(release.name for release in _RELEASES)
-    raise ToolError(f"there is no patch series for NSS {name!r}; the releases are: {known}")
+    known = ", ".join(release.name for release in RELEASES)
+    raise ToolError(f"NSS {name!r} is not a release that ecfast can get; those are: {known}")
 
 
-def _apt_mirrors() -> list[str]:
-    """List the web mirrors that apt is set to, also if `apt-get update` has never run."""
-    if not shutil.which("apt-get"):
-        return []
-    query = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)", "Component: main"]
-    listing = subprocess.run(["apt-get", *query], capture_output=True, text=True, check=False)
-    return [uri for uri in dict.fromkeys(listing.stdout.split()) if uri.startswith("http")]
+def generation_of(version: str) -> Generation:
+    """Return the series to try on a tree of that version. Its patches decide whether it fits."""
+    numbers = tuple(int(part) for part in version.split("."))
+    return "ecmethod" if numbers >= (3, 110) else "ecgroup"

@@ -12,12 +12,12 @@ from pathlib import Path
 from ecfast._errors import ToolError
 from ecfast._toolbox.cache import cache_dir, locked, write_whole
 from ecfast.nss._overlay import Files, Overlay
-from ecfast.nss._releases import find_release
+from ecfast.nss._releases import generation_of
 from ecfast.nss._series import Variant, series_files
 
 _RECORD = ".ecfast"
 _VERSION_FILE = "lib/nss/nss.h"
-_VERSION = re.compile(rb'#define NSS_VERSION "([\d.]+)"')
+_VERSION = re.compile(rb'#define NSS_VERSION "(\d+(?:\.\d+)+)')
 _NOT_SOURCE = (_RECORD, ".git", ".hg", "out")
 
 
@@ -46,13 +46,11 @@ class Tree:
     def apply(self, variant: Variant, *, dry_run: bool = False) -> list[str]:
         """Bring the tree to that series, or leave it as it is. Return the paths that change."""
         with self._held():
-            release = find_release(self.version())
+            version = self.version()
             try:
-                files = series_files(release, self._overlay.original, variant)
+                files = series_files(generation_of(version), self._overlay.original, variant)
             except ToolError as error:
-                raise ToolError(
-                    f"NSS {release.name} in {self.root} is unchanged: {error}"
-                ) from None
+                raise ToolError(f"NSS {version} in {self.root} is unchanged: {error}") from None
             changes = self._overlay.changes(files)
             if not dry_run:
                 self._change(files)

@@ -3,6 +3,9 @@
 # What `ecfast nss build` adds to every target of stock and patched NSS alike. It is no part of
 # the patch series, and changes no flag of the code that is measured.
 {
+  'variables': {
+    'whole_suites%': 0,
+  },
   'target_defaults': {
     'target_conditions': [
       # Without this, a program would quietly load the system's NSS.
@@ -15,12 +18,12 @@
         'cflags': [ '-Wall', '-Wshadow', '-Werror' ],
       }],
       # Optimising these would take most of the build's time. None of them is ever measured.
-      [ '_target_name in ("cpputil", "freebl_gtest", "gtest", "pk11_gtest", "pk11wrap_static", '
-        '"softokn_static", "sqlite")', {
+      [ '_target_name.endswith("gtest") or '
+        '_target_name in ("cpputil", "pk11wrap_static", "softokn_static", "sqlite")', {
         'configurations': { 'Release': { 'cflags!': [ '-O2' ] } },
       }],
       # So would the files of pk11_gtest that have no case on our curves.
-      [ '_target_name=="pk11_gtest"', {
+      [ '_target_name=="pk11_gtest" and <(whole_suites)==0', {
         'sources/': [
           [ 'exclude', '^pk11_' ],
           [ 'include', '^pk11_(der_private_key|ecdh|ecdsa|import|key|signature)' ],

@@ -1,22 +1,25 @@
 # SPDX-License-Identifier: MPL-2.0
-"""The real builds, which stay in the user's cache between runs, and a miniature one."""
+"""The real builds, which stay in the user's cache between runs, and a miniature one.
+
+The real ones are of NSS 3.110, or of the release that ECFAST_TEST_RELEASE names.
+"""
 
 import pytest
 
 from ecfast import nss
 from nss.drivers import Driver
 from nss.miniature import Miniature
-from nss.tools import Database
+from nss.tools import RELEASE, Database
 
 
 @pytest.fixture(scope="session")
 def patched():
-    return nss.build()
+    return nss.build(RELEASE)
 
 
 @pytest.fixture(scope="session")
 def stock():
-    return nss.build(stock=True, targets=("tstclnt",))
+    return nss.build(RELEASE, stock=True, targets=("tstclnt",))
 
 
 @pytest.fixture(scope="session")

@@ -17,6 +17,9 @@ UNSUPPORTED_CURVE = -8051
 
 HEADERS = ("dist/public/nss", "dist/private/nss", "dist/Release/include/nspr", "nss/lib/freebl")
 
+# The operations of freebl_driver.c that only some releases have, and the function behind each.
+OPTIONAL = {"public_key": "p_EC_DerivePublicKey", "decompress": "p_EC_DecompressPublicKey"}
+
 
 class Answer(NamedTuple):
     status: int
@@ -47,7 +50,10 @@ def der_of_curve(name):
 class Driver:
     def __init__(self, name, libraries, folder, work):
         self.program = work / name
+        vector = (folder / "nss/lib/freebl/loader.h").read_text()
+        self.lacks = {name for name, function in OPTIONAL.items() if function not in vector}
         command = [*shlex.split(Toolchain.detect().cc), Path(__file__).with_name(f"{name}.c")]
+        command += [f"-DHAS_{name}" for name in OPTIONAL if name not in self.lacks]
         command += [f"-I{folder / headers}" for headers in HEADERS]
         command += [f"-L{folder}/dist/Release/lib", *libraries.split(), "-o", self.program]
         subprocess.run(command, check=True, env=nss.environment(folder))

@@ -35,8 +35,14 @@ call(PLArenaPool *arena, const char *operation, SECItem *items)
         if (key) {
             PORT_FreeArena(key->ecParams.arena, PR_TRUE);
         }
+#ifdef HAS_public_key
     } else if (strcmp(operation, "public_key") == 0) {
         report(freebl->p_EC_DerivePublicKey(&in[0], params, &in[1]), &in[1]);
+#endif
+#ifdef HAS_decompress
+    } else if (strcmp(operation, "decompress") == 0) {
+        report(freebl->p_EC_DecompressPublicKey(&in[0], params, &in[1]), &in[1]);
+#endif
     } else if (strcmp(operation, "validate") == 0) {
         report(freebl->p_EC_ValidatePublicKey(params, &in[0]), NULL);
     } else if (strcmp(operation, "derive") == 0) {

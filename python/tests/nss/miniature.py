@@ -14,6 +14,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from ecfast import gen, nss
+from ecfast._toolbox import apt
 from ecfast.nss import _build, _releases, _series
 
 OTHER_TARGETS = "".join(
@@ -63,10 +64,10 @@ def patch(path, line_number, old, *new):
 
 
 PROJECT = {
-    "patches/3.110/0001-ecperf.patch": patch(
+    "patches/common/0001-ecperf.patch": patch(
         "main.c", 3, '#define TOOL "old"', '#include "cmd/ecperf/tool.h"'
     ),
-    "patches/3.110/0002-curve.patch": patch(
+    "patches/ecmethod/0002-curve.patch": patch(
         "curve.c",
         1,
         NSS["curve.c"].strip(),
@@ -75,14 +76,15 @@ PROJECT = {
         'const char *curve(void) { static char s[99]; sprintf(s, "%s %s", core(), table()); '
         "return s; }",
     ),
-    "patches/3.110/0003-sources.patch": patch(
+    "patches/common/0003-sources.patch": patch(
         "nss.gyp",
         6,
         "      'type': 'executable',",
         "      'type': 'executable',",
         "      'includes': [ 'lib/freebl/ecl/ecfast/sources.gypi' ],",
     ),
-    "patches/3.110/0005-added-curves.patch": patch("lib/added.h", 1, "/* none */", "/* added */"),
+    "patches/ecgroup/0002-curve.patch": patch("lib/added.h", 1, "/* ECGroup */", "/* none */"),
+    "patches/common/0005-added-curves.patch": patch("lib/added.h", 1, "/* none */", "/* added */"),
     "cmd_ecperf/tool.h": '#define TOOL "tool"\n',
     "freebl_ecl/src/core.c": 'const char *core(void) { return "core"; }\n',
     "generated/table.c": 'const char *table(void) { return "table"; }\n',
@@ -106,9 +108,10 @@ class Miniature:
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
         site = f"http://127.0.0.1:{self.server.server_port}"
 
-        release = _releases.Release("3.110", self.publish("nss", NSS), self.publish("nspr", NSPR))
-        monkeypatch.setattr(_releases, "_RELEASES", (release,))
-        monkeypatch.setattr(_releases, "_apt_mirrors", lambda: [f"{site}/debian/"])
+        release = _releases.Release("3.110", "ecmethod", self.publish("nss", NSS))
+        monkeypatch.setattr(_releases, "RELEASES", (release,))
+        monkeypatch.setattr(_releases, "NSPR", self.publish("nspr", NSPR))
+        monkeypatch.setattr(apt, "mirrors", lambda: [f"{site}/debian/"])
         monkeypatch.setattr(_releases, "_MOZILLA", f"{site}/mozilla")
         monkeypatch.setattr(_series, "source_dir", self.project.joinpath)
         monkeypatch.setattr(gen, "write_core", self.generate)

@@ -70,6 +70,9 @@ class OddInputs:
         r, _ = curve.sign(self.key, self.digest, self.nonce)
         makes_s_zero = curve.digest_of(-r * self.key % curve.n)
         yield False, "sign", key, curve.number(self.nonce), makes_s_zero, self.room
+        # Some releases sign with a key of zero. These digests are the edges of that.
+        for value in (0, 1, r, curve.n - r, curve.n - r - 1, curve.n - r + 1, curve.n - 1):
+            yield None, "sign", b"\0", curve.number(self.nonce), curve.digest_of(value), self.room
 
     def peers(self):
         curve, key = self.curve, self.curve.number(self.key)
@@ -82,6 +85,19 @@ class OddInputs:
         for x in (0, 1, 256 ** (curve.width - 2)):  # secrets that are zero, or start with zeros
             peer = curve.multiply(curve.divide(1, self.key), curve.first_point_from(x))
             yield True, "derive", key, curve.point(peer)
+
+    def compressed_points(self):
+        curve, room = self.curve, self.room + b"\0"
+        for point in self.points():
+            for form in (point, point and point[: 1 + curve.width]):
+                yield None, "decompress", form, room
+        for x in [*range(8), curve.p - 1, curve.p, curve.p + 3, 256**curve.width - 1]:
+            for prefix in (b"\2", b"\3"):
+                valid = x < curve.p and bool(list(curve.points_with_x(x)))
+                yield valid, "decompress", prefix + curve.number(x), room
+        for buffer in (None, b"", room[1:], room + b"\0"):
+            for prefix in (b"\2", b"\4"):
+                yield False, "decompress", prefix + curve.number(self.public[0]), buffer
 
     def digest_lengths(self):
         curve = self.curve
@@ -140,6 +156,7 @@ FAMILIES = (
     OddInputs.keys,
     OddInputs.nonces,
     OddInputs.peers,
+    OddInputs.compressed_points,
     OddInputs.digest_lengths,
     OddInputs.buffers,
     OddInputs.signature_forms,

@@ -12,6 +12,7 @@ from ecfast import nss
 from ecfast._toolbox.toolchain import Toolchain
 from ecfast.cli import main
 from nss.miniature import NSS, words
+from nss.tools import RELEASE
 
 
 def stamps(folder, pattern):
@@ -44,7 +45,7 @@ def test_stock_gets_ecperf_alone_and_shares_the_downloads_and_nspr(miniature, ca
 
 def test_a_second_call_on_real_nss_does_nothing_again(patched):
     rules = stamps(patched, "nss/out/Release/build.ninja")
-    assert rebuilt_by(nss.build, patched, "dist/Release/lib/libfreeblpriv3.so") == set()
+    assert rebuilt_by(lambda: nss.build(RELEASE), patched, "dist/Release/lib/libfreeblpriv3.so") == set()
     assert stamps(patched, "nss/out/Release/build.ninja") == rules
 
 
@@ -54,8 +55,8 @@ def test_a_second_call_on_real_nss_does_nothing_again(patched):
         ("freebl_ecl/src/core.c", '"core"', '"new"', {"core"}, "nspr tool new table"),
         ("generated/table.c", '"table"', '"new"', {"table"}, "nspr tool core new"),
         ("cmd_ecperf/tool.h", '"tool"', '"new"', {"main"}, "nspr new core table"),
-        ("patches/3.110/0002-curve.patch", "%s %s", "%s+%s", {"curve"}, "nspr tool core+table"),
-        ("patches/3.110/0002-curve.patch", "A change", "Reworded", set(), "nspr tool core table"),
+        ("patches/ecmethod/0002-curve.patch", "%s %s", "%s+%s", {"curve"}, "nspr tool core+table"),
+        ("patches/ecmethod/0002-curve.patch", "A change", "Reworded", set(), "nspr tool core table"),
     ],
 )
 def test_a_change_rebuilds_only_what_it_touches(miniature, path, old, new, objects, expected):
@@ -76,7 +77,7 @@ def test_a_renamed_source_leaves_the_tree_and_the_build(miniature):
 
 def test_a_dropped_patch_gives_back_the_original(miniature):
     folder = nss.build()
-    (miniature.project / "patches/3.110/0002-curve.patch").unlink()
+    (miniature.project / "patches/ecmethod/0002-curve.patch").unlink()
     assert words(nss.build()) == "nspr tool hacl"
     assert (folder / "nss/curve.c").read_text() == NSS["curve.c"]
 

@@ -75,7 +75,7 @@ def test_missing_or_damaged_tarballs_of_the_user_are_named(miniature, refusal, t
 
 def test_an_unknown_release_or_a_missing_compiler_stops_it_at_once(miniature, refusal, monkeypatch):
     assert refusal("--release", "3.11") == [
-        "ecfast: there is no patch series for NSS '3.11'; the releases are: 3.110"
+        "ecfast: NSS '3.11' is not a release that ecfast can get; those are: 3.110"
     ]
     monkeypatch.setenv("CXX", str(miniature.project / "absent"))
     [message] = refusal()
@@ -95,7 +95,7 @@ def test_a_patch_that_does_not_fit_changes_nothing(miniature, refusal, old, new,
     tree = nss.build() / "nss"
     before = read_files(tree)
     miniature.edit("freebl_ecl/src/core.c", '"core"', '"new"')
-    miniature.edit("patches/3.110/0002-curve.patch", old, new)
+    miniature.edit("patches/ecmethod/0002-curve.patch", old, new)
     assert cause in refusal()[-1]
     assert read_files(tree) == before
 

@@ -5,13 +5,14 @@ import pytest
 
 from ecfast import nss
 from nss.drivers import UNSUPPORTED_CURVE, der_of_curve, failure
+from nss.tools import RELEASE
 
 ALLOWED_GROWTH = 700_000
 
 
 @pytest.fixture(scope="module")
 def nist_only():
-    return nss.build(nist_only=True, targets=())
+    return nss.build(RELEASE, nist_only=True, targets=())
 
 
 def test_it_serves_the_nist_curves_as_the_whole_series_does(freebl, nist_only, patched):

@@ -81,7 +81,9 @@ def test_a_second_apply_moves_to_the_new_series(miniature, tree, command):
     ("path", "text", "causes"),
     [
         ("lib/added.h", "/* mine */\n", ["NSS 3.110", "0005-added-curves.patch", "to lib/added.h"]),
-        ("lib/nss/nss.h", '#define NSS_VERSION "3.99.1"', ["no patch series for NSS '3.99.1'"]),
+        ("lib/nss/nss.h", '#define NSS_VERSION "3.99.1"', ["NSS 3.99.1", "to lib/added.h"]),
+        ("lib/added.h", "/* none */\n" * 2, ["NSS 3.110", "to lib/added.h"]),
+        ("lib/added.h", "int i; /* none */\n", ["NSS 3.110", "to lib/added.h"]),
         ("lib/nss/nss.h", "", ["nss.h does not define NSS_VERSION"]),
     ],
 )
@@ -91,6 +93,31 @@ def test_a_tree_that_does_not_fit_is_left_alone(tree, command, path, text, cause
     message = command("apply", tree, fails=True)
     assert all(cause in message for cause in causes), message
     assert state(tree) == before
+
+
+@pytest.mark.parametrize("version", ["3.110.1", "3.112.5", "3.200", "4.0"])
+def test_a_later_release_is_patched_wherever_its_lines_have_moved(tree, command, version):
+    (tree / "lib/nss/nss.h").write_text(f'#define NSS_VERSION "{version}" " Beta"\n')
+    (tree / "lib/added.h").write_text("/* new */\n" * 500 + "/* none */\n/* last */\n")
+    command("apply", tree)
+    assert (tree / "lib/added.h").read_text() == "/* new */\n" * 500 + "/* added */\n/* last */\n"
+
+
+def test_an_older_release_gets_its_own_patches_and_glue(miniature, tree, command):
+    for generation in ("ecgroup", "ecmethod"):
+        miniature.write(f"freebl_ecl/nss/{generation}/glue.c", generation)
+    (tree / "lib/nss/nss.h").write_text('#define NSS_VERSION "3.87.1"\n')
+    (tree / "lib/added.h").write_text("/* ECGroup */\n")
+    command("apply", tree)
+    assert (tree / "lib/added.h").read_text() == "/* added */\n"
+    assert (tree / "curve.c").read_text() == NSS["curve.c"]
+    assert _overlay.read_files(tree / "lib/freebl/ecl/ecfast/nss") == {"glue.c": b"ecgroup"}
+
+
+def test_a_windows_checkout_keeps_its_line_ends(tree, command):
+    (tree / "lib/added.h").write_bytes(b"/* first */\r\n/* none */\r\n")
+    command("apply", tree)
+    assert (tree / "lib/added.h").read_bytes() == b"/* first */\r\n/* added */\r\n"
 
 
 @pytest.mark.parametrize("action", ["apply", "revert"])
@@ -192,6 +219,6 @@ def test_an_export_overwrites_nothing(miniature, command):
     Path("full/mine").write_text("mine")
     for out in ("full", "full/mine"):
         assert "is not an empty folder" in command("export", "--out", out, fails=True)
-    assert "no patch series" in command("export", "--release", "2", "--out", "new", fails=True)
+    assert "not a release" in command("export", "--release", "2", "--out", "new", fails=True)
     assert [path.name for path in Path("full").iterdir()] == ["mine"]
     assert not Path("new").exists()

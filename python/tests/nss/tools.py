@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ecfast import _catalogue, nss
 
+RELEASE = os.environ.get("ECFAST_TEST_RELEASE", "3.110")
 PATIENCE = 60
 LOOPBACK = "127.0.0.1"
 REQUEST = b"GET / HTTP/1.0\r\n\r\n"

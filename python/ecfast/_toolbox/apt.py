@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: MPL-2.0
+"""What the machine's apt knows: its mirrors, and the archives in their signed source indexes."""
+
+import shlex
+import shutil
+import subprocess
+from typing import NamedTuple
+
+from ecfast._errors import ToolError
+from ecfast._toolbox.cache import cache_dir, locked, write_whole
+from ecfast._toolbox.steps import run_step
+
+
+class Archive(NamedTuple):
+    """A file that an index lists."""
+
+    url: str
+    name: str
+    sha256: str
+
+
+def mirrors() -> list[str]:
+    """List the web mirrors that apt is set to, also if `apt-get update` has never run."""
+    return [uri for uri in _targets("$(REPO_URI)") if uri.startswith("http")]
+
+
+def upstream_archive(package: str) -> Archive:
+    """Return the newest upstream source of `package` in the suites that apt is set to.
+
+    The indexes go to our cache, so this needs no root and no `deb-src` line. apt checks their
+    signatures, and keeps those of the last run if a mirror cannot be reached.
+    """
+    suites = _targets("deb-src $(REPO_URI) $(RELEASE) main")
+    if not suites:
+        raise ToolError(f"the source of {package} comes from apt, which this machine lacks")
+    state = cache_dir("apt")
+    places = {
+        "Dir::Etc::SourceList": state / "sources.list",
+        "Dir::Etc::SourceParts": cache_dir("apt", "none"),
+        "Dir::State::Lists": cache_dir("apt", "lists"),
+        "Dir::Cache": state,
+    }
+    command = ["apt-get", *(f"--option={name}={path}" for name, path in places.items())]
+    with locked(state):
+        write_whole(state / "sources.list", "\n".join([*suites, ""]).encode())
+        run_step("Reading apt's source indexes", [*command, "update"], cwd=state, log=state / "log")
+        query = [*command, "source", "--print-uris", package]
+        listing = subprocess.run(query, cwd=state, capture_output=True, text=True, check=False)
+    for line in listing.stdout.splitlines():
+        if ".orig.tar." in line and " SHA256:" in line:
+            url, name, _, digest = shlex.split(line)
+            return Archive(url, name, digest.removeprefix("SHA256:"))
+    raise ToolError(f"apt's indexes list no source for {package}; its log is {state / 'log'}")
+
+
+def _targets(template: str) -> list[str]:
+    if not shutil.which("apt-get"):
+        return []
+    query = ["indextargets", "--no-release-info", "--format", template, "Component: main"]
+    listing = subprocess.run(["apt-get", *query], capture_output=True, text=True, check=False)
+    return list(dict.fromkeys(listing.stdout.splitlines()))
