@@ -39,8 +39,8 @@ TIDY_FILES = $(filter %.cc,$(C_FILES)) $(filter-out %/libsecp256k1.c,$(filter %.
 NSS_INCLUDES := dist/public/nss dist/private/nss dist/Release/include/nspr nss/cpputil \
 	nss/lib/freebl nss/lib/freebl/ecl nss/lib/freebl/ecl/ecfast/generated nss/lib/freebl/mpi \
 	nss/gtests/google_test/gtest/include
-OWN_INCLUDES := freebl_ecl/include freebl_ecl/src freebl_ecl/national freebl_ecl/nss cmd_ecperf \
-	python/binding $(BUILD)/generated
+OWN_INCLUDES := freebl_ecl/include freebl_ecl/src freebl_ecl/national freebl_ecl/nss \
+	freebl_ecl/nss/ecmethod cmd_ecperf python/binding $(BUILD)/generated
 
 lint-c: $(VENV)/ready-for-lint
 	@echo clang-format; $(BIN)/clang-format --dry-run --Werror $(C_FILES)

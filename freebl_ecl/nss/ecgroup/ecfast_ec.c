@@ -15,6 +15,7 @@
 #include "stubs.h"
 #endif
 
+#include "ecfast_ec.h"
 #include "ecfast_nss_glue.h"
 #include "secitem.h"
 

@@ -14,6 +14,7 @@
 #include "stubs.h"
 #endif
 
+#include "ecfast_ec.h"
 #include "ecfast_nss_glue.h"
 #include "nssutil.h"
 

@@ -83,11 +83,11 @@ def _peer_options(curve: str) -> list[str]:
     return options
 
 
-def build_nss() -> list[Library]:
-    """Build ecperf on stock and on patched NSS."""
+def build_nss(release: str = "3.110") -> list[Library]:
+    """Build ecperf on that release of NSS, stock and patched."""
     libraries = []
     for variant in (STOCK, PATCHED):
-        folder = nss.build(stock=variant == STOCK, targets=("ecperf",))
+        folder = nss.build(release, stock=variant == STOCK, targets=("ecperf",))
         program = nss.program(folder, "ecperf")
         curves = nss.CURVES if variant == PATCHED else None
         libraries.append(Library(variant, program, nss.environment(folder), folder, curves=curves))

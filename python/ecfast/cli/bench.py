@@ -24,6 +24,12 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         "with --peers or --core, all that are built in)",
     )
     parser.add_argument(
+        "--release",
+        default="3.110",
+        metavar="R",
+        help="the NSS release: 3.87.1, 3.110 or firefox-esr (default: %(default)s)",
+    )
+    parser.add_argument(
         "--peers",
         action="store_true",
         help="also time AWS-LC, libsecp256k1, OpenSSL and the GOST engine; "
@@ -95,7 +101,7 @@ def _run(arguments: argparse.Namespace) -> int:
         others = build_peers(Path(timers), curves) if arguments.peers else []
         if with_endomorphism:
             others += build_glv_pair(Path(timers), with_endomorphism)
-        ours = build_nss() if without_nss != curves else []
+        ours = build_nss(arguments.release) if without_nss != curves else []
         if without_nss:
             ours.append(build_core(Path(timers), without_nss))
         report = measure([*ours, *others], curves, arguments.iterations, arguments.rounds)
