@@ -17,9 +17,11 @@ OPERATIONS = ("keygen", "keygen-seed", "derive", "sign-key", "sign-nonce")
 def main() -> int:
     parser = argparse.ArgumentParser("ci/check ct_verif", description=__doc__)
     parser.add_argument("--curves", nargs="+", default=nss.CURVES, choices=nss.CURVES)
-    curves = parser.parse_args().curves
+    parser.add_argument("--release", default="3.110", metavar="R")
+    options = parser.parse_args()
+    curves = options.curves
 
-    build = nss.build(targets=(), ct_verif=True)
+    build = nss.build(options.release, targets=(), ct_verif=True)
     # Valgrind hides ADX and dies on some AVX encodings. The tests cover those back ends.
     os.environ["NSS_DISABLE_AVX2"] = os.environ["NSS_DISABLE_ARM_NEON"] = "1"
     cases = [(curve, operation, False) for curve in curves for operation in OPERATIONS]

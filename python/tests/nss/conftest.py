@@ -7,7 +7,7 @@ The real ones are of NSS 3.110, or of the release that ECFAST_TEST_RELEASE names
 import pytest
 
 from ecfast import nss
-from nss.drivers import Driver
+from nss.drivers import Driver, freebl_driver
 from nss.miniature import Miniature
 from nss.tools import RELEASE, Database
 
@@ -24,8 +24,7 @@ def stock():
 
 @pytest.fixture(scope="session")
 def freebl(patched, tmp_path_factory):
-    work = tmp_path_factory.mktemp("driver")
-    return Driver("freebl_driver", "-lnssutil3 -lnspr4 -ldl", patched, work)
+    return freebl_driver(patched, tmp_path_factory.mktemp("driver"))
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """Compiles the C drivers, and speaks the protocol of driver.h to them."""
 
+import functools
 import shlex
 import subprocess
 from pathlib import Path
@@ -43,6 +44,7 @@ def der_of_oid(dotted):
     return openssl(f"asn1parse -genstr OID:{dotted} -noout -out /dev/stdout")
 
 
+@functools.cache
 def der_of_curve(name):
     return der_of_oid(_catalogue.require(name).oid)
 
@@ -74,3 +76,7 @@ class Driver:
         fields = [line.split(" ") for line in output.splitlines()]
         assert len(fields) == len(lines)
         return [Answer(int(status), int(error), text) for status, error, text in fields]
+
+
+def freebl_driver(folder, work):
+    return Driver("freebl_driver", "-lnssutil3 -lnspr4 -ldl", folder, work)

@@ -7,6 +7,9 @@ decides it, and None where only stock NSS does. An item is bytes, or None for on
 
 import random
 
+from nss.drivers import der_of_curve
+from nss.reference import Reference
+
 
 def trimmed(value):
     return value.to_bytes((value.bit_length() + 7) // 8, "big")
@@ -162,3 +165,12 @@ FAMILIES = (
     OddInputs.signature_forms,
     OddInputs.rare_signatures,
 )
+
+
+def calls_of(curve, family, lacks):
+    """List each verdict with its call for Driver.ask, but for operations that a release lacks."""
+    return [
+        (verdict, (operation, der_of_curve(curve), *items))
+        for verdict, operation, *items in family(OddInputs(Reference(curve)))
+        if operation not in lacks
+    ]

@@ -45,7 +45,10 @@ def test_stock_gets_ecperf_alone_and_shares_the_downloads_and_nspr(miniature, ca
 
 def test_a_second_call_on_real_nss_does_nothing_again(patched):
     rules = stamps(patched, "nss/out/Release/build.ninja")
-    assert rebuilt_by(lambda: nss.build(RELEASE), patched, "dist/Release/lib/libfreeblpriv3.so") == set()
+    assert (
+        rebuilt_by(lambda: nss.build(RELEASE), patched, "dist/Release/lib/libfreeblpriv3.so")
+        == set()
+    )
     assert stamps(patched, "nss/out/Release/build.ninja") == rules
 
 
@@ -56,7 +59,13 @@ def test_a_second_call_on_real_nss_does_nothing_again(patched):
         ("generated/table.c", '"table"', '"new"', {"table"}, "nspr tool core new"),
         ("cmd_ecperf/tool.h", '"tool"', '"new"', {"main"}, "nspr new core table"),
         ("patches/ecmethod/0002-curve.patch", "%s %s", "%s+%s", {"curve"}, "nspr tool core+table"),
-        ("patches/ecmethod/0002-curve.patch", "A change", "Reworded", set(), "nspr tool core table"),
+        (
+            "patches/ecmethod/0002-curve.patch",
+            "A change",
+            "Reworded",
+            set(),
+            "nspr tool core table",
+        ),
     ],
 )
 def test_a_change_rebuilds_only_what_it_touches(miniature, path, old, new, objects, expected):

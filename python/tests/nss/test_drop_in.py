@@ -4,30 +4,48 @@
 import pytest
 
 from ecfast import nss
+from ecfast.nss._releases import find_release
 from ecfast.nss._suites import MODES
-from nss.drivers import der_of_curve
-from nss.odd_inputs import FAMILIES, OddInputs
-from nss.reference import Reference
+from nss.drivers import BAD_SIGNATURE, SUCCESS, der_of_curve, failure
+from nss.odd_inputs import FAMILIES, calls_of
+from nss.tools import FREEBL, RELEASE
 from this_cpu import SWITCHES, best_backend
 
+ECGROUP = find_release(RELEASE).generation == "ecgroup"
 
-@pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.__name__)
+
 @pytest.mark.parametrize("curve", nss.NIST_CURVES)
-def test_same_answers_to_odd_inputs(freebl, stock, patched, curve, family):
-    cases = list(family(OddInputs(Reference(curve))))
-    oid = der_of_curve(curve)
-    calls = [(operation, oid, *items) for _, operation, *items in cases]
-    assert freebl.ask(stock, [("backend", oid)])[0].text == "stock"
-    expected = freebl.ask(stock, calls)
+def test_same_answers_to_odd_inputs(freebl, stock, patched, curve):
+    assert freebl.ask(stock, [("backend", der_of_curve(curve))])[0].text == "stock"
+    for family in FAMILIES:
+        cases = calls_of(curve, family, freebl.lacks)
+        if ECGROUP:  # stock crashes on a key without data
+            cases = [case for case in cases if case[1][:3:2] != ("verify", None)]
+        calls = [call for _, call in cases]
+        expected = freebl.ask(stock, calls)
 
-    assert {answer.status for answer in expected} == {0, -1}, "both sides of the family's edge"
-    for case, answer in zip(cases, expected, strict=True):
-        assert case[0] in (None, answer.status == 0), case
+        statuses = {answer.status for answer in expected}
+        assert statuses == {0, -1} or not calls, f"both sides of the edge of {family}"
+        for (verdict, call), answer in zip(cases, expected, strict=True):
+            assert verdict in (None, answer.status == 0), call
+        if ECGROUP:
+            expected = [
+                with_a_checked_key(freebl, stock, *pair)
+                for pair in zip(calls, expected, strict=True)
+            ]
 
-    for switches in MODES.values():
-        answers = freebl.ask(patched, calls, switches)
-        for case, answer, wanted in zip(cases, answers, expected, strict=True):
-            assert answer == wanted, case
+        for switches in MODES.values():
+            answers = freebl.ask(patched, calls, switches)
+            for call, answer, wanted in zip(calls, answers, expected, strict=True):
+                assert answer == wanted, call
+
+
+def with_a_checked_key(freebl, stock, call, answer):
+    """ECGroup's ec.c calls verification under an invalid key undefined, and passes a few."""
+    if call[0] == "verify" and answer == SUCCESS:
+        [validity] = freebl.ask(stock, [("validate", *call[1:3])])
+        return answer if validity == SUCCESS else failure(BAD_SIGNATURE)
+    return answer
 
 
 @pytest.mark.parametrize("curve", nss.CURVES)
@@ -45,7 +63,7 @@ def test_the_cpu_and_nss_switches_choose_the_back_end(freebl, patched, curve):
 
 
 def test_patched_freebl_holds_none_of_the_code_that_it_replaces(stock, patched):
-    for folder, present in ((stock, True), (patched, False)):
-        library = (folder / "dist/Release/lib/libfreeblpriv3.so").read_bytes()
-        for bits in (256, 384, 521):
-            assert (b"Hacl_P%d_dh_responder" % bits in library) == present
+    names = [b"Hacl_P%d_dh_responder" % bits for bits in (256, 384, 521)]
+    for name in [b"fiat_secp384r1", b"fiat_secp521r1"] if ECGROUP else names:
+        assert name in (stock / FREEBL).read_bytes()
+        assert name not in (patched / FREEBL).read_bytes()

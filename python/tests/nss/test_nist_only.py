@@ -5,9 +5,7 @@ import pytest
 
 from ecfast import nss
 from nss.drivers import UNSUPPORTED_CURVE, der_of_curve, failure
-from nss.tools import RELEASE
-
-ALLOWED_GROWTH = 700_000
+from nss.tools import RELEASE, stripped_size
 
 
 @pytest.fixture(scope="module")
@@ -28,9 +26,6 @@ def test_it_adds_no_curve(freebl, nist_only):
     assert set(freebl.ask(nist_only, calls)) == {failure(UNSUPPORTED_CURVE)}
 
 
-def test_freebl_grows_within_its_allowance(nist_only, stock):
-    ours, theirs = (
-        (folder / "dist/Release/lib/libfreeblpriv3.so").stat().st_size
-        for folder in (nist_only, stock)
-    )
-    assert ours - theirs <= ALLOWED_GROWTH
+def test_freebl_grows_within_its_allowances(nist_only, patched, stock):
+    assert stripped_size(nist_only) - stripped_size(stock) <= 700_000
+    assert stripped_size(patched) - stripped_size(stock) <= 3_000_000

@@ -4,6 +4,7 @@
 import os
 import socket
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from ecfast import _catalogue, nss
 
 RELEASE = os.environ.get("ECFAST_TEST_RELEASE", "3.110")
+FREEBL = "dist/Release/lib/libfreeblpriv3.so"
 PATIENCE = 60
 LOOPBACK = "127.0.0.1"
 REQUEST = b"GET / HTTP/1.0\r\n\r\n"
@@ -36,6 +38,12 @@ def openssl_name(curve):
 def field_width(curve):
     params = _catalogue.require(curve)
     return ((params.p.bit_length() if params.p else max(params.polynomial)) + 7) // 8
+
+
+def stripped_size(folder):
+    with tempfile.TemporaryDirectory() as scratch:
+        output_of(attempt(["strip", "-o", Path(scratch, "copy"), folder / FREEBL]))
+        return Path(scratch, "copy").stat().st_size
 
 
 def issue(name, curve, issuer=None):
