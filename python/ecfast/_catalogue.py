@@ -6,11 +6,13 @@ standards, by way of OpenSSL's `ecparam` and the std-curves database of Jancar a
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from ecfast._errors import UnknownCurve
+
+MAX_FIELD_BITS = 1024
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,16 @@ class CurveParams:
     def family(self) -> str:
         """Either "prime" or "binary"."""
         return "binary" if self.p is None else "prime"
+
+
+def same_curve(first: CurveParams, second: CurveParams) -> bool:
+    """Whether they differ in their names at most."""
+    return replace(first, name=second.name, aliases=second.aliases, oid=second.oid) == second
+
+
+def cofactor_of(field_size: int, order: int) -> int:
+    """By Hasse's bound, only one fits an order above 4 * sqrt(field_size)."""
+    return (field_size + 1 + order // 2) // order
 
 
 @cache

@@ -1,17 +1,14 @@
 # SPDX-License-Identifier: MPL-2.0
 """A curve as SEC 1's ECParameters: an OID, or explicit numbers. This needs no compiled core."""
 
-from dataclasses import replace
-
 from ecfast import _catalogue
-from ecfast._catalogue import CurveParams
+from ecfast._catalogue import MAX_FIELD_BITS, CurveParams, same_curve
 from ecfast._errors import Error, UnknownCurve
 from ecfast._formats import armor, asn1, generators
 from ecfast._formats.text import limited
 from ecfast._values import BytesLike
 
 UNNAMED = "unnamed"
-MAX_FIELD_BITS = 1024
 
 _PRIME_FIELD = "1.2.840.10045.1.1"
 _BINARY_FIELD = "1.2.840.10045.1.2"
@@ -49,11 +46,6 @@ def named(oid: str) -> CurveParams:
     if params is None:
         raise UnknownCurve(f"unknown curve with the OID {oid:.80}")
     return params
-
-
-def same_curve(first: CurveParams, second: CurveParams) -> bool:
-    """Whether they differ in their names at most."""
-    return replace(first, name=second.name, aliases=second.aliases, oid=second.oid) == second
 
 
 def encode(params: CurveParams, *, explicit: bool) -> bytes:
@@ -136,8 +128,7 @@ def _explicit(record: asn1.Record) -> CurveParams:
         y = generators.prime_y(p, a, b, x, bit) if p else y
     if y is None or (generator[0] > 4 and y != stated_y):
         raise Error("the curve's generator is not on the curve")
-    # By Hasse's bound, only one cofactor fits an order above 4 * sqrt(q).
-    cofactor = record.get("cofactor") or (q + 1 + order // 2) // order
+    cofactor = record.get("cofactor") or _catalogue.cofactor_of(q, order)
     if not 0 < cofactor < q:
         raise Error("the curve's cofactor is out of range")
     return CurveParams(

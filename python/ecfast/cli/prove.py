@@ -24,7 +24,8 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         nargs="+",
         action="extend",
         metavar="CURVE",
-        help="names, aliases or OIDs, apart or with commas (default: the built-in curves)",
+        help="names, OIDs or files as for `ecfast gen`, apart or with commas "
+        "(default: the built-in curves)",
     )
     parser.add_argument(
         "--generated",
@@ -38,20 +39,23 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 def _run(arguments: argparse.Namespace) -> int:
     from concurrent.futures import ProcessPoolExecutor
-    from importlib.util import find_spec
 
-    if find_spec("z3") is None:
-        raise ToolError("the prover needs Z3: install ecfast with its `prove` extra")
-
-    from ecfast import _catalogue, gen
-    from ecfast.gen import prove
+    from ecfast import gen
+    from ecfast.gen import curve_file, library
     from ecfast.gen.core import curve_of, generate
 
-    names = [name for each in arguments.curves or () for name in each.split(",")]
+    library.require_prover()
+    from ecfast.gen import prove
+
+    sources: list[curve_file.Source] = [
+        name for each in arguments.curves or () for name in each.split(",")
+    ]
     try:
         files = _read_folder(arguments.generated) if arguments.generated else {}
-        names = names or (prove.listed_curves(files) if files else list(gen.BUILT_IN))
-        curves = list(dict.fromkeys(map(_catalogue.require, names)))
+        if not sources and files:
+            described = library.described_curves(arguments.generated)
+            sources = [described.get(name, name) for name in prove.listed_curves(files)]
+        curves = list(dict.fromkeys(map(curve_file.read, sources or gen.BUILT_IN)))
         tasks = prove.tasks(curves, files or generate([curve_of(each) for each in curves]))
     except prove.NotProved as failure:
         print(f"NOT PROVED  {failure}")

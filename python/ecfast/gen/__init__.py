@@ -1,18 +1,25 @@
 # SPDX-License-Identifier: MPL-2.0
 """The generator: from curve parameters to field kernels, point routines and tables.
 
-It needs the standard library alone. The names in `__all__` are public; the modules are not.
+The names in `__all__` are public; the modules are not. Each function takes a curve as a name or OID
+from the catalogue; as the path or content of a JSON description or an OpenSSL parameter file; or as
+a dict. It raises `ecfast.Error`, with the reason, for parameters that it refuses.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 from .. import _catalogue
+from .._curve import Curve
+from .._curve import curve as built_in_curve
+from . import curve_file, library
 from .core import curve_of, generate, write_files
 from .curve import Tuning
+from .curve_file import Source
 
-__all__ = ["BUILT_IN", "write_core"]
+__all__ = ["BUILT_IN", "load", "write_core", "write_library"]
 
 BUILT_IN = (
     "secp256r1",
@@ -51,13 +58,54 @@ BUILT_IN = (
 )
 
 
-def write_core(folder: Path, curves: Sequence[str], *, endomorphism: bool = True) -> list[Path]:
-    """Writes the generated part of a core for these catalogue curves, and lists its files.
+def load(curve: Source) -> Curve:
+    """Returns any curve as an ordinary `ecfast.Curve`.
+
+    Unless it is built in, the first call generates, proves, compiles and tests its code, and keeps
+    that in the cache folder. This needs the `prove` extra, make and a C compiler.
+    """
+    params = curve_file.read(curve)
+    if params.name in BUILT_IN:
+        return built_in_curve(params.name)
+
+    from .loader import build_and_open
+
+    return build_and_open(params, load)
+
+
+def write_library(
+    folder: str | PathLike[str] | None, curves: Sequence[Source], *, proofs: bool = True
+) -> Path:
+    """Writes a self-contained C library, and returns its folder. No file there is ever changed.
+
+    With no folder, it makes one that is named after the first curve.
+    """
+    chosen = _read_all(curves)
+    if proofs:
+        library.require_prover()
+    files = library.library_files(chosen)
+    target = Path(curve_of(chosen[0]).symbol if folder is None else folder)
+    library.write_new(target, files)
+    if proofs:
+        library.write_proofs(target)
+    return target
+
+
+def write_core(
+    folder: str | PathLike[str], curves: Sequence[Source], *, endomorphism: bool = True
+) -> list[Path]:
+    """Writes the generated part of a core alone, and lists its files.
 
     With `endomorphism` false, GLV is off: that is for measuring what it gains.
     """
     chosen = [
         curve_of(params, replace(Tuning.of(params), endomorphism=endomorphism))
-        for params in dict.fromkeys(map(_catalogue.require, curves))
+        for params in _read_all(curves)
     ]
-    return write_files(folder, generate(chosen))
+    return write_files(Path(folder), generate(chosen))
+
+
+def _read_all(curves: Sequence[Source]) -> list[_catalogue.CurveParams]:
+    if isinstance(curves, str | bytes | Mapping):
+        raise TypeError("curves must be a list, even of one")
+    return list(dict.fromkeys(map(curve_file.read, curves)))

@@ -74,9 +74,9 @@ def generate(curves: Sequence[Curve]) -> dict[str, str]:
 
 def write_files(folder: Path, files: dict[str, str]) -> list[Path]:
     """Leaves a file alone if it has the right content, so that build tools see no change."""
-    folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         path, content = folder / name, text.encode()
         if not path.exists() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
     return [folder / name for name in sorted(files)]

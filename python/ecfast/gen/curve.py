@@ -71,7 +71,7 @@ class Curve(ABC):
 
     @abstractmethod
     def add(self, first: Point, second: Point) -> Point:
-        """The sum of two points that are not opposite."""
+        """The sum of two points that are not opposite. Raises ValueError if they are."""
 
     @abstractmethod
     def routines(self, *, fused: bool) -> tuple[Routine, ...]:

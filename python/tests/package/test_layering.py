@@ -31,8 +31,10 @@ def test_run_time_modules_import_only_each_other():
 
 
 def test_the_generator_needs_no_compiled_core():
-    used = parts_used((PACKAGE / "gen").rglob("*.py"))
-    assert {"gen"} <= used <= {"gen", "_catalogue", "_errors", "_formats", "_sources"}
+    """Only `gen.load` makes a Curve, and the build of that core runs the rest."""
+    folder = PACKAGE / "gen"
+    used = parts_used({*folder.rglob("*.py")} - {folder / "__init__.py", folder / "loader.py"})
+    assert {"gen"} <= used <= {"gen", "_catalogue", "_errors", "_formats", "_sources", "_toolbox"}
 
 
 def test_the_oracle_and_the_case_maker_share_only_the_catalogue():

@@ -27,7 +27,7 @@ def test_what_openssl_writes(name, form):
         data = openssl(f"ecparam -name {openssl_names()[name]} {options}")
         found = parameters.read_parameters(data)
         assert found in _catalogue.entries()
-        assert parameters.same_curve(found, _catalogue.require(name))
+        assert _catalogue.same_curve(found, _catalogue.require(name))
 
 
 @pytest.mark.parametrize("name", ["secp160k1", "secp521r1", "sect163k1", "sect233r1"])
@@ -43,7 +43,7 @@ def explicit(params, **changes):
 
 def test_the_cofactor_may_be_left_out():
     for params in _catalogue.entries():
-        assert parameters.same_curve(parameters.decode(explicit(params, cofactor=None)), params)
+        assert _catalogue.same_curve(parameters.decode(explicit(params, cofactor=None)), params)
 
 
 def test_another_generator_makes_another_curve():

@@ -26,7 +26,7 @@ class BinaryCurve(Curve):
 
     @cached_property
     def arithmetic(self) -> Arithmetic:
-        return Arithmetic(sum(1 << exponent for exponent in self.params.polynomial or ()))
+        return Arithmetic.of(self.params.polynomial or ())
 
     @property
     def method(self) -> str:

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """GF(2^m): its arithmetic, with polynomials in z as the bits of integers, and its layout."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,9 +14,29 @@ def exponents(polynomial: int) -> list[int]:
     return [i for i in range(polynomial.bit_length()) if polynomial >> i & 1]
 
 
+def _gcd(x: int, y: int) -> int:
+    while y:
+        shift = x.bit_length() - y.bit_length()
+        x, y = (y, x) if shift < 0 else (x ^ y << shift, y)
+    return x
+
+
 @dataclass(frozen=True)
 class Arithmetic:
     modulus: int
+
+    @classmethod
+    def of(cls, polynomial: Iterable[int]) -> "Arithmetic":
+        return cls(sum(1 << exponent for exponent in polynomial))
+
+    def is_field(self) -> bool:
+        """Rabin's test: z^(2^k) - z is the product of all irreducibles whose degree divides k."""
+        power = 2
+        for k in range(1, self.degree):
+            power = self.square(power)
+            if self.degree % k == 0 and _gcd(power ^ 2, self.modulus) != 1:
+                return False
+        return self.square(power) == 2
 
     @property
     def degree(self) -> int:
@@ -51,6 +72,8 @@ class Arithmetic:
 
     def divide(self, x: int, y: int) -> int:
         """Euclid's algorithm, which keeps u * x = s * y and v * x = t * y."""
+        if y == 0:
+            raise ValueError("0 has no inverse")
         u, v, s, t = y, self.modulus, x, 0
         while u > 1:
             shift = u.bit_length() - v.bit_length()

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Generates, proves, compiles and tests each curve of the catalogue, and random ones from SageMath.
+
+Each gets a library of its own, as from `ecfast gen`, and then the cases of `ecfast kat` on the best
+back end and on the portable one.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import time
+
+import random_curves
+
+from ecfast import _catalogue, gen, kat
+from ecfast._errors import ToolError
+from ecfast.gen import curve_file
+from ecfast.gen.loader import build_and_open
+
+
+def passes(params) -> bool:
+    suite = kat.make(params)
+    line, failed = f"{params.name:40}", []
+    for backend in ("auto", "portable"):
+        os.environ["ECFAST_BACKEND"] = backend
+        build_and_open.cache_clear()
+        started = time.monotonic()
+        try:
+            curve = build_and_open(params, gen.load)
+        except ToolError as error:
+            print(f"{line} FAILED: {error}", flush=True)
+            return False
+        if backend == "auto":
+            line += f"{time.monotonic() - started:4.0f} s to load, {len(suite.cases)} cases on"
+        line += f" {curve.backend}"
+        failed += kat.failures(curve, suite)
+    print(line, *(f"\n    FAILED: {each.operation}, {each.name}" for each in failed), flush=True)
+    return not failed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("ci/check catalogue", description=__doc__)
+    parser.add_argument("--only", choices=("catalogue", "random"))
+    parser.add_argument("--seed", type=int, default=0, help="for the random curves")
+    options = parser.parse_args()
+    curves = [] if options.only == "random" else list(_catalogue.entries())
+    if options.only != "catalogue":
+        curves += map(curve_file.read, random_curves.descriptions(options.seed))
+    with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
+        passed = sum(map(passes, curves))
+    print(f"{passed} of {len(curves)} curves passed")
+    return 0 if passed == len(curves) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: MPL-2.0
+"""A C library that stands alone: the generated code, the hand-written core and a self-test."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from .._catalogue import CurveParams
+from .._errors import Error, ToolError
+from .._sources import source_dir
+from . import curve_file
+from .core import curve_of, generate, write_files
+from .curve import Curve
+from .known_answers import known_answers
+
+_DESCRIPTIONS = "curves.json"  # beside the generated code, for the prover
+
+_PUBLIC_HEADERS = ("ecfast.h", "ecfast_curves.h", "ecfast_host.h", "ecfast_national.h")
+
+
+def library_files(curves: Sequence[CurveParams]) -> dict[str, str]:
+    """The text of each file, by its path in the library's folder."""
+    core = source_dir("freebl_ecl")
+    folders = core / "include", core / "src", core / "national", source_dir("python/binding")
+    written = {path.name: _text(path) for folder in folders for path in folder.glob("*.[ch]")}
+    chosen = [curve_of(params) for params in curves]
+    _check_symbols(chosen, written)
+
+    files = {path.name: _text(path) for path in (core / "library").iterdir()}
+    for folder, texts in (("src", written), ("generated", generate(chosen))):
+        for name, text in texts.items():
+            files[f"{'include' if name in _PUBLIC_HEADERS else folder}/{name}"] = text
+    records = [curve_file.record(params) for params in curves]
+    files[f"generated/{_DESCRIPTIONS}"] = json.dumps(records, indent=1) + "\n"
+    files["known_answers.txt"] = "".join(map(known_answers, chosen))
+    return dict(sorted(files.items()))
+
+
+def described_curves(generated: Path) -> dict[str, curve_file.Source]:
+    """The descriptions in a library's generated folder, by name. Other such folders have none."""
+    path = generated / _DESCRIPTIONS
+    records = curve_file.parse_json(path.read_bytes()) if path.exists() else []
+    if not (isinstance(records, list) and all(isinstance(each, dict) for each in records)):
+        raise Error(f"{path} is not a list of descriptions")
+    return {str(each.get("name")): each for each in records}
+
+
+def write_new(folder: Path, files: dict[str, str]) -> None:
+    """Writes nothing if that would change a file that is there."""
+    for name, text in files.items():
+        if (path := folder / name).exists() and path.read_bytes() != text.encode():
+            raise Error(f"{path} exists, and would be overwritten: choose another folder")
+    write_files(folder, files)
+
+
+def require_prover() -> None:
+    if find_spec("z3") is None:
+        raise ToolError("the prover needs Z3: install ecfast with its `prove` extra")
+
+
+def write_proofs(folder: Path) -> None:
+    """Runs the prover on a library's folder, and keeps its report there. Raises if it fails."""
+    from .._toolbox.steps import run_step
+
+    require_prover()
+    command = [sys.executable, "-m", "ecfast", "prove", "--generated", "generated"]
+    report = folder / "proofs.txt"
+    run_step("Proving the generated code", command, cwd=folder, log=report)
+    report.write_bytes(report.read_bytes().partition(b"\n")[2])  # without this machine's command
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _check_symbols(curves: Sequence[Curve], core: dict[str, str]) -> None:
+    taken = {word for text in (*core, *core.values()) for word in re.findall(r"ecfast_\w+", text)}
+    for curve in curves:
+        if curve.symbol in taken:
+            raise Error(f"{curve.name} needs another name: the library already has {curve.symbol}")
+        taken.add(curve.symbol)
