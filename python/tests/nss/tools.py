@@ -46,17 +46,17 @@ def stripped_size(folder):
         return Path(scratch, "copy").stat().st_size
 
 
-def issue(name, curve, issuer=None):
+def issue(name, curve, issuer=None, options=""):
     """Have OpenSSL write `name`.key and `name`.pem, and return the certificate's DER.
 
-    One without an issuer signs itself. Every one may sign others, and is valid for LOOPBACK.
+    One without an issuer signs itself. By default it may sign others. It is valid for LOOPBACK.
     """
     words = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:{openssl_name(curve)} -nodes "
     words += f"-subj /CN={name} -addext subjectAltName=IP:{LOOPBACK} "
     words += (
         "-addext extendedKeyUsage=serverAuth,clientAuth -addext nsCertType=server,client,sslCA "
     )
-    words += f"-keyout {name}.key -out {name}.pem "
+    words += f"-keyout {name}.key -out {name}.pem {options} "
     openssl(words + (f"-CA {issuer}.pem -CAkey {issuer}.key" if issuer else ""))
     return openssl(f"x509 -in {name}.pem -outform der")
 
