@@ -96,3 +96,18 @@ ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
     ecfast_wipe(nonce, sizeof nonce);
     return status;
 }
+
+void
+ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, _Bool *valid,
+                                const uint8_t *records, size_t record_length, size_t count)
+{
+    const size_t key_at = 2 * ecfast_order_bytes(curve);
+    const size_t digest_at = key_at + 2 * ecfast_field_bytes(curve);
+
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *record = records + i * record_length;
+        valid[i] =
+            ecfast_ecdsa_verify_vartime(curve, cpu, record, record + key_at, record + digest_at,
+                                        record_length - digest_at) == ECFAST_OK;
+    }
+}

@@ -29,4 +29,11 @@ ecfast_status ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_
                                const uint8_t *candidate, unsigned shift, const uint8_t *digest,
                                size_t digest_length, const uint8_t *blinding);
 
+/*
+ * Verifies `count` ECDSA signatures in one call, and so in one release of the GIL. Each record has
+ * `record_length` bytes: a signature, a public key, and in the rest a digest.
+ */
+void ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, _Bool *valid,
+                                     const uint8_t *records, size_t record_length, size_t count);
+
 #endif

@@ -6,9 +6,11 @@ the generator, which builds that core, lives inside it. The first curve loads th
 """
 
 from ecfast import gost, hazmat, sm2
+from ecfast._batch import verify_many
 from ecfast._curve import Curve, Point, curve, curves, multiscalar_vartime
 from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve
 from ecfast._keys import PrivateKey, PublicKey
+from ecfast._loading import load_private_key, load_public_key
 
 __all__ = [
     "Curve",
@@ -24,6 +26,9 @@ __all__ = [
     "curves",
     "gost",
     "hazmat",
+    "load_private_key",
+    "load_public_key",
     "multiscalar_vartime",
     "sm2",
+    "verify_many",
 ]

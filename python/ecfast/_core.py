@@ -152,6 +152,13 @@ class Core:
         verify = self._verifiers[scheme]
         return not verify(self.handle, self.cpu, signature, point, digest, len(digest))
 
+    def verify_many(self, records: list[bytes]) -> list[bool]:
+        """Each record is a signature, a point and a digest. The digests have one length."""
+        count, valid = len(records), self._new("_Bool[]", len(records))
+        verify = self._lib.ecfast_host_verify_many_vartime
+        verify(self.handle, self.cpu, valid, b"".join(records), len(records[0]), count)
+        return list(valid)
+
 
 def cores_of(module: _Binding, *, portable: bool) -> dict[str, Core]:
     """Return every curve of an extension module by name, on its best or its portable back end."""

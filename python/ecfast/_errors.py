@@ -9,7 +9,7 @@ class Error(ValueError):
 
 
 class InvalidKey(Error):
-    """A private key that is out of range, or a key of another curve."""
+    """A key that is out of range or on another curve, or a key file that cannot be read."""
 
     __module__ = "ecfast"
 

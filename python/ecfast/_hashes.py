@@ -14,12 +14,30 @@ HashChoice: TypeAlias = str | Callable[[], Any] | None
 class Hash:
     """A hash function: its name in hashlib, its constructor, and its size in bytes."""
 
-    __slots__ = ("name", "new", "size")
+    __slots__ = ("_block", "_pads", "hmac_zero_blocks", "name", "new", "size")
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.new: Callable[..., Any] = getattr(hashlib, name, functools.partial(hashlib.new, name))
         self.size: int = self.new().digest_size
+        self._block: int = self.new().block_size
+        self._pads = [
+            int.from_bytes(pad * self._block, "little") ^ 1 << 8 * self.size
+            for pad in (b"\x36", b"\x5c")
+        ]
+        self.hmac_zero_blocks = self.hmac_blocks(bytes(self.size))
+
+    def hmac_blocks(self, key: bytes) -> tuple[bytes, bytes]:
+        """Return HMAC's inner and outer blocks for a key that is one digest long.
+
+        A 1 above the key, which the pads cancel, gives the integer the same length for every key.
+        """
+        number, (inner, outer), size = (
+            int.from_bytes(key + b"\1", "little"),
+            self._pads,
+            self._block,
+        )
+        return (number ^ inner).to_bytes(size, "little"), (number ^ outer).to_bytes(size, "little")
 
 
 def choose_hash(choice: HashChoice, order: int) -> Hash:

@@ -1,18 +1,24 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Private and public keys: ECDSA and ECDH."""
+"""Private and public keys: ECDSA and ECDH. Their files are in `_formats`, imported on first use."""
 
 from __future__ import annotations
 
 import operator
-from typing import NoReturn, SupportsIndex
+from typing import TYPE_CHECKING, Literal, NoReturn, SupportsIndex, TypeAlias
 
 from ecfast import _curve, _recovery, _rfc6979, _signatures
 from ecfast._core import Secret
 from ecfast._curve import Curve, Point, as_point, to_fixed_bytes
 from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature
 from ecfast._hashes import Hash, HashChoice, choose_hash
+from ecfast._rfc6979 import ExtraEntropy
 from ecfast._signatures import SignatureFormat
-from ecfast._values import BytesLike, Immutable, as_bytes
+from ecfast._values import BytesLike, Immutable, Password, as_bytes
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+KeyFormat: TypeAlias = Literal["pkcs8", "sec1"]
 
 
 def checked_digest(digest: BytesLike) -> bytes:
@@ -27,7 +33,9 @@ class PublicKey(Immutable):
     """A point other than the identity, used to verify signatures and to agree on secrets."""
 
     __slots__ = ("_curve", "_xy")
-    _MADE_BY = "PublicKey.from_bytes(curve, data) or PublicKey.from_point(point)"
+    _MADE_BY = (
+        "PublicKey.from_bytes(curve, data), PublicKey.from_point(point) or load_public_key(data)"
+    )
     _curve: Curve
     _xy: bytes
 
@@ -49,6 +57,13 @@ class PublicKey(Immutable):
     def from_bytes(cls, curve: Curve | str, data: BytesLike) -> PublicKey:
         """Read an uncompressed, compressed or hybrid point, or raise InvalidPoint."""
         return cls.from_point(_curve.curve(curve).decode_point(data))
+
+    @classmethod
+    def from_cryptography(cls, key: ec.EllipticCurvePublicKey) -> PublicKey:
+        """Convert a key of the `cryptography` package."""
+        from ecfast._formats import pyca
+
+        return pyca.from_public(key)
 
     @classmethod
     def recover(
@@ -104,6 +119,30 @@ class PublicKey(Immutable):
         """Encode the point as in SEC 1."""
         return self.point.to_bytes(compressed)
 
+    def to_der(self, *, compressed: bool = False, explicit: bool = False) -> bytes:
+        """Encode as a SubjectPublicKeyInfo. `explicit` gives the curve's numbers, not its OID."""
+        from ecfast._formats import writing
+
+        return writing.public_key(self, compressed, explicit).der
+
+    def to_pem(self, *, compressed: bool = False, explicit: bool = False) -> bytes:
+        """Like `to_der`, as PEM."""
+        from ecfast._formats import writing
+
+        return writing.public_key(self, compressed, explicit).pem
+
+    def to_jwk(self) -> dict[str, str]:
+        """Return the members of a JSON Web Key, for P-256, P-384, P-521 or secp256k1."""
+        from ecfast._formats import jwk
+
+        return jwk.write(self)
+
+    def to_cryptography(self) -> ec.EllipticCurvePublicKey:
+        """Convert to a key of the `cryptography` package, or raise UnknownCurve."""
+        from ecfast._formats import pyca
+
+        return pyca.to_public(self)
+
     def verify(
         self,
         signature: BytesLike,
@@ -117,7 +156,7 @@ class PublicKey(Immutable):
 
         With `low_s`, also refuse an s above half of the order.
         """
-        digest = choose_hash(hash, self._curve.order).new(message).digest()
+        digest = choose_hash(hash, self._curve._params.order).new(message).digest()
         self.verify_digest(signature, digest, format=format, low_s=low_s)
 
     def verify_digest(
@@ -129,12 +168,15 @@ class PublicKey(Immutable):
         low_s: bool = False,
     ) -> None:
         """Like `verify`, for a message that the caller has hashed."""
-        core = self._curve._core
-        raw = _signatures.decode(as_bytes(signature), format, core.order_bytes)
+        raw = self._decode(signature, format, low_s)
+        if not self._curve._core.verify(raw, self._xy, checked_digest(digest)):
+            raise InvalidSignature("the signature does not match this key and message")
+
+    def _decode(self, signature: BytesLike, format: SignatureFormat, low_s: bool) -> bytes:
+        raw = _signatures.decode(as_bytes(signature), format, self._curve._core.order_bytes)
         if low_s and _signatures.has_high_s(raw, self._curve.order):
             raise InvalidSignature("s is above half of the order, and low_s was asked for")
-        if not core.verify(raw, self._xy, checked_digest(digest)):
-            raise InvalidSignature("the signature does not match this key and message")
+        return raw
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PublicKey):
@@ -154,15 +196,16 @@ class PublicKey(Immutable):
 class PrivateKey(Immutable):
     """A scalar in [1, n - 1]. It lives in C memory, and is wiped when the key is freed."""
 
-    __slots__ = ("_public", "_secret")
-    _MADE_BY = "PrivateKey.generate(curve) or PrivateKey.from_int(curve, d)"
-    _public: PublicKey
+    __slots__ = ("_curve", "_secret", "_xy")
+    _MADE_BY = "PrivateKey.generate(curve), PrivateKey.from_int(curve, d) or load_private_key(data)"
+    _curve: Curve
     _secret: Secret
+    _xy: bytes
 
     @classmethod
     def _of(cls, curve: Curve, secret: Secret, xy: bytes) -> PrivateKey:
         self = object.__new__(cls)
-        self._secret, self._public = secret, PublicKey._of(curve, xy)
+        self._curve, self._secret, self._xy = curve, secret, xy
         return self
 
     @classmethod
@@ -175,22 +218,74 @@ class PrivateKey(Immutable):
     def from_int(cls, curve: Curve | str, d: SupportsIndex) -> PrivateKey:
         """Use `d` as a key. It is never reduced: outside [1, n - 1] it raises InvalidKey."""
         curve = _curve.curve(curve)
+        return cls._from_scalar(curve, to_fixed_bytes(d, curve._core.order_bytes) or b"")
+
+    @classmethod
+    def _from_scalar(cls, curve: Curve, scalar: bytes) -> PrivateKey:
+        """`scalar` is big-endian, with more or fewer leading zeros than the order's width has."""
         core = curve._core
-        scalar = to_fixed_bytes(d, core.order_bytes)
-        if scalar is None or (xy := core.mul_base(scalar)) is None:
+        excess, scalar = scalar[: -core.order_bytes], scalar[-core.order_bytes :]
+        scalar = scalar.rjust(core.order_bytes, b"\0")
+        if any(excess) or (xy := core.mul_base(scalar)) is None:
             raise InvalidKey(f"a private key of {curve.name} must be in [1, order - 1]")
         return cls._of(curve, core.import_key(scalar), xy)
 
+    @classmethod
+    def from_cryptography(cls, key: ec.EllipticCurvePrivateKey) -> PrivateKey:
+        """Convert a key of the `cryptography` package."""
+        from ecfast._formats import pyca
+
+        return pyca.from_private(key)
+
     @property
     def curve(self) -> Curve:
-        return self._public._curve
+        return self._curve
 
     def public_key(self) -> PublicKey:
-        return self._public
+        return PublicKey._of(self._curve, self._xy)
 
     def to_int(self) -> int:
         """Return the scalar, as an ordinary integer that nothing will wipe."""
         return int.from_bytes(self._secret.view, "big")
+
+    def to_der(
+        self,
+        *,
+        format: KeyFormat = "pkcs8",
+        password: Password | None = None,
+        explicit: bool = False,
+    ) -> bytes:
+        """Encode as PKCS #8, which a password encrypts, or as SEC 1.
+
+        `explicit` gives the curve's numbers, not its OID.
+        """
+        from ecfast._formats import writing
+
+        return writing.private_key(self, format, password, explicit).der
+
+    def to_pem(
+        self,
+        *,
+        format: KeyFormat = "pkcs8",
+        password: Password | None = None,
+        explicit: bool = False,
+    ) -> bytes:
+        """Like `to_der`, as PEM."""
+        from ecfast._formats import writing
+
+        return writing.private_key(self, format, password, explicit).pem
+
+    def to_jwk(self) -> dict[str, str]:
+        """Like `PublicKey.to_jwk`, with the private member "d"."""
+        from ecfast._formats import jwk
+
+        return jwk.write(self.public_key(), self._secret.view[:])
+
+    def to_cryptography(self) -> ec.EllipticCurvePrivateKey:
+        """Convert to a key of the `cryptography` package, or raise UnknownCurve."""
+        from ecfast._formats import pyca
+
+        return pyca.to_private(self)
 
     def sign(
         self,
@@ -199,13 +294,15 @@ class PrivateKey(Immutable):
         hash: HashChoice = None,
         format: SignatureFormat = "der",
         low_s: bool = False,
+        extra_entropy: ExtraEntropy = False,
     ) -> bytes:
         """Sign with ECDSA, with the deterministic nonce of RFC 6979.
 
-        With `low_s`, an s above half of the order is replaced by order - s.
+        With `low_s`, an s above half of the order is replaced by order - s. `extra_entropy`
+        mixes its bytes into the nonce, or with True, fresh ones from the operating system.
         """
-        function = choose_hash(hash, self.curve.order)
-        return self._sign(function.new(message).digest(), function, format, low_s)
+        function = choose_hash(hash, self._curve._params.order)
+        return self._sign(function.new(message).digest(), function, format, low_s, extra_entropy)
 
     def sign_digest(
         self,
@@ -214,6 +311,7 @@ class PrivateKey(Immutable):
         hash: HashChoice = None,
         format: SignatureFormat = "der",
         low_s: bool = False,
+        extra_entropy: ExtraEntropy = False,
     ) -> bytes:
         """Like `sign`, for a message that the caller has hashed.
 
@@ -223,13 +321,20 @@ class PrivateKey(Immutable):
         digest, function = checked_digest(digest), choose_hash(hash, self.curve.order)
         if hash is not None and len(digest) != function.size:
             raise Error(f"a {function.name} digest has {function.size} bytes, not {len(digest)}")
-        return self._sign(digest, function, format, low_s)
+        return self._sign(digest, function, format, low_s, extra_entropy)
 
-    def _sign(self, digest: bytes, function: Hash, format: SignatureFormat, low_s: bool) -> bytes:
-        curve = self.curve
-        raw = _rfc6979.sign(curve._core, curve.order, self._secret, digest, function)
+    def _sign(
+        self,
+        digest: bytes,
+        function: Hash,
+        format: SignatureFormat,
+        low_s: bool,
+        extra: ExtraEntropy,
+    ) -> bytes:
+        core, order = self._curve._core, self._curve._params.order
+        raw = _rfc6979.sign(core, order, self._secret, digest, function, extra_entropy=extra)
         if low_s:
-            raw = _signatures.with_low_s(raw, curve.order)
+            raw = _signatures.with_low_s(raw, order)
         return _signatures.encode(raw, format)
 
     def exchange(self, peer_public: PublicKey, *, cofactor: bool = False) -> bytes:
@@ -239,8 +344,8 @@ class PrivateKey(Immutable):
         """
         if not isinstance(peer_public, PublicKey):
             raise TypeError(f"the peer must be a PublicKey, not {type(peer_public).__name__}")
-        curve = self.curve
-        if peer_public._curve != curve:
+        curve = self._curve
+        if peer_public._curve is not curve and peer_public._curve != curve:
             raise InvalidKey(f"the peer's key is on {peer_public._curve.name}, not {curve.name}")
         shared = curve._core.ecdh(self._secret, peer_public._xy, cofactor)
         assert shared is not None
@@ -250,13 +355,13 @@ class PrivateKey(Immutable):
         # The public keys decide it, so no secret is compared.
         if not isinstance(other, PrivateKey):
             return NotImplemented
-        return self._public == other._public
+        return self.public_key() == other.public_key()
 
     def __hash__(self) -> int:
-        return hash(self._public)
+        return hash(self.public_key())
 
     def __repr__(self) -> str:
         return f"<ecfast.PrivateKey {self.curve.name}>"
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError("a private key is never pickled; to move one on purpose, use to_int()")
+        raise TypeError("a private key is never pickled; to move one on purpose, use to_der()")

@@ -1,14 +1,23 @@
 # SPDX-License-Identifier: MPL-2.0
 """Deterministic nonces: RFC 6979, section 3.2.
 
-The key and the nonce are only ever bytes here, and go nowhere but to HMAC. The core shifts each
-candidate and judges its range.
+The key and the nonce are only ever bytes here, and go nowhere but to the hash function. The core
+shifts each candidate and judges its range.
+
+HMAC is spelled out as its two hashes, H(outer || H(inner || text)). The `hmac` module sets up a
+context in OpenSSL for each of the five, which takes as long as the signature's curve arithmetic.
 """
 
-import hmac
+import os
+from typing import TypeAlias
 
 from ecfast._core import Core, Scheme, Secret
 from ecfast._hashes import Hash, digest_to_scalar
+from ecfast._values import BytesLike, as_bytes
+
+ExtraEntropy: TypeAlias = BytesLike | bool
+
+_ENTROPY_BYTES = 32
 
 
 def sign(
@@ -19,30 +28,35 @@ def sign(
     hash: Hash,
     scheme: Scheme = "ecdsa",
     first_key: bytes = b"",
+    extra_entropy: ExtraEntropy = False,
 ) -> bytes:
     """Return the raw signature, made with the first candidate that the core accepts.
 
     `first_key` replaces the zeros that K starts as, to give another scheme nonces of its own.
+    `extra_entropy` is the k' of section 3.6, and True draws it from the operating system.
     """
-    size, name = core.order_bytes, hash.name
-    reduced_digest = digest_to_scalar(digest, order).to_bytes(size, "big")
+    size, new, scalar = core.order_bytes, hash.new, key.view
+    seed = digest_to_scalar(digest, order).to_bytes(size, "big")
+    if extra_entropy is not False:
+        seed += os.urandom(_ENTROPY_BYTES) if extra_entropy is True else as_bytes(extra_entropy)
 
-    k, v = first_key or bytes(hash.size), b"\x01" * hash.size
+    inner, outer = hash.hmac_blocks(first_key) if first_key else hash.hmac_zero_blocks
+    v = b"\x01" * hash.size
     for separator in (b"\x00", b"\x01"):
-        # Fed in pieces, so that HMAC reads the key where it lies and leaves no copy in Python.
-        mac = hmac.new(k, v + separator, name)
-        mac.update(key.view)
-        mac.update(reduced_digest)
-        k = mac.digest()
-        v = hmac.digest(k, v, name)
+        # Fed in pieces, so that the hash reads the key where it lies and leaves no copy in Python.
+        state = new(inner + v + separator)
+        state.update(scalar)
+        state.update(seed)
+        inner, outer = hash.hmac_blocks(new(outer + state.digest()).digest())
+        v = new(outer + new(inner + v).digest()).digest()
 
     while True:
         candidate = b""
         while len(candidate) < size:
-            v = hmac.digest(k, v, name)
+            v = new(outer + new(inner + v).digest()).digest()
             candidate += v
         signature = core.sign(key, candidate[:size], 8 * size - order.bit_length(), digest, scheme)
         if signature is not None:
             return signature
-        k = hmac.digest(k, v + b"\x00", name)
-        v = hmac.digest(k, v, name)
+        inner, outer = hash.hmac_blocks(new(outer + new(inner + v + b"\x00").digest()).digest())
+        v = new(outer + new(inner + v).digest()).digest()

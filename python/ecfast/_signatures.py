@@ -36,7 +36,7 @@ def decode(signature: bytes, format: SignatureFormat, order_bytes: int) -> bytes
     s, _ = _split(rest)
     raw = r[-order_bytes:].rjust(order_bytes, b"\0") + s[-order_bytes:].rjust(order_bytes, b"\0")
     if encode(raw, "der") != signature:
-        hint = "; for r || s, pass format='raw'" if len(signature) == 2 * order_bytes else ""
+        hint = "; r || s needs the format 'raw'" if len(signature) == 2 * order_bytes else ""
         raise InvalidSignature(f"not a canonical DER signature for this curve{hint}")
     return raw
 

@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: MPL-2.0
 """What curves, points and keys have in common."""
 
+from collections.abc import Mapping
 from typing import ClassVar, TypeAlias, TypeVar
 
 BytesLike: TypeAlias = bytes | bytearray | memoryview
+KeyData: TypeAlias = BytesLike | str | Mapping[str, object]
+Password: TypeAlias = BytesLike | str
 
 _Self = TypeVar("_Self", bound="Immutable")
 

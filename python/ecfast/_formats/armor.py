@@ -51,16 +51,18 @@ _OTHER_DER = {
 
 _BOUNDARY = re.compile(r"-----(BEGIN|END)\s([A-Z0-9\s]{1,40})-----")
 _ESCAPED_LINE_END = re.compile(r"\\[rn]")
-_CIPHER_HEADER = re.compile(r"\s*Proc-Type:\s*4,ENCRYPTED\s+DEK-Info:\s*([\w-]{1,30}),(\w*)")
+_CIPHER_HEADER = re.compile(
+    r"\s*Proc-Type:\s*4,ENCRYPTED\s+DEK-Info:\s*([\w-]+),((?:[0-9A-Fa-f]{2}){,16})"
+)
 _LINE_LENGTH = 64
 
 
 class Block(NamedTuple):
-    """One object. The traditional PEM encryption gives it a cipher's name and an IV in hex."""
+    """One object. The traditional PEM encryption gives it a cipher's name and an IV."""
 
     kind: str
     der: bytes
-    cipher: tuple[str, str] | None = None
+    cipher: tuple[str, bytes] | None = None
 
 
 def read_blocks(data: bytes) -> list[Block]:
@@ -115,7 +117,7 @@ def _pem_blocks(text: str) -> Iterator[Block]:
         der = from_base64(body[header.end() :] if header else body)
         if der is None:
             raise Error(f"the {label} block is damaged: it is not valid base64")
-        yield Block(kinds[0], der, (header[1], header[2]) if header else None)
+        yield Block(kinds[0], der, (header[1], bytes.fromhex(header[2])) if header else None)
 
 
 def _der_blocks(der: bytes) -> Iterator[Block]:

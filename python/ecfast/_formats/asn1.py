@@ -21,6 +21,7 @@ INTEGER: Schema = univ.Integer()
 OCTETS: Schema = univ.OctetString()
 OID: Schema = univ.ObjectIdentifier()
 NULL = b"\x05\x00"
+EC_ALGORITHM = "1.2.840.10045.2.1"
 
 
 def _sequence(**fields: Schema) -> Schema:

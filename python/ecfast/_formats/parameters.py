@@ -34,18 +34,16 @@ def decode(der: bytes) -> CurveParams:
     Of that one, only the sizes of the numbers are checked, and not that they make a group.
     """
     if oid := asn1.match(der, asn1.OID):
-        return named(oid)
-    if der == asn1.NULL:
-        raise UnknownCurve("the curve is left to the issuer's certificate (implicitCA)")
-    params = _explicit(asn1.read(der, asn1.EXPLICIT_CURVE, _WHAT))
-    return next((each for each in _catalogue.entries() if same_curve(each, params)), params)
-
-
-def named(oid: str) -> CurveParams:
-    params = _catalogue.find(oid)
-    if params is None:
+        if params := _catalogue.find(oid):
+            return params
         raise UnknownCurve(f"unknown curve with the OID {oid:.80}")
-    return params
+    return canonical(_explicit(asn1.read(der, asn1.EXPLICIT_CURVE, _WHAT)))
+
+
+def canonical(params: CurveParams) -> CurveParams:
+    """Return the catalogue's first curve with these numbers, or else `params`."""
+    alike = (each for each in _catalogue.entries() if each.order == params.order)
+    return next((each for each in alike if same_curve(each, params)), params)
 
 
 def encode(params: CurveParams, *, explicit: bool) -> bytes:

@@ -83,7 +83,7 @@ REFUSALS = [
     (lambda: PUBLIC.verify_digest(DER, b""), Error, "digest is empty"),
     (lambda: PUBLIC.verify(DER, b"other"), InvalidSignature, "does not match"),
     (lambda: PUBLIC.verify(DER, b"m", hash="sha384"), InvalidSignature, "does not match"),
-    (lambda: PUBLIC.verify(RAW, b"m"), InvalidSignature, "pass format='raw'"),
+    (lambda: PUBLIC.verify(RAW, b"m"), InvalidSignature, "needs the format 'raw'"),
     (lambda: PUBLIC.verify(DER, b"m", format="raw"), InvalidSignature, "has 64 bytes, not"),
     (lambda: PUBLIC.verify(DER, b"m", format="DER "), Error, "unknown signature format"),
     (lambda: PublicKey.recover(P256, DER + b"\0", b"m"), InvalidSignature, "canonical DER"),

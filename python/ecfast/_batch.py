@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Verifies many signatures, on every core."""
+
+import operator
+import os
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from ecfast._core import Core
+from ecfast._errors import Error, InvalidSignature
+from ecfast._hashes import HashChoice, choose_hash
+from ecfast._keys import PublicKey
+from ecfast._signatures import SignatureFormat
+from ecfast._values import BytesLike
+
+_Item: TypeAlias = tuple[PublicKey, BytesLike, BytesLike]
+
+# A thread takes the GIL once for each share, and not for each signature. Shares are small enough
+# for the threads to finish together, and for an interrupt to be answered.
+_LARGEST_SHARE = 128
+_SHARES_PER_THREAD = 4
+
+
+def verify_many(
+    items: Iterable[_Item],
+    *,
+    hash: HashChoice = None,
+    format: SignatureFormat = "der",
+    low_s: bool = False,
+    threads: int | None = None,
+) -> list[bool]:
+    """For each (public, signature, message), return whether `public.verify` would accept it.
+
+    The keys may be on different curves. By default there is a thread for each usable core.
+    """
+    count = _usable_cores() if threads is None else operator.index(threads)
+    if count < 1:
+        raise Error("threads must be at least 1")
+    items = list(items)
+    size = min(_LARGEST_SHARE, len(items) // (count * _SHARES_PER_THREAD) + 1)
+
+    def verify_share(start: int) -> list[bool]:
+        return _verify(items[start : start + size], hash, format, low_s)
+
+    starts = range(0, len(items), size)
+    if count == 1 or len(starts) < 2:
+        return [valid for start in starts for valid in verify_share(start)]
+
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(count) as pool:
+        return [valid for share in pool.map(verify_share, starts) for valid in share]
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _verify(
+    items: list[_Item], hash: HashChoice, format: SignatureFormat, low_s: bool
+) -> list[bool]:
+    jobs: dict[Core, dict[int, bytes]] = {}
+    for index, (public, signature, message) in enumerate(items):
+        if not isinstance(public, PublicKey):
+            raise TypeError(f"an item starts with a PublicKey, not {type(public).__name__}")
+        digest = choose_hash(hash, public._curve._params.order).new(message).digest()
+        try:
+            raw = public._decode(signature, format, low_s)
+        except InvalidSignature:
+            continue
+        jobs.setdefault(public._curve._core, {})[index] = raw + public._xy + digest
+
+    results = [False] * len(items)
+    for core, records in jobs.items():
+        for index, valid in zip(records, core.verify_many([*records.values()]), strict=True):
+            results[index] = valid
+    return results
