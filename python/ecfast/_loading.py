@@ -38,7 +38,7 @@ def load_public_key(data: KeyData, *, curve: Curve | str | None = None) -> Publi
     from ecfast._formats.reading import read_key
 
     def refuse() -> NoReturn:
-        raise InvalidKey("this is a private key, not a public one: use load_private_key")
+        raise InvalidKey("this is a private key, not a public key or a certificate")
 
     key = read_key(data, refuse, _optional(curve), private=False)
     return key if isinstance(key, PublicKey) else refuse()

@@ -45,7 +45,7 @@ _OTHER_TEXT = {
 }
 _OTHER_DER = {
     r"30(80|8[12]..|82....)020103": "this is PKCS #12; extract its keys with `openssl pkcs12`",
-    r"30(80|82....)06092a864886f70d0107": _OTHER_TEXT[r"BEGIN (PKCS7|CMS)"],
+    r"30(..|81..|82....)06092a864886f70d0107": _OTHER_TEXT[r"BEGIN (PKCS7|CMS)"],
     r"30(81..|82....)(020100)?028[12]": _OTHER_TEXT[r"BEGIN (RSA|DSA) "],
 }
 

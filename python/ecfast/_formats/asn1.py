@@ -24,6 +24,12 @@ NULL = b"\x05\x00"
 EC_ALGORITHM = "1.2.840.10045.2.1"
 
 
+class _Tagged(univ.Any):  # type: ignore[misc]
+    """Whatever is inside one tag. pyasn1's own ANY would match other tags too."""
+
+    tagMap = univ.OctetString.tagMap
+
+
 def _sequence(**fields: Schema) -> Schema:
     """A field in a list is optional."""
     named = (
@@ -35,12 +41,12 @@ def _sequence(**fields: Schema) -> Schema:
     return univ.Sequence(componentType=namedtype.NamedTypes(*named))
 
 
-def _explicit(number: int, inner: Schema) -> Schema:
-    return inner.subtype(explicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
+def _context(number: int) -> Any:
+    return tag.Tag(tag.tagClassContext, tag.tagFormatConstructed, number)
 
 
-def _implicit(number: int, inner: Schema) -> Schema:
-    return inner.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
+def _tagged(number: int) -> Schema:
+    return _Tagged(tagSet=tag.initTagSet(_context(number)))
 
 
 ALGORITHM = _sequence(oid=OID, parameters=[ANY])
@@ -58,7 +64,10 @@ EXPLICIT_CURVE = _sequence(
 BINARY_FIELD = _sequence(degree=INTEGER, basis=OID, exponents=ANY)
 PENTANOMIAL = _sequence(low=INTEGER, middle=INTEGER, high=INTEGER)
 SEC1_KEY = _sequence(
-    version=INTEGER, scalar=OCTETS, parameters=[_explicit(0, ANY)], point=[_explicit(1, BITS)]
+    version=INTEGER,
+    scalar=OCTETS,
+    parameters=[_tagged(0)],
+    point=[BITS.subtype(explicitTag=_context(1))],
 )
 
 # RFC 5958 and RFC 8018; scrypt is in RFC 7914.
@@ -66,8 +75,8 @@ PKCS8_KEY = _sequence(
     version=INTEGER,
     algorithm=ALGORITHM,
     key=OCTETS,
-    attributes=[_implicit(0, ANY)],
-    point=[_implicit(1, BITS)],
+    attributes=[_tagged(0)],
+    point=[BITS.subtype(implicitTag=_context(1))],
 )
 ENCRYPTED_KEY = _sequence(algorithm=ALGORITHM, ciphertext=OCTETS)
 PBES2 = _sequence(derivation=ALGORITHM, cipher=ALGORITHM)
@@ -78,16 +87,16 @@ SCRYPT = _sequence(salt=OCTETS, n=INTEGER, r=INTEGER, p=INTEGER, length=[INTEGER
 PUBLIC_KEY = _sequence(algorithm=ALGORITHM, point=BITS)
 SIGNED = _sequence(content=ANY, algorithm=ALGORITHM, signature=BITS)
 CERTIFICATE_CONTENT = _sequence(
-    version=[_explicit(0, INTEGER)],
+    version=[_tagged(0)],
     serial=INTEGER,
     algorithm=ANY,
     issuer=ANY,
     validity=ANY,
     subject=ANY,
     public_key=ANY,
-    issuer_id=[_implicit(1, ANY)],
-    subject_id=[_implicit(2, ANY)],
-    extensions=[_implicit(3, ANY)],
+    issuer_id=[_tagged(1)],
+    subject_id=[_tagged(2)],
+    extensions=[_tagged(3)],
 )
 REQUEST_CONTENT = _sequence(version=INTEGER, subject=ANY, public_key=ANY, attributes=[ANY])
 

@@ -8,8 +8,11 @@ from ecfast._formats import asn1
 _ARC = "1.2.643."
 _GOST_2001 = "1.2.643.2.2.19"
 _GOST_2012 = {32: "1.2.643.7.1.1.1.1", 64: "1.2.643.7.1.1.1.2"}
-_STREEBOG_256 = "1.2.643.7.1.1.2.2"
 _CRYPTOPRO_A, _CRYPTOPRO_B, _CRYPTOPRO_C = _CRYPTOPRO = [f"1.2.643.2.2.35.{n}" for n in (1, 2, 3)]
+# With the older sets, the GOST engine also names Streebog of their size.
+_HASHES = dict.fromkeys(_CRYPTOPRO, "1.2.643.7.1.1.2.2") | dict.fromkeys(
+    ["1.2.643.7.1.2.1.2.1", "1.2.643.7.1.2.1.2.2"], "1.2.643.7.1.1.2.3"
+)
 # CryptoPro's XchA and XchB, and TC 26's B, C and D, are these curves under other OIDs.
 _SAME_CURVE = {
     "1.2.643.2.2.36.0": _CRYPTOPRO_A,
@@ -27,7 +30,7 @@ def algorithm_of(curve: Curve) -> asn1.Record | None:
     oid = _GOST_2012.get(curve._core.field_bytes)
     if oid is None or not (curve.oid or "").startswith(_ARC):
         return None
-    fields = {"curve": curve.oid, "hash": _STREEBOG_256 if curve.oid in _CRYPTOPRO else None}
+    fields = {"curve": curve.oid, "hash": _HASHES.get(curve.oid or "")}
     return {"oid": oid, "parameters": asn1.write(fields, asn1.GOST_PARAMETERS)}
 
 

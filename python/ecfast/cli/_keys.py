@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The keys, passwords and curves that the everyday commands are given."""
+
+import argparse
+import getpass
+import json
+import warnings
+
+import ecfast
+from ecfast import Curve, PrivateKey, PublicKey
+from ecfast._errors import InvalidKey, ToolError
+from ecfast._formats.text import as_text
+from ecfast.cli import _files
+
+
+def chosen_curve(arguments: argparse.Namespace) -> Curve | None:
+    return None if arguments.curve is None else ecfast.curve(arguments.curve)
+
+
+def private_key(arguments: argparse.Namespace) -> PrivateKey:
+    key = _any_key(arguments, private=True)
+    if isinstance(key, PublicKey):
+        with _files.about(arguments.key):
+            raise InvalidKey("this is a public key or a certificate, not a private key")
+    return key
+
+
+def public_key(arguments: argparse.Namespace) -> PublicKey:
+    """A private key stands for its public half."""
+    key = _any_key(arguments, private=False)
+    return key if isinstance(key, PublicKey) else key.public_key()
+
+
+def jwk_file(key: PrivateKey | PublicKey) -> bytes:
+    return json.dumps(key.to_jwk()).encode() + b"\n"
+
+
+def password(arguments: argparse.Namespace, *, confirm: bool = False) -> str:
+    """The first line of --password-file, or else what is typed at the terminal."""
+    if (name := arguments.password_file) is None:
+        typed = _ask("Password: ")
+        if confirm and _ask("Password again: ") != typed:
+            raise ToolError("the two passwords differ")
+        return typed
+    line = as_text(_files.read_small(name)).partition("\n")[0].removesuffix("\r")
+    if "\N{REPLACEMENT CHARACTER}" in line:
+        raise ToolError(f"{name}: a password file must be in UTF-8 or UTF-16")
+    return line
+
+
+def _ask(prompt: str) -> str:
+    # With no terminal, getpass would warn and then read stdin, where the message may be.
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", getpass.GetPassWarning)
+        try:
+            return getpass.getpass(prompt)
+        except (getpass.GetPassWarning, EOFError):
+            raise ToolError("an encrypted key needs a password: give --password-file") from None
+
+
+def _any_key(arguments: argparse.Namespace, *, private: bool) -> PrivateKey | PublicKey:
+    from ecfast._formats.reading import read_key
+
+    curve, data = chosen_curve(arguments), _files.read_small(arguments.key)
+    with _files.about(arguments.key):
+        return read_key(data, lambda: password(arguments), curve, private=private)

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast keygen`: make a private key."""
+
+import argparse
+
+from ecfast import PrivateKey
+from ecfast._errors import ToolError
+from ecfast.cli import _files, _keys, _options
+
+
+def register(subparsers: _options.Subparsers) -> None:
+    """Add the command."""
+    parser = _options.add_command(subparsers, "keygen", _run, "make a private key")
+    parser.add_argument("--curve", help="a name, an alias or an OID (default: P-256)")
+    parser.add_argument(
+        "--format", choices=["pem", "der", "jwk"], default="pem", help="(default: pem)"
+    )
+    _options.add_explicit(parser)
+    parser.add_argument("--encrypt", action="store_true", help="ask for a password for the key")
+    _options.add_password_file(parser, "is a password for the key")
+    _options.add_output(parser)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    """Make a private key, as PKCS #8 or a JWK. Only its owner can read the file."""
+    _files.check_files(arguments.password_file, out=arguments.out, force=arguments.force)
+    encrypt, explicit = arguments.encrypt or arguments.password_file is not None, arguments.explicit
+    if arguments.format == "jwk" and (encrypt or explicit):
+        raise ToolError("a JWK can be neither encrypted nor explicit")
+    key = PrivateKey.generate(_keys.chosen_curve(arguments) or "P-256")
+    password = _keys.password(arguments, confirm=True) if encrypt else None
+    if arguments.format == "jwk":
+        data = _keys.jwk_file(key)
+    elif arguments.format == "der":
+        data = _files.encoded(key.to_der(password=password, explicit=explicit), None, arguments.out)
+    else:
+        data = key.to_pem(password=password, explicit=explicit)
+    _files.write(arguments.out, data, force=arguments.force, secret=True)
+    return 0

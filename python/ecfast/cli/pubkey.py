@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast pubkey`: write a public key."""
+
+import argparse
+
+from ecfast._errors import ToolError
+from ecfast.cli import _files, _keys, _options
+
+
+def register(subparsers: _options.Subparsers) -> None:
+    """Add the command."""
+    parser = _options.add_command(subparsers, "pubkey", _run, "extract or convert a public key")
+    parser.add_argument("key", nargs="?", default="-", metavar="FILE", help="(default: stdin)")
+    _options.add_key(parser, None)
+    parser.add_argument(
+        "--format",
+        choices=["pem", "der", "jwk", "point"],
+        default="pem",
+        help="point is the bare SEC 1 point, in hex (default: pem)",
+    )
+    parser.add_argument("--compressed", action="store_true", help="write x and one bit of y")
+    _options.add_explicit(parser)
+    _options.add_output(parser)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    """Write the public key of a private key, a certificate, a request or another public key."""
+    out, compressed, explicit = arguments.out, arguments.compressed, arguments.explicit
+    _files.check_files(arguments.key, arguments.password_file, out=out, force=arguments.force)
+    if arguments.format == "jwk" and (compressed or explicit):
+        raise ToolError("a JWK can be neither compressed nor explicit")
+    if arguments.format == "point" and explicit:
+        raise ToolError("a bare point has no parameters to make explicit")
+    public = _keys.public_key(arguments)
+    if arguments.format == "jwk":
+        data = _keys.jwk_file(public)
+    elif arguments.format == "point":
+        data = _files.encoded(public.to_bytes(compressed), "hex", out)
+    elif arguments.format == "der":
+        data = _files.encoded(public.to_der(compressed=compressed, explicit=explicit), None, out)
+    else:
+        data = public.to_pem(compressed=compressed, explicit=explicit)
+    _files.write(out, data, force=arguments.force)
+    return 0

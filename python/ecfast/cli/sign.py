@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast sign`: sign a file."""
+
+import argparse
+
+from ecfast import sm2
+from ecfast.cli import _files, _keys, _options, _schemes
+
+
+def register(subparsers: _options.Subparsers) -> None:
+    """Add the command."""
+    parser = _options.add_command(subparsers, "sign", _run, "sign a file")
+    _options.add_key(parser, "the private key")
+    _schemes.add_options(parser, low_s="keep s at or below half of the order")
+    parser.add_argument(
+        "--extra-entropy", action="store_true", help="mix fresh randomness into the nonce"
+    )
+    _options.add_encoding(parser)
+    _options.add_output(parser)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    """Sign a file of any size. The same key and file give the same signature."""
+    inputs = arguments.key, arguments.password_file, arguments.message
+    _files.check_files(*inputs, out=arguments.out, force=arguments.force)
+    key = _keys.private_key(arguments)
+    digest = _schemes.digest(arguments, key.public_key())
+    options = {"format": arguments.format, "extra_entropy": arguments.extra_entropy}
+    if arguments.scheme == "sm2":
+        signature = sm2.sign_digest(key, digest, **options)
+    else:
+        signature = key.sign_digest(digest, hash=arguments.hash, low_s=arguments.low_s, **options)
+    data = _files.encoded(signature, arguments.encoding, arguments.out)
+    _files.write(arguments.out, data, force=arguments.force)
+    return 0

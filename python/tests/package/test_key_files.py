@@ -1,0 +1,397 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Key files as other programs write them and people save them: the key, or the cause."""
+
+import array
+import base64
+import dataclasses
+import json
+import pickle
+import sys
+import textwrap
+
+import pytest
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ecfast
+from ecfast import (
+    Error,
+    InvalidKey,
+    InvalidPoint,
+    PrivateKey,
+    PublicKey,
+    UnknownCurve,
+    load_private_key,
+    load_public_key,
+)
+from ecfast._formats import armor, asn1, parameters
+from package.openssl import openssl
+
+# Its scalar starts with a zero byte.
+KEY = PrivateKey.from_int("P-256", int.from_bytes(bytes(range(32)), "big"))
+PUBLIC, OTHER = KEY.public_key(), PrivateKey.from_int("P-256", 7)
+PEM, SEC1, SPKI = KEY.to_pem().decode(), KEY.to_der(format="sec1"), PUBLIC.to_der()
+P256, P384 = (asn1.write(ecfast.curve(name).oid, asn1.OID) for name in ("P-256", "P-384"))
+
+
+def from_key(words, key=KEY):
+    return openssl(words, stdin=key.to_pem())
+
+
+CERTIFICATE = from_key("req -new -x509 -subj /CN=test -key /dev/stdin")
+ISSUER = from_key("req -new -x509 -subj /CN=issuer -key /dev/stdin", OTHER)
+PARAMETERS = openssl("ecparam -name P-256")
+ENCRYPTED = from_key("pkcs8 -topk8 -iter 2 -passout pass:secret -outform DER")
+SCRYPT = from_key("pkcs8 -topk8 -scrypt -scrypt_N 2 -passout pass:secret -outform DER")
+TRADITIONAL = from_key("ec -aes128 -passout pass:secret").decode()
+RSA = openssl("genrsa 1024")
+ED25519 = openssl("genpkey -algorithm ed25519")
+
+
+def changed(der, schema, **fields):
+    return asn1.write(asn1.match(der, schema) | fields, schema)
+
+
+def sec1(**fields):
+    return changed(SEC1, asn1.SEC1_KEY, **fields)
+
+
+def pkcs8(**fields):
+    return changed(KEY.to_der(), asn1.PKCS8_KEY, **fields)
+
+
+def appended(sequence, element):
+    """The length of `sequence` must be in the long form, and stay below 256."""
+    return sequence[:2] + bytes([sequence[2] + len(element)]) + sequence[3:] + element
+
+
+def rewrapped(pem, width):
+    first, *body, last = pem.splitlines()
+    return "\n".join([first, *textwrap.wrap("".join(body), width), last])
+
+
+def test_every_form_of_ours_loads(curve):
+    key = PrivateKey.generate(curve)
+    public = key.public_key()
+    for explicit in (False, True):
+        assert load_private_key(key.to_pem(explicit=explicit)) == key
+        assert load_private_key(key.to_der(format="sec1", explicit=explicit)) == key
+        assert load_public_key(public.to_der(explicit=explicit)) == public
+        assert load_public_key(public.to_pem(compressed=True, explicit=explicit)) == public
+    assert load_private_key(key.to_der(), curve=curve.name).curve is curve
+
+
+SAVED = {
+    "str": lambda text: text,
+    "bytearray": lambda text: bytearray(text.encode()),
+    "array": lambda text: array.array("B", text.encode()),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "no final newline": str.rstrip,
+    "blank lines": lambda text: "\n" + text.replace("\n", " \n\n"),
+    "indented": lambda text: textwrap.indent(text, "\t  "),
+    "one line": lambda text: text.replace("\n", " "),
+    "mark in a str": lambda text: "\ufeff" + text,
+    **{
+        encoding: lambda text, encoding=encoding: text.encode(encoding)
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+    },
+}
+PEM_ONLY = {
+    "text before": lambda text: f"0 Bag Attributes\n  friendlyName: é\n{text}".encode("latin-1"),
+    "escaped newlines": lambda text: 'KEY="' + text.replace("\n", r"\r\n") + '"',
+    "in JSON": lambda text: json.dumps({"key": text}).replace("/", r"\/"),
+    "no-break spaces": lambda text: text.replace("\n", "\n\N{NO-BREAK SPACE}"),
+    "twice": lambda text: text * 2,
+}
+
+
+@pytest.mark.parametrize("way", SAVED | PEM_ONLY)
+def test_as_people_save_them(way):
+    save = (SAVED | PEM_ONLY)[way]
+    assert load_private_key(save(PEM)) == load_private_key(save(TRADITIONAL), "secret") == KEY
+    assert load_public_key(save(CERTIFICATE.decode())) == PUBLIC
+    if way in SAVED:
+        assert load_private_key(save(json.dumps(KEY.to_jwk(), indent=1))) == KEY
+
+
+SAME_PRIVATE_KEY = {
+    "short scalar": sec1(scalar=bytes(range(1, 32))),
+    "long scalar": sec1(scalar=b"\0" + bytes(range(32))),
+    "no point": sec1(point=None),
+    "inner curve too": pkcs8(key=SEC1),
+    "inner curve only": pkcs8(key=SEC1, algorithm={"oid": asn1.EC_ALGORITHM}),
+    "attributes": appended(KEY.to_der(), bytes.fromhex("a00d300b0603551d0f310403020080")),
+    "empty attributes": appended(KEY.to_der(), b"\xa0\0"),
+    "second version": pkcs8(version=1, point=PUBLIC.to_bytes()),
+    "parameters first": PARAMETERS + PEM.encode(),
+    "curve in the parameters only": P256 + sec1(parameters=None),
+    "certificates around": CERTIFICATE + PEM.encode() + ISSUER,
+    "wrong label": armor.write_pem("EC PRIVATE KEY", KEY.to_der()),
+    "narrow lines": rewrapped(PEM, 7),
+    "wide lines": rewrapped(PEM, 1000),
+    "base64": base64.encodebytes(KEY.to_der()),
+    "hex": SEC1.hex(":").upper(),
+    "DER and a newline": SEC1 + b"\n",
+    "explicit with a seed": from_key("ec -param_enc explicit"),
+    "explicit without": KEY.to_der(explicit=True),
+    "JWK": KEY.to_jwk(),
+    "JWK set": {"keys": [KEY.to_jwk() | {"kid": "1", "use": "sig"}]},
+    "JWK, short and padded": KEY.to_jwk() | {"d": base64.b64encode(bytes(range(1, 32))).decode()},
+}
+
+
+@pytest.mark.parametrize("form", SAME_PRIVATE_KEY)
+def test_the_same_private_key(form):
+    key = load_private_key(SAME_PRIVATE_KEY[form])
+    assert key.to_der(format="sec1") == SEC1
+    assert SEC1[5:39] == b"\x04\x20" + bytes(range(32))
+
+
+SAME_PUBLIC_KEY = {
+    "compressed": from_key("ec -pubout -conv_form compressed"),
+    "certificate": CERTIFICATE,
+    "certificate in DER": openssl("x509 -outform DER", stdin=CERTIFICATE),
+    "certificate with its text": openssl("x509 -text", stdin=CERTIFICATE),
+    "trusted certificate": openssl("x509 -addtrust serverAuth", stdin=CERTIFICATE),
+    "chain": CERTIFICATE + ISSUER,
+    "after its private key": PEM.encode() + CERTIFICATE,
+    "request": from_key("req -new -subj /CN=test -key /dev/stdin"),
+    "base64": base64.b64encode(SPKI),
+    "JWK": json.dumps(PUBLIC.to_jwk()),
+}
+
+
+@pytest.mark.parametrize("form", SAME_PUBLIC_KEY)
+def test_the_same_public_key(form):
+    assert load_public_key(SAME_PUBLIC_KEY[form]) == PUBLIC
+
+
+def test_pem_inside_a_der_certificate_is_not_its_key():
+    comment = OTHER.public_key().to_pem().decode().replace("\n", " ")
+    words = "req -new -x509 -subj /CN=test -key /dev/stdin -outform DER -addext"
+    data = openssl(words, f"nsComment={comment}", stdin=KEY.to_pem())
+    assert b"-----BEGIN PUBLIC KEY-----" in data
+    assert load_public_key(data) == PUBLIC
+
+
+def with_costs(der, schema, **costs):
+    record = asn1.match(der, asn1.ENCRYPTED_KEY)
+    scheme = asn1.match(record["algorithm"]["parameters"], asn1.PBES2)
+    scheme["derivation"]["parameters"] = changed(
+        scheme["derivation"]["parameters"], schema, **costs
+    )
+    record["algorithm"]["parameters"] = asn1.write(scheme, asn1.PBES2)
+    return asn1.write(record, asn1.ENCRYPTED_KEY)
+
+
+NEGATED = dataclasses.replace(
+    KEY.curve._params, name="negated", oid=None, gy=(-KEY.curve.generator).y
+)
+REFUSED_PRIVATE = [
+    (sec1(point=OTHER.public_key().to_bytes()), "does not match the private scalar"),
+    (sec1(point=b"\4" + bytes(64)), "does not match the private scalar"),
+    (pkcs8(version=1, point=OTHER.public_key().to_bytes()), "does not match the private scalar"),
+    (OTHER.to_jwk() | PUBLIC.to_jwk(), "does not match the private scalar"),
+    (sec1(scalar=bytes(32)), r"must be in \[1, order - 1\]"),
+    (sec1(scalar=b"\1" + bytes(range(32))), r"must be in \[1, order - 1\]"),
+    (sec1(parameters=None), "does not name its curve"),
+    (pkcs8(key=sec1(parameters=P384)), "two different curves"),
+    (PEM + OTHER.to_pem().decode(), "has 2 private keys"),
+    (SPKI, "public key or a certificate, not a private key"),
+    (CERTIFICATE, "public key or a certificate, not a private key"),
+    (PUBLIC.to_jwk(), "public key or a certificate, not a private key"),
+    (PARAMETERS, "parameters of a curve, and no key"),
+    (RSA, "for RSA"),
+    (openssl("rsa -traditional", stdin=RSA), "RSA or DSA key"),
+    (openssl("rsa -traditional -outform DER", stdin=RSA), "RSA or DSA key"),
+    (ED25519, "for Ed25519"),
+    ({"kty": "OKP", "crv": "Ed25519"}, "an Ed25519"),
+    (from_key("pkcs12 -export -nocerts -inkey /dev/stdin -passout pass:x"), "PKCS #12"),
+    (armor.write_pem("OPENSSH PRIVATE KEY", b"openssh-key-v1\0"), "OpenSSH key; .*ssh-keygen"),
+    (armor.write_pem("X509 CRL", b"\x30\0"), "PEM block of X509 CRL"),
+    (from_key("pkcs8 -topk8 -v1 PBE-SHA1-3DES -passout pass:secret"), "other than PBES2"),
+    (from_key("ec -aria128 -passout pass:secret"), "unsupported cipher ARIA-128-CBC"),
+    (with_costs(ENCRYPTED, asn1.PBKDF2, iterations=5_000_001), "iterations are outside"),
+    (with_costs(SCRYPT, asn1.SCRYPT, n=1 << 19), "scrypt cost"),
+    (with_costs(SCRYPT, asn1.SCRYPT, p=1 << 80), "scrypt cost"),
+    (with_costs(SCRYPT, asn1.SCRYPT, n=3), "scrypt parameters are invalid"),
+    (PEM[:-30], "no END line"),
+    (PEM.replace("MI", "M?", 1), "not valid base64"),
+    (SEC1[:-1], "damaged or cut short"),
+    (SEC1 + SEC1, "other data follows"),
+    ('{"kty": "EC",}', "not valid JSON: .* line 1"),
+    ('{"a":' * 100_000, "not valid JSON"),
+    ({"keys": [KEY.to_jwk()] * 2}, "set has 2 entries"),
+    (KEY.to_jwk() | {"d": 5}, "no usable 'd'"),
+    (" \n", "is empty"),
+    ("key.pem", "not the content of a PEM or DER file"),
+    (PEM + " " * 2**20, "over the limit of 1 MB"),
+    (bytes(2**20 + 1), "over the limit of 1 MB"),
+]
+REFUSED_PUBLIC = [
+    (PEM, InvalidKey, "this is a private key"),
+    (ENCRYPTED, InvalidKey, "this is a private key"),
+    (openssl("pkey -pubout", stdin=RSA), InvalidKey, "for RSA"),
+    (openssl("pkey -pubout", stdin=ED25519), InvalidKey, "for Ed25519"),
+    ("ecdsa-sha2-nistp256 AAAAE2VjZHNh me@host", InvalidKey, "SSH key; .*ssh-keygen"),
+    (openssl("crl2pkcs7 -nocrl -outform DER"), InvalidKey, "PKCS #7"),
+    (CERTIFICATE.replace(b"MII", b"MIJ", 1) + ISSUER, InvalidKey, "ASN.1 in the certificate"),
+    (SPKI[:-1] + b"\0", InvalidPoint, "not a point of secp256r1"),
+    (changed(SPKI, asn1.PUBLIC_KEY, point=b"\0"), InvalidPoint, "identity"),
+    (PUBLIC.to_jwk() | {"crv": "P-255"}, UnknownCurve, "did you mean"),
+    (
+        openssl("ec -pubout", stdin=openssl("ecparam -genkey -name secp112r1")),
+        UnknownCurve,
+        "secp112r1 is not built in",
+    ),
+]
+
+
+def by_message(rows):
+    return [pytest.param(*row, id=row[-1]) for row in rows]
+
+
+@pytest.mark.parametrize(("data", "message"), by_message(REFUSED_PRIVATE))
+def test_a_refused_private_key(data, message):
+    with pytest.raises(InvalidKey, match=message):
+        load_private_key(data, "secret")
+
+
+@pytest.mark.parametrize(("data", "kind", "message"), by_message(REFUSED_PUBLIC))
+def test_a_refused_public_key(data, kind, message):
+    with pytest.raises(kind, match=message):
+        load_public_key(data)
+
+
+def test_the_callers_curve():
+    assert load_private_key(sec1(parameters=None), curve="P-256") == KEY
+    for data in (SPKI, PUBLIC.to_der(explicit=True), PUBLIC.to_jwk()):
+        with pytest.raises(InvalidKey, match="curve is secp256r1, not secp256k1"):
+            load_public_key(data, curve="secp256k1")
+
+
+def test_a_curve_that_is_not_built_in():
+    """P-256's core serves here, as nothing multiplies the generator."""
+    curve = ecfast.Curve._of(NEGATED, KEY.curve._core)
+    public = PublicKey.from_bytes(curve, PUBLIC.to_bytes())
+    assert parameters.encode(NEGATED, explicit=True) in public.to_der()
+    assert load_public_key(public.to_pem(), curve=curve) == public != PUBLIC
+    with pytest.raises(UnknownCurve, match="explicit parameters that equal those of no named"):
+        load_public_key(public.to_pem())
+    with pytest.raises(TypeError, match="negated is not built in"):
+        pickle.dumps(public)
+
+
+def test_our_encryption():
+    first, second = KEY.to_der(password="secret"), KEY.to_der(password="secret")
+    assert first != second
+    assert load_private_key(first, bytearray(b"secret")) == KEY
+    assert load_private_key(PEM, "not needed") == KEY
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: KEY.to_pem(password=""), "password is empty"),
+        (lambda: KEY.to_pem(format="sec1", password="x"), "only the format 'pkcs8'"),
+        (lambda: KEY.to_der(format="pem"), "use 'pkcs8' or 'sec1'"),
+        (lambda: PrivateKey.generate("P-224").to_jwk(), "JWK has no name for secp224r1"),
+    ],
+)
+def test_a_refusal_to_write(call, message):
+    with pytest.raises(Error, match=message):
+        call()
+
+
+def test_without_cryptography(monkeypatch):
+    monkeypatch.setitem(sys.modules, "cryptography", None)
+    assert load_private_key(PEM) == KEY
+    with pytest.raises(InvalidKey, match="needs the package `cryptography`"):
+        load_private_key(ENCRYPTED, "secret")
+
+
+@pytest.mark.parametrize(("name", "size"), [("P-256", 32), ("P-521", 66), ("secp256k1", 32)])
+def test_a_jwk_has_numbers_of_full_width(name, size):
+    key = PrivateKey.from_int(name, 1)
+    numbers = {"x": key.curve.generator.x, "y": key.curve.generator.y, "d": 1}
+    assert key.to_jwk() == {"kty": "EC", "crv": name} | {
+        member: base64.urlsafe_b64encode(number.to_bytes(size, "big")).decode().strip("=")
+        for member, number in numbers.items()
+    }
+    assert key.public_key().to_jwk().keys() == {"kty", "crv", "x", "y"}
+
+
+@pytest.mark.parametrize("kind", [ec.SECP256R1, ec.SECP521R1, ec.SECP256K1, ec.BrainpoolP384R1])
+def test_to_and_from_cryptography(kind):
+    theirs = ec.generate_private_key(kind())
+    key, public = (
+        PrivateKey.from_cryptography(theirs),
+        PublicKey.from_cryptography(theirs.public_key()),
+    )
+    assert (key.to_int(), key.public_key()) == (theirs.private_numbers().private_value, public)
+    assert key.to_cryptography().private_numbers() == theirs.private_numbers()
+    public.to_cryptography().verify(key.sign(b"m", hash="sha256"), b"m", ec.ECDSA(hashes.SHA256()))
+
+
+def test_what_cryptography_cannot_exchange():
+    with pytest.raises(UnknownCurve, match="does not support secp160k1"):
+        PrivateKey.generate("secp160k1").to_cryptography()
+    with pytest.raises(TypeError, match="not Ed25519PrivateKey"):
+        PrivateKey.from_cryptography(ed25519.Ed25519PrivateKey.generate())
+
+
+GOST_KEY = PrivateKey.from_int("id-GostR3410-2001-CryptoPro-A-ParamSet", 5)
+SOUND = {
+    "SEC 1": SEC1,
+    "PKCS 8": KEY.to_der(),
+    "public": SPKI,
+    "explicit prime": from_key("ec -param_enc explicit -conv_form compressed -outform DER"),
+    "explicit binary": from_key(
+        "ec -param_enc explicit -conv_form compressed -outform DER", PrivateKey.from_int("K-163", 5)
+    ),
+    "GOST": GOST_KEY.to_der(),
+    "GOST public": GOST_KEY.public_key().to_der(),
+    "certificate": SAME_PUBLIC_KEY["certificate in DER"],
+    "PBKDF2": ENCRYPTED,
+    "scrypt": SCRYPT,
+    "PEM": PEM.encode(),
+    "traditional": TRADITIONAL.encode(),
+    "JWK": json.dumps(KEY.to_jwk()).encode(),
+}
+
+
+def load_both_ways(data):
+    """Only ecfast.Error may come out, in a short line that shows nothing of the key."""
+    for load in (lambda: load_private_key(data, "secret"), lambda: load_public_key(data)):
+        try:
+            load()
+        except Error as error:
+            message = str(error)
+        else:
+            continue
+        assert len(message) < 1000
+        assert not any(secret in message for secret in ("0a0b0c0d", r"\x0e\x0f", "\n"))
+
+
+@pytest.mark.parametrize("form", SOUND)
+@settings(max_examples=3 * settings().max_examples)
+@given(data=st.data())
+def test_a_damaged_file(form, data):
+    """Most edits keep the length, so that the damage gets past the outer layer."""
+    content = bytearray(SOUND[form])
+    for _ in range(data.draw(st.integers(1, 3))):
+        at = data.draw(st.sampled_from(range(len(SOUND[form]))))
+        new = data.draw(st.binary(min_size=1, max_size=2))
+        content[at : at + data.draw(st.sampled_from([len(new)] * 6 + [0, 1000]))] = new
+    load_both_ways(content)
+
+
+VALUES = st.none() | st.integers() | st.text() | st.lists(st.integers()) | st.just("AA" * 5000)
+
+
+@given(st.dictionaries(st.sampled_from([*KEY.to_jwk(), "keys"]), VALUES, min_size=1, max_size=2))
+def test_a_jwk_with_other_values(changes):
+    load_both_ways(KEY.to_jwk() | changes)
