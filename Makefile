@@ -50,12 +50,12 @@ lint-c: $(VENV)/ready-for-lint
 		$(OWN_INCLUDES:%=-I%) $(NSS_INCLUDES:%=-isystem "$$nss/%")
 
 EXTRAS_bench := nss
-EXTRAS_test := cryptography,nss,plot,prove,sage,test
-EXTRAS_lint := cryptography,nss,plot,lint
+EXTRAS_test := cryptography,nss,peers,plot,prove,sage,test
+EXTRAS_lint := nss,peers,plot,lint
 
 # What the extension is built from. The folders are listed so that a removed file counts too.
 EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/*catalogue.* \
-	python/ecfast/gen/*.* python/binding/*.* freebl_ecl/include/* freebl_ecl/src freebl_ecl/src/* \
+	python/ecfast/gen/*.* python/ecfast/gen/binary/*.* python/binding/*.* freebl_ecl/include/* freebl_ecl/src freebl_ecl/src/* \
 	freebl_ecl/national freebl_ecl/national/*)
 
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile

@@ -321,5 +321,5 @@ def _find(name: str) -> Curve:
         return _find(params.name)
     cores = built_in_cores()
     if name not in cores:
-        raise UnknownCurve(f"{name} is not built in; the built-in curves are {', '.join(cores)}")
+        raise UnknownCurve(f"{name} is not built in: use ecfast.gen.load, or a command's --curve")
     return Curve._of(params, cores[name], (curve, (name,)))

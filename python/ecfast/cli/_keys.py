@@ -8,13 +8,21 @@ import warnings
 
 import ecfast
 from ecfast import Curve, PrivateKey, PublicKey
-from ecfast._errors import InvalidKey, ToolError
+from ecfast._errors import InvalidKey, ToolError, UnknownCurve
 from ecfast._formats.text import as_text
 from ecfast.cli import _files
 
 
 def chosen_curve(arguments: argparse.Namespace) -> Curve | None:
-    return None if arguments.curve is None else ecfast.curve(arguments.curve)
+    """A curve that is not built in is generated on first use."""
+    if arguments.curve is None:
+        return None
+    try:
+        return ecfast.curve(arguments.curve)
+    except UnknownCurve:
+        from ecfast import gen
+
+        return gen.load(arguments.curve)
 
 
 def private_key(arguments: argparse.Namespace) -> PrivateKey:

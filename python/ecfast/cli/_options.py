@@ -23,7 +23,9 @@ def add_key(parser: argparse.ArgumentParser, what: str | None) -> None:
     if what:
         parser.add_argument("-k", "--key", required=True, metavar="FILE", help=what)
     add_password_file(parser, "holds the key's password (default: ask, if it is encrypted)")
-    parser.add_argument("--curve", help="the curve that the key must be on")
+    parser.add_argument(
+        "--curve", help="the key's curve, as for keygen; needed if it is not built in"
+    )
 
 
 def add_password_file(parser: argparse.ArgumentParser, what: str) -> None:

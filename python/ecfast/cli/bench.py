@@ -43,6 +43,11 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         action="store_true",
         help="also time the core alone with the GLV endomorphism on and off, and show the gain",
     )
+    parser.add_argument(
+        "--python",
+        action="store_true",
+        help="time the Python package beside cryptography and coincurve, and build nothing",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     parser.add_argument(
         "--plot",
@@ -76,6 +81,11 @@ def _count(text: str) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    if arguments.python:
+        from ecfast.bench import _python
+
+        return _python.run(arguments)
+
     import json
     import tempfile
 

@@ -11,7 +11,9 @@ from ecfast.cli import _files, _keys, _options
 def register(subparsers: _options.Subparsers) -> None:
     """Add the command."""
     parser = _options.add_command(subparsers, "keygen", _run, "make a private key")
-    parser.add_argument("--curve", help="a name, an alias or an OID (default: P-256)")
+    parser.add_argument(
+        "--curve", help="a name, an OID, or a file for `ecfast gen` (default: P-256)"
+    )
     parser.add_argument(
         "--format", choices=["pem", "der", "jwk"], default="pem", help="(default: pem)"
     )

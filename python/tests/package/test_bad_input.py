@@ -34,7 +34,7 @@ REFUSALS = [
     (lambda: ecfast.curve("P-385"), UnknownCurve, "did you mean P-384"),
     (lambda: ecfast.curve(""), UnknownCurve, "unknown curve ''"),
     (lambda: ecfast.curve("1.3.132.0.340"), UnknownCurve, "unknown curve"),
-    (lambda: ecfast.curve("secp112r1"), UnknownCurve, "not built in; .* secp256r1"),
+    (lambda: ecfast.curve("secp112r1"), UnknownCurve, r"not built in: use ecfast\.gen\.load"),
     (lambda: ecfast.curve(256), TypeError, "a Curve or its name, not int"),
     (lambda: ecfast.Curve("P-256"), TypeError, r"made by ecfast\.curve"),
     (lambda: ecfast.Point(1, 2), TypeError, r"made by curve\.point"),

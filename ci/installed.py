@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Tries an installed ecfast that has no extras. `ci/check install` and cibuildwheel run it."""
+
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+import ecfast
+from ecfast import _sources
+
+package = Path(ecfast.__file__).parent
+assert package.is_relative_to(sys.prefix), f"{package} is not an installed copy"
+assert (package / "py.typed").is_file()
+assert (_sources.source_dir("python/binding") / "ecfast_host.c").is_file()
+assert "ecfast_host_cpu" in _sources.declarations()
+
+for curve in ecfast.curves():
+    key = ecfast.load_private_key(ecfast.PrivateKey.generate(curve).to_pem())
+    public, signature = ecfast.load_public_key(key.public_key().to_der()), key.sign(b"m")
+    items = [(public, signature, b"m"), (public, signature, b"n")]
+    assert ecfast.verify_many(items) == [True, False], curve
+
+with tempfile.TemporaryDirectory() as folder:
+    for words, status in [
+        ("curves", 0),
+        ("keygen -o key", 0),
+        ("pubkey key -o public", 0),
+        ("sign -k key public -o signature", 0),
+        ("verify -k public -s signature public", 0),
+        ("verify -k public -s signature key", 1),
+        ("keygen -o key", 2),
+    ]:
+        command = [Path(sysconfig.get_path("scripts"), "ecfast"), *words.split()]
+        result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        assert result.returncode == status, f"{words}: {result.stderr}"
+        assert len(result.stderr.splitlines()) == (status > 0), f"{words}: {result.stderr}"
+
+backends = ", ".join(sorted({curve.backend for curve in ecfast.curves()}))
+print(f"Python {sys.version.split()[0]}: {len(ecfast.curves())} curves work, on {backends}")

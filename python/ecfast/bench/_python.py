@@ -1,0 +1,170 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast bench --python`: the package beside `cryptography` and `coincurve`, call for call."""
+
+import argparse
+import hashlib
+import itertools
+import json
+import platform
+import statistics
+import time
+from collections.abc import Callable
+from importlib import metadata
+from typing import Any, NamedTuple
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+import ecfast
+from ecfast import Curve, PrivateKey
+from ecfast._errors import ToolError, UnknownCurve
+from ecfast._hashes import choose_hash
+from ecfast.bench._curves import label, select_curves
+from ecfast.bench._library import Json
+from ecfast.bench._machine import cpu_model, one_core
+
+_LIBRARIES = ("ecfast", "cryptography", "coincurve")
+_INPUTS = 32
+_MESSAGE = bytes(64)
+_UNLIMITED_WIDTH = 1000
+
+
+class _Calls(NamedTuple):
+    """A library's operations on one input. `verify` raises or is false for a bad signature."""
+
+    keygen: Callable[[], Any]
+    derive: Callable[[], Any]
+    sign: Callable[[], Any]
+    verify: Callable[[], Any]
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.peers or arguments.core or arguments.glv or arguments.plot:
+        raise ToolError("--python goes with --curves, --iterations, --rounds and --json only")
+    try:
+        versions = {name: metadata.version(name) for name in _LIBRARIES}
+    except metadata.PackageNotFoundError as error:
+        raise ToolError(f"--python needs {error.name}: install ecfast's `peers` extra") from None
+    curves = [ecfast.curve(name) for name in select_curves(arguments.curves, beyond_nss=True)]
+    alone = [curve for curve in curves if not _has_peer(curve)]
+    if alone and arguments.curves:
+        raise ToolError(f"neither cryptography nor coincurve has {alone[0].name}")
+    with one_core():
+        results = [
+            result
+            for curve in curves
+            if curve not in alone
+            for result in _measure(curve, arguments.iterations, arguments.rounds)
+        ]
+    report = {"format": 1, "cpu": cpu_model(), "python": platform.python_version()}
+    report |= {"versions": versions, "results": results}
+    if arguments.json:
+        print(json.dumps(report, indent=2))
+    else:
+        _print_table(report)
+    return 0
+
+
+def _has_peer(curve: Curve) -> bool:
+    try:
+        PrivateKey.from_int(curve, 1).to_cryptography()
+    except UnknownCurve:
+        return False
+    return True
+
+
+def _ecfast(key: PrivateKey, peer: ecfast.PublicKey, signature: bytes) -> _Calls:
+    curve, public = key.curve, key.public_key()
+    return _Calls(
+        lambda: PrivateKey.generate(curve),
+        lambda: key.exchange(peer),
+        lambda: key.sign(_MESSAGE),
+        lambda: public.verify(signature, _MESSAGE),
+    )
+
+
+def _cryptography(ours: PrivateKey, our_peer: ecfast.PublicKey, signature: bytes) -> _Calls:
+    """It signs with a random nonce, which is its default and its faster way."""
+    from cryptography.hazmat.primitives import hashes
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    key, peer = ours.to_cryptography(), our_peer.to_cryptography()
+    curve, public, ecdh = key.curve, key.public_key(), ec.ECDH()
+    ecdsa = ec.ECDSA(getattr(hashes, choose_hash(None, ours.curve.order).name.upper())())
+    return _Calls(
+        lambda: ec.generate_private_key(curve),
+        lambda: key.exchange(ecdh, peer),
+        lambda: key.sign(_MESSAGE, ecdsa),
+        lambda: public.verify(signature, _MESSAGE, ecdsa),
+    )
+
+
+def _coincurve(ours: PrivateKey, our_peer: ecfast.PublicKey, signature: bytes) -> _Calls:
+    """Its exchange takes the peer as bytes, and hashes the shared point."""
+    import coincurve
+
+    key, peer = coincurve.PrivateKey.from_int(ours.to_int()), our_peer.to_bytes()
+    public = key.public_key
+    return _Calls(
+        lambda: coincurve.PrivateKey(),
+        lambda: key.ecdh(peer),
+        lambda: key.sign(_MESSAGE),
+        lambda: public.verify(signature, _MESSAGE),
+    )
+
+
+def _prepare(curve: Curve, library: Callable[..., _Calls]) -> _Calls:
+    """Give a library new keys, and check that its results are right."""
+    key, peer = PrivateKey.generate(curve), PrivateKey.generate(curve).public_key()
+    calls = library(key, peer, key.sign(_MESSAGE, low_s=True))
+    key.public_key().verify(calls.sign(), _MESSAGE)
+    shared = (key.to_int() * peer.point).to_bytes(compressed=True)
+    secret = hashlib.sha256(shared).digest() if library is _coincurve else shared[1:]
+    if calls.verify() is False or calls.derive() != secret:
+        raise ToolError(f"{library.__name__.lstrip('_')} gives a wrong result on {curve.name}")
+    return calls
+
+
+def _median_time(calls: list[Callable[[], Any]], iterations: int) -> float:
+    """In microseconds. A call's time includes freeing its result."""
+    times = []
+    for call in itertools.islice(itertools.cycle(calls), iterations):
+        start = time.perf_counter_ns()
+        call()
+        times.append(time.perf_counter_ns() - start)
+    return statistics.median(times) / 1000
+
+
+def _measure(curve: Curve, iterations: int, rounds: int) -> list[Json]:
+    """The libraries take turns, and each keeps its lowest median."""
+    libraries = (_ecfast, _cryptography, *([_coincurve] if curve.name == "secp256k1" else []))
+    inputs = {
+        name: [_prepare(curve, library) for _ in range(min(_INPUTS, iterations))]
+        for name, library in zip(_LIBRARIES, libraries, strict=False)
+    }
+    results = []
+    for index, operation in enumerate(_Calls._fields):
+        times: dict[str, list[float]] = {name: [] for name in inputs}
+        for _, name in itertools.product(range(rounds), inputs):
+            times[name].append(_median_time([each[index] for each in inputs[name]], iterations))
+        best = {name: min(medians) for name, medians in times.items()}
+        row = {"curve": curve.name, "backend": curve.backend, "operation": operation}
+        results.append(row | {"microseconds": best})
+    return results
+
+
+def _print_table(report: Json) -> None:
+    table = Table("curve", "operation", box=box.HORIZONTALS, show_edge=False, pad_edge=False)
+    for heading in ("ecfast", "cryptography", "ratio", "coincurve", "ratio"):
+        table.add_column(heading, justify="right")
+    for result in report["results"]:
+        ours, *peers = result["microseconds"].values()
+        cells = [cell for peer in peers for cell in (f"{peer:.1f}", f"{ours / peer:.2f}")]
+        table.add_row(label(result["curve"]), result["operation"], f"{ours:.1f}", *cells)
+    versions = ", ".join(f"{name} {version}" for name, version in report["versions"].items())
+    backends = ", ".join(dict.fromkeys(result["backend"] for result in report["results"]))
+    print(f"{report['cpu']} ({backends}); Python {report['python']}; {versions}")
+    print("\nMedian time of one call, in microseconds\n", flush=True)
+    Console(width=_UNLIMITED_WIDTH).print(table)
+    print("\nratio: ecfast's time over that of the peer to its left. Lower is better.")
