@@ -5,30 +5,35 @@ hashlib has no Streebog, so the caller does all hashing. Bytes are in the orders
 certificates and protocols use: the numbers of a signature are big-endian, all others little-endian.
 """
 
-from ecfast import _curve, _national, _signatures
+from ecfast import _curve, _national
 from ecfast._curve import Curve
 from ecfast._errors import Error, InvalidKey, InvalidPoint
 from ecfast._keys import PrivateKey, PublicKey
+from ecfast._rfc6979 import ExtraEntropy
 from ecfast._values import BytesLike, as_bytes
 
 __all__ = ["decode_public_key", "encode_public_key", "exchange", "sign_digest", "verify_digest"]
 
 
-def sign_digest(key: PrivateKey, digest: BytesLike) -> bytes:
-    """Return s || r for a digest as Streebog writes it, with a deterministic nonce."""
-    return _national.sign("gost", key, digest)
+def sign_digest(
+    key: PrivateKey, digest: BytesLike, *, extra_entropy: ExtraEntropy = False
+) -> bytes:
+    """Return s || r for a digest as Streebog writes it.
+
+    The nonce is deterministic, unless `extra_entropy` adds bytes to it or is True for fresh ones.
+    """
+    return _national.sign("gost", key, digest, extra_entropy)
 
 
 def verify_digest(public: PublicKey, signature: BytesLike, digest: BytesLike) -> None:
     """Raise InvalidSignature unless this key signed the digest."""
-    raw = _signatures.decode(as_bytes(signature), "raw", public.curve._core.order_bytes)
-    _national.verify("gost", public, raw, digest)
+    _national.verify("gost", public, signature, digest, "raw")
 
 
 def exchange(key: PrivateKey, peer_public: PublicKey, ukm: BytesLike = b"\x01") -> bytes:
     """Return x || y of cofactor * (ukm * key mod order) * peer. VKO's key is its Streebog hash."""
-    curve = key.curve
-    if peer_public.curve != curve:
+    curve = _national.expect(PrivateKey, key).curve
+    if _national.expect(PublicKey, peer_public).curve != curve:
         raise InvalidKey(f"the peer's key is on {peer_public.curve.name}, not {curve.name}")
     shared = curve._core.vko(key._secret, peer_public._xy, as_bytes(ukm))
     if shared is None:
@@ -38,7 +43,7 @@ def exchange(key: PrivateKey, peer_public: PublicKey, ukm: BytesLike = b"\x01") 
 
 def encode_public_key(public: PublicKey) -> bytes:
     """Return x || y, each little-endian, as inside a GOST certificate."""
-    return _reverse_each_half(public._xy)
+    return _reverse_each_half(_national.expect(PublicKey, public)._xy)
 
 
 def decode_public_key(curve: Curve | str, data: BytesLike) -> PublicKey:

@@ -3,8 +3,9 @@
 
 from ecfast import _national, _signatures
 from ecfast._errors import Error
-from ecfast._hashes import HashChoice, choose_hash
+from ecfast._hashes import Hash, HashChoice, choose_hash
 from ecfast._keys import PrivateKey, PublicKey
+from ecfast._rfc6979 import ExtraEntropy
 from ecfast._signatures import SignatureFormat
 from ecfast._values import BytesLike, as_bytes
 
@@ -22,9 +23,14 @@ def sign(
     id: BytesLike = DEFAULT_ID,
     hash: HashChoice = "sm3",
     format: SignatureFormat = "der",
+    extra_entropy: ExtraEntropy = False,
 ) -> bytes:
-    """Sign as the holder of `id`, which may be empty, with a deterministic nonce."""
-    return sign_digest(key, _digest(key.public_key(), message, id, hash), format=format)
+    """Sign as the holder of `id`, which may be empty.
+
+    The nonce is deterministic, unless `extra_entropy` adds bytes to it or is True for fresh ones.
+    """
+    digest = _digest(_national.expect(PrivateKey, key).public_key(), message, id, hash)
+    return sign_digest(key, digest, format=format, extra_entropy=extra_entropy)
 
 
 def verify(
@@ -44,30 +50,39 @@ def identity_digest(
     public: PublicKey, *, id: BytesLike = DEFAULT_ID, hash: HashChoice = "sm3"
 ) -> bytes:
     """Return the standard's Z, which goes into the hash ahead of the message."""
-    curve, id = public.curve, as_bytes(id)
+    curve, id = _national.expect(PublicKey, public).curve, as_bytes(id)
     if len(id) > _MAX_ID_BYTES:
         raise Error(f"an SM2 id has at most {_MAX_ID_BYTES} bytes, not {len(id)}")
     a, b = (c.to_bytes(curve._core.field_bytes, "big") for c in (curve._params.a, curve._params.b))
     data = (8 * len(id)).to_bytes(2, "big") + id + a + b + curve._generator + public._xy
-    return bytes(choose_hash(hash or "sm3", curve.order).new(data).digest())
+    return bytes(_hash(hash, public).new(data).digest())
 
 
-def sign_digest(key: PrivateKey, digest: BytesLike, *, format: SignatureFormat = "der") -> bytes:
+def sign_digest(
+    key: PrivateKey,
+    digest: BytesLike,
+    *,
+    format: SignatureFormat = "der",
+    extra_entropy: ExtraEntropy = False,
+) -> bytes:
     """Like `sign`, given the hash of `identity_digest` followed by the message."""
     _national.check_sm2_key(key)
-    return _signatures.encode(_national.sign("sm2", key, digest), format)
+    return _signatures.encode(_national.sign("sm2", key, digest, extra_entropy), format)
 
 
 def verify_digest(
     public: PublicKey, signature: BytesLike, digest: BytesLike, *, format: SignatureFormat = "der"
 ) -> None:
     """Like `verify`, given the hash of `identity_digest` followed by the message."""
-    raw = _signatures.decode(as_bytes(signature), format, public.curve._core.order_bytes)
-    _national.verify("sm2", public, raw, digest)
+    _national.verify("sm2", public, signature, digest, format)
+
+
+def _hash(choice: HashChoice, public: PublicKey) -> Hash:
+    return choose_hash("sm3" if choice is None else choice, public.curve.order)
 
 
 def _digest(public: PublicKey, message: BytesLike, id: BytesLike, hash: HashChoice) -> bytes:
     z = identity_digest(public, id=id, hash=hash)
-    state = choose_hash(hash or "sm3", public.curve.order).new(z)
+    state = _hash(hash, public).new(z)
     state.update(message)
     return bytes(state.digest())
