@@ -37,11 +37,14 @@ TARGETS = {
 
 
 def build(target: Target, generated: list[Path], folder: Path) -> Path:
-    includes = ROOT / "freebl_ecl/include", ROOT / "freebl_ecl/src", generated[0].parent
+    includes = [ROOT / "freebl_ecl" / part for part in ("include", "src", "national")]
     compiler = [*shlex.split(target.compiler), "-O2", "-Wall", "-Wshadow", "-Werror"]
-    compiler += [f"-I{path}" for path in includes]
+    compiler += [f"-I{path}" for path in (*includes, generated[0].parent)]
     sources = [path for path in generated if path.suffix != ".h"]
-    sources += [*ROOT.glob("freebl_ecl/src/*.c"), ROOT / "python/binding/ecfast_host.c"]
+    sources += [
+        *(path for part in includes for path in part.glob("*.c")),
+        ROOT / "python/binding/ecfast_host.c",
+    ]
     sources += [ROOT / "python/tests/evidence/call.c", ROOT / "ci/cross_driver.c"]
 
     def compile_one(source: Path) -> Path:

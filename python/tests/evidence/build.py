@@ -14,6 +14,7 @@ from ecfast.gen.backends import BACKENDS as _ALL_BACKENDS
 
 HERE = Path(__file__).parent
 CORE = source_dir("freebl_ecl")
+_WRITTEN = (CORE / "src", CORE / "national")
 
 CC = shlex.split(os.environ.get("CC") or "cc")
 
@@ -51,11 +52,11 @@ def fastest_backend(curve):
 FUNCTIONS = dict(
     re.findall(
         r"^ecfast_status ecfast_(\w+)\((.*?)\);",
-        (CORE / "include/ecfast.h").read_text(),
+        (CORE / "include/ecfast.h").read_text() + (CORE / "national/ecfast_national.h").read_text(),
         re.M | re.S,
     )
 )
-"""The parameters of each function in the header. One that call.c lacks fails every check."""
+"""The parameters of each function in the headers. One that call.c lacks fails every check."""
 
 CONSTANT_TIME = [name for name in FUNCTIONS if not name.endswith("_vartime")]
 TAKE_A_SCALAR = [
@@ -98,7 +99,7 @@ class Build:
             # Valgrind 3.19 cannot read the DWARF 5 that Clang writes.
             *("-std=c99", "-O2", "-fPIC", "-gdwarf-4", "-g1", "-Wall", "-Wshadow", "-Werror"),
             *shlex.split(os.environ.get("CFLAGS", "")),
-            *(f"-I{path}" for path in (CORE / "include", CORE / "src", folder / "generated")),
+            *(f"-I{path}" for path in (CORE / "include", *_WRITTEN, folder / "generated")),
         ]
         self._made = {}
 
@@ -123,7 +124,7 @@ class Build:
 
     def core(self, word_bits, flags=(), *, ct_verif=False):
         """The core's object files. `ct_verif` only concerns the hand-written ones."""
-        written = sorted((CORE / "src").glob("*.c"))
+        written = sorted(path for folder in _WRITTEN for path in folder.glob("*.c"))
         return [
             *self.compile(written, word_bits, (*flags, "-DCT_VERIF") if ct_verif else flags),
             *self.compile(self._data, word_bits, flags),

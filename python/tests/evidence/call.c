@@ -4,8 +4,12 @@
 
 #include <string.h>
 
+#include "ecfast_national.h"
+
 #define ON c->curve, c->cpu
 #define AT(slot) c->at[slot]
+#define SIGNING ON, AT(SIGNATURE), AT(KEY), AT(NONCE), AT(DIGEST), c->size[DIGEST], AT(BLINDING)
+#define VERIFYING ON, AT(SIGNATURE), AT(POINT), AT(DIGEST), c->size[DIGEST]
 
 #define FUNCTIONS(X)                                                                               \
     X(scalar_check, c->curve, AT(KEY))                                                             \
@@ -23,9 +27,13 @@
     X(keygen, ON, AT(KEY), AT(POINT), AT(NONCE), AT(BLINDING))                                     \
     X(ecdh, ON, AT(SECRET), AT(KEY), AT(PEER), AT(BLINDING))                                       \
     X(ecdh_cofactor, ON, AT(SECRET), AT(KEY), AT(PEER), AT(BLINDING))                              \
-    X(ecdsa_sign, ON, AT(SIGNATURE), AT(KEY), AT(NONCE), AT(DIGEST), c->size[DIGEST],              \
-      AT(BLINDING))                                                                                \
-    X(ecdsa_verify_vartime, ON, AT(SIGNATURE), AT(POINT), AT(DIGEST), c->size[DIGEST])
+    X(ecdsa_sign, SIGNING)                                                                         \
+    X(ecdsa_verify_vartime, VERIFYING)                                                             \
+    X(sm2_sign, SIGNING)                                                                           \
+    X(sm2_verify_vartime, VERIFYING)                                                               \
+    X(gost_sign, SIGNING)                                                                          \
+    X(gost_verify_vartime, VERIFYING)                                                              \
+    X(gost_vko, ON, AT(RESULT), AT(KEY), AT(PEER), AT(DIGEST), c->size[DIGEST], AT(BLINDING))
 
 #define DEFINE(name, ...)                                                                          \
     static ecfast_status run_##name(const call *c)                                                 \
@@ -44,6 +52,15 @@ const char *
 function_name(size_t index)
 {
     return index < sizeof(functions) / sizeof(functions[0]) ? functions[index].name : NULL;
+}
+
+const char *
+signer_for(const char *function)
+{
+    if (strncmp(function, "sm2_", 4) == 0) {
+        return "sm2_sign";
+    }
+    return strncmp(function, "gost_", 5) == 0 ? "gost_sign" : "ecdsa_sign";
 }
 
 size_t

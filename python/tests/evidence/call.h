@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* One way to call any function of ecfast.h, so that each check is written once for them all. */
+/* One way to call any public function of the core, so that each check is written once for them all.
+ */
 
 #ifndef CALL_H
 #define CALL_H
@@ -52,6 +53,9 @@ typedef struct call {
 
 /* The functions' names without `ecfast_`, from index 0; NULL past the last. */
 const char *function_name(size_t index);
+
+/* The function that makes signatures of the scheme that `function` belongs to, or else ECDSA's. */
+const char *signer_for(const char *function);
 
 const ecfast_curve *curve_named(const char *name);
 

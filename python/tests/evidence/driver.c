@@ -9,6 +9,7 @@
 
 #define _XOPEN_SOURCE 600
 
+#include <stdbool.h>
 #include <string.h>
 #include <ucontext.h>
 #include <valgrind/memcheck.h>
@@ -47,9 +48,9 @@ make_scalar(const ecfast_curve *curve, uint8_t *scalar, size_t sample, uint64_t 
     ecfast_number_to_bytes(scalar, length, k);
 }
 
-/* Operands that every function accepts. */
+/* Operands that every function of the signer's scheme accepts. */
 static void
-make_sample(const ecfast_curve *curve, operands *values, size_t sample)
+make_sample(const ecfast_curve *curve, const char *signer, operands *values, size_t sample)
 {
     const char *name = ecfast_curve_name(curve);
     const char *fastest = curve->backends->name;
@@ -63,11 +64,16 @@ make_sample(const ecfast_curve *curve, operands *values, size_t sample)
     REQUIRE(call_once(name, fastest, "mul_base", values) == ECFAST_OK);
     memcpy(values->slot[PEER], values->slot[POINT], sizeof(values->slot[PEER]));
 
-    make_scalar(curve, values->slot[KEY], sample, seed + 2);
+    bool is_bad_key = sample == 3 && strcmp(signer, "sm2_sign") == 0; /* n - 1 */
+    make_scalar(curve, values->slot[KEY], is_bad_key ? 5 : sample, seed + 2);
     make_scalar(curve, values->slot[NONCE], sample, seed + 3);
     REQUIRE(call_once(name, fastest, "mul_base", values) == ECFAST_OK);
     REQUIRE(call_once(name, fastest, "point_compress", values) == ECFAST_OK);
-    REQUIRE(call_once(name, fastest, "ecdsa_sign", values) == ECFAST_OK);
+    if (call_once(name, fastest, signer, values) != ECFAST_OK) {
+        /* A generator with x = 0 rules out the nonces 1 and n - 1. */
+        make_scalar(curve, values->slot[NONCE], sample + 2, seed + 3);
+        REQUIRE(call_once(name, fastest, signer, values) == ECFAST_OK);
+    }
 }
 
 /* Leaves the key good and spoils what is checked after it, to reach the early returns. */
@@ -156,6 +162,21 @@ run_on_stack(const call *subject)
     return status_on_stack;
 }
 
+/* How many bytes at the far end of the stack still have their paint, up to `limit`. */
+static size_t
+painted_below(size_t limit)
+{
+    if (stack[0] == PAINT && memcmp(stack, stack + 1, limit - 1) == 0) {
+        return limit;
+    }
+    size_t count = 0;
+    while (stack[count] == PAINT) {
+        count++;
+    }
+    REQUIRE(count > 0);
+    return count;
+}
+
 /* Prints how many bytes left on the stack differ between samples, and how deep the calls went. */
 static void
 check_stack(const call *subject)
@@ -173,9 +194,9 @@ check_stack(const call *subject)
             if (i == 0) {
                 memcpy(first, stack, sizeof(stack));
             }
-            for (size_t at = 0; at < STACK_SIZE; at++) {
+            untouched = painted_below(untouched);
+            for (size_t at = untouched; at < STACK_SIZE; at++) {
                 differences += stack[at] != first[at];
-                untouched = at < untouched && stack[at] != PAINT ? at : untouched;
             }
         }
     }
@@ -276,6 +297,7 @@ int
 main(int argc, char **argv)
 {
     const ecfast_curve *sampled = NULL;
+    const char *signed_by = NULL;
     char name[64];
     char function[64];
 
@@ -284,10 +306,12 @@ main(int argc, char **argv)
     REQUIRE(sample_count > 0 && sample_count <= MAX_SAMPLES);
     while (scanf("%63s %63s", name, function) == 2) {
         const ecfast_curve *curve = curve_named(name);
-        for (size_t i = 0; curve != sampled && i < sample_count; i++) {
-            make_sample(curve, &samples[i], i);
+        const char *signer = signer_for(function);
+        for (size_t i = 0; (curve != sampled || signer != signed_by) && i < sample_count; i++) {
+            make_sample(curve, signer, &samples[i], i);
         }
         sampled = curve;
+        signed_by = signer;
 
         call subject = call_open(curve, argv[2], function, &samples[0]);
         plant(&subject, argv[3]);

@@ -151,28 +151,37 @@ is_scalar(const trial *t, const uint8_t *bytes)
     return memcmp(bytes, zero, t->order_bytes) > 0 && memcmp(bytes, order, t->order_bytes) < 0;
 }
 
-/* A signature verifies; with its r, only s and n - s do; and nothing out of range ever does. */
+/*
+ * A signature verifies. With its r, only one other s does: that of the opposite nonce. Nothing out
+ * of range ever does.
+ */
 static void
 fuzz_signature(trial *t)
 {
+    static const char *const verifiers[] = { "ecdsa_verify_vartime", "sm2_verify_vartime",
+                                             "gost_verify_vartime" };
+    const char *verifier = verifiers[take_byte(t) % 3];
+    const char *signer = signer_for(verifier);
     const ecfast_modulus *order = &t->curve->order;
-    uint8_t *r = t->values.slot[SIGNATURE];
-    uint8_t *s = r + t->order_bytes;
+    size_t r_at = strcmp(signer, "gost_sign") == 0 ? t->order_bytes : 0;
+    uint8_t *r = t->values.slot[SIGNATURE] + r_at;
+    uint8_t *s = t->values.slot[SIGNATURE] + t->order_bytes - r_at;
 
     take_signing_inputs(t);
-    if (run(t, "mul_base") != ECFAST_OK || run(t, "ecdsa_sign") != ECFAST_OK) {
+    if (run(t, "mul_base") != ECFAST_OK || run(t, signer) != ECFAST_OK) {
         return;
     }
     trial made = *t;
     trial negated = *t;
-    ecfast_number x;
-    ecfast_number_from_bytes(x, order->words, s, t->order_bytes);
-    ecfast_number_sub(x, order->value, x, order->words);
-    ecfast_number_to_bytes(negated.values.slot[SIGNATURE] + t->order_bytes, t->order_bytes, x);
+    ecfast_number k;
+    ecfast_number_from_bytes(k, order->words, t->values.slot[NONCE], t->order_bytes);
+    ecfast_number_sub(k, order->value, k, order->words);
+    ecfast_number_to_bytes(negated.values.slot[NONCE], t->order_bytes, k);
+    run(&negated, signer); /* if that nonce is refused, the signature stays */
 
     uint8_t change = take_byte(t);
     if (change & 1) {
-        memcpy(r, negated.values.slot[SIGNATURE], 2 * t->order_bytes);
+        memcpy(t->values.slot[SIGNATURE], negated.values.slot[SIGNATURE], 2 * t->order_bytes);
     }
     if (change & 2) {
         take_number(t, s, order);
@@ -180,8 +189,8 @@ fuzz_signature(trial *t)
     if (change & 4) {
         take_number(t, r, order);
     }
-    bool accepted = run(t, "ecdsa_verify_vartime") == ECFAST_OK;
-    if (memcmp(r, made.values.slot[SIGNATURE], t->order_bytes) == 0) {
+    bool accepted = run(t, verifier) == ECFAST_OK;
+    if (memcmp(r, made.values.slot[SIGNATURE] + r_at, t->order_bytes) == 0) {
         REQUIRE(accepted == (same(t, &made, SIGNATURE) || same(t, &negated, SIGNATURE)));
     }
     REQUIRE(!accepted || (is_scalar(t, r) && is_scalar(t, s)));
@@ -214,7 +223,7 @@ fuzz_backends(trial *t)
     t->backend = 0;
     take_signing_inputs(t);
     run(t, "mul_base");
-    run(t, "ecdsa_sign");
+    run(t, signer_for(function));
     memcpy(t->values.slot[PEER], t->values.slot[POINT], 2 * t->field_bytes);
     take_compressed(t);
     trial chosen = *t;

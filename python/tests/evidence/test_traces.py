@@ -11,19 +11,24 @@ from ecfast.gen.core import curve_of
 from evidence.build import fastest_backend
 from evidence.traces import distinct, record
 
-GLV, FROBENIUS, LADDER = "secp160k1", "sect233k1", "sect163r2"
+GLV = "secp160k1"
+SMALLEST = GLV, "MDCurve201601", "sect233k1", "sect163r2"
 
 
 def test_these_curves_cover_every_method():
     def method(name):
-        return curve_of(_catalogue.require(name)).method
+        curve = curve_of(_catalogue.require(name))
+        return type(curve), curve.method
 
-    assert {*map(method, (GLV, FROBENIUS, LADDER))} == {*map(method, gen.BUILT_IN)}
+    assert {*map(method, SMALLEST)} == {*map(method, gen.BUILT_IN)}
 
 
 @pytest.mark.parametrize(
     ("curve", "function"),
-    [(GLV, "ecdh"), (GLV, "ecdsa_sign"), (FROBENIUS, "ecdh"), (LADDER, "ecdh")],
+    [
+        *((GLV, function) for function in ("ecdsa_sign", "sm2_sign", "gost_sign", "gost_vko")),
+        *((curve, "ecdh") for curve in SMALLEST),
+    ],
 )
 def test_traces_are_identical(build, curve, function):
     assert distinct(record(build, fastest_backend(curve), curve, function)) == (1, 1)
