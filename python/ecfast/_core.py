@@ -29,15 +29,18 @@ _Binding: TypeAlias = ModuleType | _Library
 class Secret:
     """Bytes in C memory, wiped when the last reference to this object goes."""
 
-    __slots__ = ("_wipe", "memory", "view")
+    __slots__ = ("_core", "memory")
 
-    def __init__(self, module: _Binding, array_type: Any) -> None:
-        self._wipe = module.lib.ecfast_wipe
-        self.memory = module.ffi.new(array_type)
-        self.view = module.ffi.buffer(self.memory)
+    def __init__(self, core: "Core", array_type: Any) -> None:
+        self._core, self.memory = core, core._new(array_type)
+
+    @property
+    def view(self) -> Any:
+        """A buffer over the bytes. A slice of it is a copy, which nothing wipes."""
+        return self._core._view(self.memory)
 
     def __del__(self) -> None:
-        self._wipe(self.memory, len(self.memory))
+        self._core._wipe(self.memory, len(self.memory))
 
 
 class Core:
@@ -46,7 +49,7 @@ class Core:
     def __init__(self, module: _Binding, handle: Any, cpu: int) -> None:
         ffi, lib = module.ffi, module.lib
         self.module, self.handle, self.cpu = module, handle, cpu
-        self._lib, self._new, self._view = lib, ffi.new, ffi.buffer
+        self._lib, self._new, self._view, self._wipe = lib, ffi.new, ffi.buffer, lib.ecfast_wipe
         self.name: str = ffi.string(lib.ecfast_curve_name(handle)).decode()
         self.backend: str = ffi.string(lib.ecfast_backend_name(handle, cpu)).decode()
         self.field_bytes: int = lib.ecfast_field_bytes(handle)
@@ -113,7 +116,7 @@ class Core:
 
     def generate_key(self) -> tuple[Secret, bytes]:
         """Return a new private key, which no Python object has held, and its public point."""
-        key, point = Secret(self.module, self._scalar), self._new(self._point)
+        key, point = Secret(self, self._scalar), self._new(self._point)
         error = self._lib.ecfast_host_keygen(
             self.handle, self.cpu, key.memory, point, self._blinding()
         )
@@ -122,18 +125,18 @@ class Core:
         return key, self._view(point)[:]
 
     def import_key(self, scalar: bytes) -> Secret:
-        key = Secret(self.module, self._scalar)
+        key = Secret(self, self._scalar)
         key.view[:] = scalar
         return key
 
     def ecdh(self, key: Secret, peer: bytes, cofactor: bool) -> bytes | None:
-        shared = Secret(self.module, self._coordinate)
+        shared = Secret(self, self._coordinate)
         function = self._lib.ecfast_ecdh_cofactor if cofactor else self._lib.ecfast_ecdh
         failed = function(self.handle, self.cpu, shared.memory, key.memory, peer, self._blinding())
         return None if failed else shared.view[:]
 
     def vko(self, key: Secret, peer: bytes, ukm: bytes) -> bytes | None:
-        shared = Secret(self.module, self._point)
+        shared = Secret(self, self._point)
         inputs = key.memory, peer, ukm, len(ukm), self._blinding()
         failed = self._lib.ecfast_gost_vko(self.handle, self.cpu, shared.memory, *inputs)
         return None if failed else shared.view[:]
@@ -191,7 +194,7 @@ def library_cores(path: os.PathLike[str]) -> dict[str, Core]:
 
     ffi = cffi.FFI()
     ffi.cdef(declarations())
-    # Never unloaded: a Secret may outlive its Core, and then calls the library to be wiped.
+    # Never unloaded: at exit, the library could go before a Secret that it has to wipe.
     flags = ffi.RTLD_LOCAL | ffi.RTLD_NOW | ffi.RTLD_NODELETE
     library = _Library(ffi, ffi.dlopen(os.path.realpath(path), flags))
     return cores_of(library, portable=_portable_is_forced())

@@ -212,7 +212,8 @@ class PrivateKey(Immutable):
     def generate(cls, curve: Curve | str) -> PrivateKey:
         """Make a key from the operating system's randomness."""
         curve = _curve.curve(curve)
-        return cls._of(curve, *curve._core.generate_key())
+        secret, xy = curve._core.generate_key()
+        return cls._of(curve, secret, xy)
 
     @classmethod
     def from_int(cls, curve: Curve | str, d: SupportsIndex) -> PrivateKey:

@@ -36,6 +36,8 @@ def decode(signature: bytes, format: SignatureFormat, order_bytes: int) -> bytes
     s, _ = _split(rest)
     raw = r[-order_bytes:].rjust(order_bytes, b"\0") + s[-order_bytes:].rjust(order_bytes, b"\0")
     if encode(raw, "der") != signature:
+        if not signature:
+            raise InvalidSignature("the signature is empty")
         hint = "; r || s needs the format 'raw'" if len(signature) == 2 * order_bytes else ""
         raise InvalidSignature(f"not a canonical DER signature for this curve{hint}")
     return raw
@@ -71,7 +73,7 @@ def _integer(magnitude: bytes) -> bytes:
 def _element(tag: int, content: bytes) -> bytes:
     length = len(content)
     if length < _LONG_FORM:
-        return bytes((tag, length)) + content
+        return b"%c%c%b" % (tag, length, content)
     count = (length.bit_length() + 7) // 8
     return bytes((tag, _LONG_FORM + count)) + length.to_bytes(count, "big") + content
 

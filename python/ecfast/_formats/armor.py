@@ -40,6 +40,7 @@ _OTHER_TEXT = {
     r"BEGIN OPENSSH": "this is an OpenSSH key; convert a copy with `ssh-keygen -p -m PEM -f COPY`",
     r"ecdsa-sha2-|ssh-(rsa|ed25519)|BEGIN SSH2": "this is an SSH key; convert an ECDSA public key "
     "with `ssh-keygen -e -m PKCS8 -f FILE`",
+    r'"kty"': "this JWK has other text before it",
     r"BEGIN PGP": "this is OpenPGP data, which ecfast does not read",
     r"BEGIN (PKCS7|CMS)": "this is PKCS #7; unpack it with `openssl pkcs7 -print_certs`",
 }

@@ -52,8 +52,8 @@ def read(members: Mapping[str, object], wanted: Curve | None) -> PrivateKey | Pu
             raise InvalidKey(f"this JWK set has {len(keys)} entries; pass just one of its keys")
         members = keys[0]
     if (kind := _text(members, "kty")) != "EC":
-        found = _OTHER_TYPES.get(kind, "a key of another type")
-        raise InvalidKey(f"this JWK is {found}, not an ECDSA or ECDH key")
+        found = _OTHER_TYPES.get(kind, "no key for ECDSA or ECDH")
+        raise InvalidKey(f"this JWK is {found}: its 'kty' is {kind[:20]!r}, not 'EC'")
     name = _text(members, "crv")[:80]
     curve = wanted if wanted and name == wanted.name else _curve.curve(name)
     if wanted and wanted != curve:

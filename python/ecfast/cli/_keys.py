@@ -8,7 +8,7 @@ import warnings
 
 import ecfast
 from ecfast import Curve, PrivateKey, PublicKey
-from ecfast._errors import InvalidKey, ToolError, UnknownCurve
+from ecfast._errors import Error, InvalidKey, ToolError, UnknownCurve
 from ecfast._formats.text import as_text
 from ecfast.cli import _files
 
@@ -51,8 +51,11 @@ def password(arguments: argparse.Namespace, *, confirm: bool = False) -> str:
             raise ToolError("the two passwords differ")
         return typed
     line = as_text(_files.read_small(name)).partition("\n")[0].removesuffix("\r")
-    if "\N{REPLACEMENT CHARACTER}" in line:
-        raise ToolError(f"{name}: a password file must be in UTF-8 or UTF-16")
+    with _files.about(name):
+        if "\N{REPLACEMENT CHARACTER}" in line:
+            raise Error("a password file must be in UTF-8 or UTF-16")
+        if not line:
+            raise Error("the password is empty; it must be on the first line")
     return line
 
 

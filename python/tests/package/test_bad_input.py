@@ -83,6 +83,7 @@ REFUSALS = [
     (lambda: PUBLIC.verify_digest(DER, b""), Error, "digest is empty"),
     (lambda: PUBLIC.verify(DER, b"other"), InvalidSignature, "does not match"),
     (lambda: PUBLIC.verify(DER, b"m", hash="sha384"), InvalidSignature, "does not match"),
+    (lambda: PUBLIC.verify(b"", b"m"), InvalidSignature, "signature is empty"),
     (lambda: PUBLIC.verify(RAW, b"m"), InvalidSignature, "needs the format 'raw'"),
     (lambda: PUBLIC.verify(DER, b"m", format="raw"), InvalidSignature, "has 64 bytes, not"),
     (lambda: PUBLIC.verify(DER, b"m", format="DER "), Error, "unknown signature format"),
@@ -119,7 +120,6 @@ def element(tag, content):
 
 BODY, DER_R, DER_S = DER[2:], der(R)[2:], der(S)[2:]
 MALFORMED = {
-    "empty": b"",
     "trailing byte": DER + b"\0",
     "trailing byte inside": element(0x30, BODY + b"\0"),
     "cut short": DER[:-1],

@@ -154,7 +154,7 @@ def test_a_good_signature(saved):
     [
         (PEER.sign(MESSAGE), "does not match"),
         (KEY.sign(MESSAGE, format="raw"), "needs the format 'raw'"),
-        (b"", "not a canonical DER"),
+        (b"", "is empty"),
     ],
     ids=["other key", "raw", "empty"],
 )

@@ -224,6 +224,7 @@ REFUSED_PRIVATE = [
     (SEC1 + SEC1, "other data follows"),
     ('{"kty": "EC",}', "not valid JSON: .* line 1"),
     ('{"a":' * 100_000, "not valid JSON"),
+    (f"// mine\n{json.dumps(KEY.to_jwk())}", "JWK has other text before it"),
     ({"keys": [KEY.to_jwk()] * 2}, "set has 2 entries"),
     (KEY.to_jwk() | {"d": 5}, "no usable 'd'"),
     (" \n", "is empty"),
