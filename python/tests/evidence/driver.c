@@ -296,8 +296,8 @@ check(const char *name, call *subject)
 int
 main(int argc, char **argv)
 {
-    const ecfast_curve *sampled = NULL;
-    const char *signed_by = NULL;
+    const ecfast_curve *sampled = ecfast_curve_at(0);
+    const char *signed_by = "nothing yet";
     char name[64];
     char function[64];
 

@@ -128,7 +128,7 @@ sign(void *session, ecperf_value *signature, ecperf_value *key, ecperf_value *di
     const ecfast_curve *curve = session;
     size_t length = ecfast_order_bytes(curve);
     uint8_t blinding[ECFAST_MAX_FIELD_BYTES];
-    uint8_t nonce[ECFAST_MAX_ORDER_BYTES];
+    uint8_t nonce[ECFAST_MAX_ORDER_BYTES] = { 0 };
     ecfast_status status;
 
     draw(blinding, ecfast_blinding_bytes(curve));
