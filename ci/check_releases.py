@@ -18,15 +18,21 @@ from ecfast import nss
 from ecfast._toolbox.steps import step
 from nss.tools import stripped_size
 
-GTESTS = ("freebl_gtest", "pk11_gtest", "softoken_gtest", "cryptohi_gtest", "ssl_gtest")
-EC_TOOLS = ("ecperf", "fbectest", "pk11ectest")
-SUITES = (*GTESTS, "ec")
+# Each suite, and what must be built for it.
+SUITES = {
+    "freebl_gtest": ["freebl_gtest"],
+    "pk11_gtest": ["pk11_gtest", "pkcs11testmodule"],
+    "softoken_gtest": ["softoken_gtest", "nssckbi-testlib"],
+    "cryptohi_gtest": ["cryptohi_gtest"],
+    "ssl_gtest": ["ssl_gtest"],
+    "ec": ["ecperf", "fbectest", "pk11ectest"],
+}
 OWN_TESTS = ("drop_in", "nist_only", "pkcs11", "small_subgroups", "certificates", "tls")
 OWN_TESTS += ("tls_policy",)
 
 
 def build(release: str, suites: list[str], *, stock: bool) -> Path:
-    targets = [name for suite in suites for name in (EC_TOOLS if suite == "ec" else [suite])]
+    targets = [name for suite in suites for name in SUITES[suite]]
     settings = {"whole_suites": 1}
     return nss.build(release, stock=stock, settings=settings, targets=["certutil", *targets])
 

@@ -110,7 +110,9 @@ change_or_check(const char *operation, SECItem *in)
     CERTCertDBHandle *database = CERT_GetDefaultCertDB();
 
     if (strcmp(operation, "allow") == 0) {
+#ifdef NSS_ECC_MIN_KEY_SIZE
         NSS_OptionSet(NSS_ECC_MIN_KEY_SIZE, 160);
+#endif
         return NSS_SetAlgorithmPolicy(tag_of(&in[0]), NSS_USE_ALG_IN_CERT_SIGNATURE, 0);
     }
     if (strcmp(operation, "trust") == 0) {
