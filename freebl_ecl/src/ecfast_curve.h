@@ -73,6 +73,8 @@ typedef struct {
      * the first to the second, and sets H such that both then share Z * H. It has no argument.
      */
     ecfast_routine *point_add_co_z;
+    /* Only for Jacobian points: point_add on (X, Y, Z^2, Z^3), which saves a squaring. */
+    ecfast_routine *point_add_chained;
 
     /* Only on binary curves; the last three only if the curve's `multiply` uses them. */
     ecfast_routine *invert;          /* x = 1 / y, or 0 for y = 0 */

@@ -17,7 +17,10 @@
  * With one scalar, n has b bits. When j passes are still to come, 2^(w * j) * (A +- T) = S * P,
  * where S is a signed sum of terms with distinct i. S is not zero, because its lowest term has
  * fewer factors of 2 than the others, and |S| < 2^b < 2n. So n divides S only if S = +-n, which is
- * odd; and S is odd only if it includes d_0.
+ * odd; and S is odd only if it includes d_0. Even then, S = k is not +-n, which leaves
+ * S = k - 2 * d_0. Since d_0 = k - 2^w modulo 2^(w + 1), S = n makes d_0 = 2^w - (n mod 2^(w + 1)),
+ * and k < n needs that to be negative; S = -n is the same with signs changed. So if bit w of n is
+ * clear, the plain addition serves for d_0 as well.
  *
  * With two halves, A +- T = (x + y * lambda) * P. The first half's digit goes first in each pass,
  * so x is odd and (x, y) is not zero. Before the last pass, x and y are below
@@ -59,20 +62,54 @@ fetch_term(const ecfast_context *context, ecfast_word *term, const ecfast_word *
     }
 }
 
+/* A projective point, or between doublings the (X, Y, Z^2, Z^3) of point_add_chained. */
+typedef struct {
+    ecfast_word point[4 * ECFAST_MAX_WORDS];
+    bool chained;
+} accumulator;
+
+/* Returns the point, in the form that is asked for. */
+ECFAST_INLINE ecfast_word *
+in_form(const ecfast_context *context, accumulator *sum, bool chained)
+{
+    ecfast_word *y = sum->point + context->words;
+    ecfast_word *zz = y + context->words;
+    ecfast_word *zzz = zz + context->words;
+    if (chained && !sum->chained) {
+        ecfast_number_copy(zzz, zz, context->words);
+        context->backend->square(zz, zz);
+        context->backend->mul(zzz, zz);
+    } else if (!chained && sum->chained) {
+        /* Z^2 serves as the new Z. */
+        context->backend->mul(sum->point, zz);
+        context->backend->mul(y, zzz);
+    }
+    sum->chained = chained;
+    return sum->point;
+}
+
 void
 ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
                        const ecfast_parts *parts, const ecfast_tables *tables,
                        ecfast_routine *shift)
 {
+    const ecfast_backend *backend = context->backend;
+    const ecfast_modulus *order = &context->curve->order;
     size_t window = tables->window;
     size_t table_words = 2 * context->words << (window - 1);
     size_t part_count = parts->count == 2 ? 2 : 1;
+    bool chain = tables->count > 1 && backend->point_add_chained != NULL;
+    bool all_plain = part_count == 1 && shift == backend->point_double &&
+                     ecfast_number_bits(order->value, order->words, window, 1) == 0;
+    ecfast_routine *add = chain ? backend->point_add_chained : backend->point_add;
     ecfast_affine term;
+    accumulator sum;
     bool started = false;
 
+    sum.chained = false;
     for (size_t pass = tables->passes; pass-- > 0;) {
         for (size_t i = 0; started && i < window; i++) {
-            shift(product, context->curve->a);
+            shift(in_form(context, &sum, false), context->curve->a);
         }
         for (size_t table = tables->count; table-- > 0;) {
             const ecfast_word *points = tables->points + table * table_words;
@@ -80,16 +117,17 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
             for (size_t part = 0; part < part_count && position < parts->bits; part++) {
                 fetch_term(context, term, points, window, parts, part, position);
                 if (!started) {
-                    ecfast_projective_blinded(context, product, term);
+                    ecfast_projective_blinded(context, sum.point, term);
                     started = true;
-                } else if (position > 0) {
-                    context->backend->point_add(product, term);
+                } else if (position > 0 || all_plain) {
+                    add(in_form(context, &sum, chain), term);
                 } else {
-                    ecfast_projective_add_complete(context, product, term);
+                    ecfast_projective_add_complete(context, in_form(context, &sum, false), term);
                 }
             }
         }
     }
+    ecfast_number_copy(product, in_form(context, &sum, false), 3 * context->words);
 }
 
 void

@@ -19,9 +19,14 @@ ecfast_number_from_bytes(ecfast_word *x, size_t words, const uint8_t *bytes, siz
 void
 ecfast_number_to_bytes(uint8_t *bytes, size_t length, const ecfast_word *x)
 {
+    for (; length >= sizeof(ecfast_word); length -= sizeof(ecfast_word), x++) {
+        ecfast_word word = *x;
+        for (size_t i = 0; i < sizeof(ecfast_word); i++) {
+            bytes[length - 1 - i] = (uint8_t)(word >> 8 * i);
+        }
+    }
     for (size_t i = 0; i < length; i++) {
-        bytes[length - 1 - i] =
-            (uint8_t)(x[i / sizeof(ecfast_word)] >> 8 * (i % sizeof(ecfast_word)));
+        bytes[length - 1 - i] = (uint8_t)(*x >> 8 * i);
     }
 }
 

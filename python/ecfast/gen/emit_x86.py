@@ -60,8 +60,7 @@ def _lookup(unit: Unit) -> list[str]:
             f"vpsubd {minus_one}, {current}, {current}",
         ]
         for offset, total in columns:
-            lines.append(f"vpand  {offset}(%rax), {mask}, {loaded}")
-            lines.append(f"vpor   {loaded}, {total}, {total}")
+            lines.append(f"vblendvps {mask}, {offset}(%rax), {total}, {total}")
         lines += [f"add    ${size}, %rax", "dec    %rcx", "jnz    1b"]
         lines += [f"vmovdqu {total}, {offset}(%rdi)" for offset, total in columns]
     lines += [

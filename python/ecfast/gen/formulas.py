@@ -71,6 +71,25 @@ _ADD = routine(
     """,
 )
 
+_ADD_CHAINED = routine(
+    "point_add_chained",
+    "As point_add, for a point that keeps Z^2 and Z^3 in place of Z.",
+    "X Y ZZ ZZZ",
+    "x y",
+    """
+    H = x*ZZ - X
+    R = y*ZZZ - Y
+    HH = H^2
+    V = X * HH
+    HHH = H * HH
+    ZZ = ZZ * HH
+    X = R^2 - HHH - 2*V
+    ZZZ = ZZZ * HHH
+    t = V - X
+    Y = R*t - Y*HHH
+    """,
+)
+
 _ADD_CO_Z = routine(
     "point_add_co_z",
     "For points that share a Z: (X2, Y2) += (X1, Y1), and both then share Z * H. Needs X1 != X2.",
@@ -95,7 +114,7 @@ def jacobian_routines(p: int, a: int) -> tuple[Routine, ...]:
     kind = {p - 3: "a = -3", 0: "a = 0"}.get(a, "any a")
     text = _DOUBLE_BEGINNINGS[kind] + _DOUBLE_ENDING
     double = routine("point_double", f"(X, Y, Z) *= 2, for {kind}.", "X Y Z", "a", text)
-    return double, _ADD, _ADD_CO_Z
+    return double, _ADD, _ADD_CHAINED, _ADD_CO_Z
 
 
 def edwards_routines(e: int) -> tuple[Routine, ...]:

@@ -32,7 +32,7 @@ __all__ = ["NotProved", "Task", "listed_curves", "tasks"]
 _ORDER_ROLES = ("order_mul", "order_add")
 _FIELD_ROLES = ("mul", "square", "add", "sub", "reduce", "point_double", "point_add")
 _FAMILY_ROLES = {
-    "&ecfast_jacobian_family": ("negate", "point_add_co_z"),
+    "&ecfast_jacobian_family": ("negate", "point_add_chained", "point_add_co_z"),
     "&ecfast_edwards_family": ("negate", "point_add_general"),
     "&ecfast_binary_family": ("invert", "point_add_general"),
 }

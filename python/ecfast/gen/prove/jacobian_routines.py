@@ -20,6 +20,12 @@ class JacobianChecker(RoutineChecker):
         elif role == "point_add":
             result = self.run(calls, ["x*z^2", "y*z^3", "z"], ["x2", "y2"])
             self.require_third_point(result, rise="y2 - y", run="x2 - x", other_x="x2")
+        elif role == "point_add_chained":
+            x3, y3, zz, zzz = self.run(calls, ["x*z^2", "y*z^3", "z^2", "z^3"], ["x2", "y2"])
+            z3 = evaluate("(x2 - x)*z^3", VARIABLES)
+            self.require_third_point([x3, y3, z3], rise="y2 - y", run="x2 - x", other_x="x2")
+            self.require_equal(zz, z3 * z3, "ZZ")
+            self.require_equal(zzz, z3 * z3 * z3, "ZZZ")
         else:
             x1, y1, x3, y3, h = self.run(calls, ["x*z^2", "y*z^3", "x2*z^2", "y2*z^3", None], [])
             z3 = h * VARIABLES["z"]
