@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MPL-2.0
 
-// Known answers, computed with SageMath by ecfast's python/tests/nss/gtest_vectors.py.
+// Known answers, computed with SageMath by `ecfast kat --format gtest`.
 
 #ifndef ECFAST_VECTORS_H
 #define ECFAST_VECTORS_H

@@ -1,23 +1,52 @@
 # SPDX-License-Identifier: MPL-2.0
 """Known-answer tests for any curve and any library. docs/vectors.md describes them."""
 
+import os
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ecfast import _catalogue
 from ecfast._catalogue import CurveParams
+from ecfast._errors import Error
 from ecfast.kat._cases import Case, Suite
 
 if TYPE_CHECKING:
     from ecfast import Curve
+    from ecfast.gen.curve_file import Source
 
-__all__ = ["Case", "Suite", "failures", "make"]
+__all__ = ["Case", "Suite", "failures", "make", "read", "write"]
 
 
-def make(curve: str | CurveParams, *, seed: int = 0) -> Suite:
-    """Make a curve's cases with SageMath. This needs the `sage` extra, but no compiled core."""
+def make(curve: "Source | CurveParams", *, seed: int = 0) -> Suite:
+    """Make the cases of a curve, given as to `ecfast.gen.load`.
+
+    This needs SageMath, but no compiled core.
+    """
+    from ecfast.gen import curve_file
     from ecfast.kat._make import make_suite
 
-    return make_suite(_catalogue.require(curve) if isinstance(curve, str) else curve, seed)
+    return make_suite(curve if isinstance(curve, CurveParams) else curve_file.read(curve), seed)
+
+
+def read(path: str | os.PathLike[str]) -> list[Suite]:
+    """Read a CAVP file, RFC 6979's vectors or our JSON: one suite for each curve in it."""
+    from ecfast.kat._read import read_suites
+
+    return read_suites(path)
+
+
+def write(suites: Iterable[Suite], format: str = "json") -> str:
+    """Return the text of a file. `format` is "json", "tap", "evp" or "gtest"."""
+    from ecfast.kat import _json, _write_evp, _write_gtest, _write_tap
+
+    writers = {
+        "json": _json.write,
+        "tap": _write_tap.write,
+        "evp": _write_evp.write,
+        "gtest": _write_gtest.write,
+    }
+    if format not in writers:
+        raise Error(f"unknown format {format!r}; use one of {', '.join(writers)}")
+    return writers[format](list(suites))
 
 
 def failures(curve: "Curve", suite: Suite) -> list[Case]:

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """What the readers and the maker give, and what the writers take."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -24,6 +25,9 @@ OPERATIONS = {
 """The inputs of each operation, in the order in which a harness gets them."""
 
 HASHES = ("sha1", "sha224", "sha256", "sha384", "sha512")
+
+RANDOM_VALUES = "random values"
+"""Starts the name of the made cases that the gtests' header holds."""
 
 Flaw: TypeAlias = Literal["key", "point", "subgroup", "signature"]
 
@@ -83,19 +87,13 @@ def to_hex(*values: int, width: int = 1) -> str:
     return b"".join(value.to_bytes(width, "big") for value in values).hex()
 
 
-def halves(text: str) -> tuple[int, int]:
-    """Read two numbers that stand side by side."""
-    middle = len(text) // 2
-    return int(text[:middle] or "0", 16), int(text[middle:] or "0", 16)
-
-
 class Encoding:
     """Writes numbers at a curve's widths."""
 
     def __init__(self, curve: CurveParams) -> None:
         self.modulus = curve.p or sum(1 << exponent for exponent in curve.polynomial or ())
-        field_bits = self.modulus.bit_length() - (curve.p is None)
-        self.field_bytes = (field_bits + 7) // 8
+        self.field_bits = self.modulus.bit_length() - (curve.p is None)
+        self.field_bytes = (self.field_bits + 7) // 8
         self.order_bytes = (curve.order.bit_length() + 7) // 8
 
     def scalars(self, *values: int) -> str:
@@ -106,3 +104,13 @@ class Encoding:
 
     def point(self, x: int, y: int) -> str:
         return "04" + self.elements(x, y)
+
+
+def one_line(text: str) -> str:
+    """Make a name, which may come from a user's file, safe for a format that is read by lines."""
+    return re.sub(r"[^ -~]", "?", text[:200])
+
+
+def one_word(text: str) -> str:
+    """As `one_line`, and safe between spaces or quotes too."""
+    return re.sub(r"[^\w.+-]", "_", text[:200], flags=re.ASCII) or "_"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ecfast._catalogue import CurveParams
 from ecfast.kat import _make_keys as keys
 from ecfast.kat import _make_signatures as signatures
-from ecfast.kat._cases import Case, Suite, is_gost, is_sm2
+from ecfast.kat._cases import RANDOM_VALUES, Case, Suite, is_gost, is_sm2
 from ecfast.kat._material import Material
 
 
@@ -24,8 +24,8 @@ def make_suite(params: CurveParams, seed: int) -> Suite:
 
 
 def _random(curve: Material, length: int) -> Iterator[Case]:
-    """One key in each of its uses. These are the rows of the gtests' header."""
-    name = f"random values, with a digest of {length} bytes"
+    """One key in each of its uses."""
+    name = f"{RANDOM_VALUES}, with a digest of {length} bytes"
     key, other, nonce = (curve.scalar(f"{length} {label}") for label in ("key", "other", "nonce"))
     peer = curve.peer(name, curve.times(other))
     yield keys.public_key(curve, name, key)

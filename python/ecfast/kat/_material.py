@@ -89,7 +89,7 @@ class Material(Oracle):
 
     @functools.cached_property
     def edge_points(self) -> dict[str, Affine]:
-        """The points of the group, as far as it has them, whose x is at an edge."""
+        """The points of the group, as far as it has them, with a coordinate at an edge."""
         tries = 64 * self.cofactor if self.cofactor <= _SEARCHABLE_COFACTOR else 0
         walk = itertools.accumulate(itertools.repeat(self.public, 4096), self.add)
         short = 1 << 8 * (self.hex.field_bytes - 1)
@@ -98,6 +98,7 @@ class Material(Oracle):
             "the least x above 0": self._above(range(1, tries)),
             "the least x above n": self._above(range(self.n + 1, self.n + tries)),
             "the greatest x": self._above(range(self.q - 1, self.q - tries, -1)),
+            "the least y": (point for y in range(tries) for point in self.points_with_y(y)),
             "an x that starts with a zero byte": (p for p in walk if p and p[0] < short),
         }
         return {name: point for name, points in candidates.items() if (point := next(points, None))}
@@ -135,21 +136,23 @@ class Material(Oracle):
         yield Peer(name, "02" + self.hex.elements(x), self.other.point, "point")
 
     def _malformed(self) -> Iterator[Peer]:
-        # A small x leaves room to add the modulus.
+        add, modulus = int.__xor__ if self.binary else int.__add__, self.hex.modulus
+        # A small coordinate leaves room for the modulus.
         x, y = point = self.edge_points.get("the least x above 0", self.other.point)
-        add = int.__xor__ if self.binary else int.__add__
-        whole, modulus = self.hex.point(x, y), self.hex.modulus
+        yield Peer("a point with x unreduced", self.hex.point(add(x, modulus), y), point, "point")
+        x, y = point = self.edge_points.get("the least y", self.other.point)
+        yield Peer("a point with y unreduced", self.hex.point(x, add(y, modulus)), point, "point")
+
+        x, y = point = self.other.point
         off_the_curve = next(y for y in itertools.count(y) if not self.is_on_curve(x, y))
         encodings = {
             "a point off the curve": self.hex.point(x, off_the_curve),
-            "a point whose x is not reduced": self.hex.point(add(x, modulus), y),
-            "a point whose y is not reduced": self.hex.point(x, add(y, modulus)),
-            "a point that is a byte too short": whole[:-2],
-            "a point that is a byte too long": whole + "00",
-            "a point that starts with 05": "05" + whole[2:],
+            "a point that is a byte too short": self.other.encoded[:-2],
+            "a point that is a byte too long": self.other.encoded + "00",
+            "a point that starts with 05": "05" + self.other.encoded[2:],
             "the identity": "00",
         }
+        if not self.is_on_curve(0, 0):
+            encodings["the point (0, 0)"] = self.hex.point(0, 0)
         for name, encoded in encodings.items():
             yield Peer(name, encoded, point, "point")
-        if not self.is_on_curve(0, 0):
-            yield Peer("the point (0, 0)", self.hex.point(0, 0), point, "point")

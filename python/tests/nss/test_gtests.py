@@ -7,10 +7,8 @@ import pytest
 
 from ecfast import nss
 from ecfast._errors import ToolError
-from ecfast._sources import source_dir
 from ecfast.cli import main
 from ecfast.nss._suites import TARGETS, Suite, run_suite
-from nss import gtest_vectors
 
 
 def test_every_suite_passes_on_both_back_ends(capfd):
@@ -26,8 +24,3 @@ def test_every_suite_passes_on_both_back_ends(capfd):
 def test_a_suite_in_which_nothing_runs_fails():
     with pytest.raises(ToolError, match="no case that matches"):
         run_suite(nss.build(targets=TARGETS), Suite("empty", "freebl_gtest", "Absent.*"), "default")
-
-
-def test_the_known_answers_are_those_that_sage_gives():
-    committed = source_dir("gtests") / "freebl_gtest" / "ecfast_vectors.h"
-    assert committed.read_text() == gtest_vectors.header()

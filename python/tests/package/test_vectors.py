@@ -2,114 +2,78 @@
 """Published answers, on every back end, for each built-in curve that has them."""
 
 import hashlib
+from collections import Counter
 
 import pytest
 
-import ecfast
-from ecfast import PrivateKey, _catalogue, hazmat
-from package import vectors
-from package.subject import NAMES, der, public_on, subject_for, verdict
+from ecfast import _catalogue, kat
+from kat.published import RFC_6979, published
+from package.subject import subject_for
 
-# Those that have an alias such as P-256 or K-163.
-NIST = [name for name in NAMES if any("-" in alias for alias in _catalogue.require(name).aliases)]
+PRIME = [f"P-{bits}" for bits in (192, 224, 256, 384, 521)]
+NIST = PRIME + [f"{kind}-{bits}" for kind in "KB" for bits in (163, 233, 283, 409, 571)]
 
+AGREEMENT = "ECDH/KASValidityTest_ECCStaticUnified_NOKC_ZZOnly_{}.fax"
+AGREEMENT_COUNTS = {"public-key": 18, "ecdh-cofactor": 18, "validate": 16, "validate point": 8}
 
-def check_all(records, check, *, curves=NIST, each):
-    """Also makes sure that the reader lost nothing: each curve must have `each` records."""
-    for name in curves:
-        own = [record for record in records if record["curve"] == name]
-        assert len(own) == each
-        for record in own:
-            check(subject_for(name), record)
-
-
-def numbers(record, *fields):
-    return tuple(int(record[field], 16) for field in fields)
-
-
-def hash_of(label):
-    return label.replace("-", "").lower()
-
-
-def passes(record):
-    return record.get("Result", "P").startswith("P")
-
-
-def test_key_pairs():
-    def check(subject, record):
-        (d,) = numbers(record, "d")
-        expected = numbers(record, "Qx", "Qy")
-        subject.check(lambda curve: PrivateKey.from_int(curve, d).public_key(), expected)
-
-    check_all(vectors.cavp("ECDSA/FIPS_186-3/KeyPair.rsp"), check, each=10)
+# The curves of each file, and what it holds for each: so the reader can lose nothing.
+FILES = {
+    "ECDSA/FIPS_186-3/KeyPair.rsp": (NIST, {"public-key": 10}),
+    "ECDSA/FIPS_186-3/PKV.rsp": (NIST, {"validate": 4, "validate point": 8}),
+    "ECDSA/FIPS_186-3/SigGen.txt": (NIST, {"ecdsa-sign": 75, "ecdsa-verify": 75}),
+    "ECDSA/FIPS_186-3/SigVer.rsp": (NIST, {"ecdsa-verify": 15, "ecdsa-verify signature": 60}),
+    "ECDSA/FIPS_186-2/SigGen.rsp": (NIST, {"ecdsa-verify": 15}),
+    "ECDSA/SECP256K1/SigGen.txt": (["secp256k1"], {"ecdsa-verify": 1125}),
+    AGREEMENT.format("init"): (PRIME, AGREEMENT_COUNTS),
+    AGREEMENT.format("resp"): (PRIME, AGREEMENT_COUNTS),
+    RFC_6979: (
+        NIST,
+        {
+            "public-key": 1,
+            "ecdsa-sign-rfc6979": 10,
+            "ecdsa-verify": 10,
+            "ecdsa-verify signature": 10,
+        },
+    ),
+}
 
 
-def test_public_key_validation():
-    def check(subject, record):
-        point = numbers(record, "Qx", "Qy")
-        assert subject.oracle.contains(*point) == passes(record)
-        expected = point if passes(record) else ecfast.InvalidPoint
-        subject.check(lambda curve: curve.point(*point), expected)
-
-    check_all(vectors.cavp("ECDSA/FIPS_186-3/PKV.rsp"), check, each=12)
+def check_on_every_back_end(suite):
+    for backend, curve in subject_for(suite.curve.name).curves.items():
+        assert kat.failures(curve, suite) == [], backend
 
 
-def test_signature_generation():
-    def check(subject, record):
-        d, k, r, s = numbers(record, "d", "k", "R", "S")
-        digest = hashlib.new(hash_of(record["hash"]), bytes.fromhex(record["Msg"])).digest()
-        subject.check(
-            lambda curve: hazmat.sign_with_nonce(PrivateKey.from_int(curve, d), digest, k),
-            der(r, s),
-        )
-
-    check_all(vectors.cavp("ECDSA/FIPS_186-3/SigGen.txt"), check, each=75)
-
-
-def check_verification(subject, record):
-    public, signature = numbers(record, "Qx", "Qy"), der(*numbers(record, "R", "S"))
-    message = bytes.fromhex(record["Msg"])
-    subject.check(
-        lambda curve: public_on(curve, public).verify(signature, message, hash=record["hash"]),
-        verdict(passes(record)),
-    )
+@pytest.mark.parametrize("path", FILES)
+def test_the_published_answers(path):
+    names, counts = FILES[path]
+    suites = kat.read(published(path))
+    assert {suite.curve for suite in suites} == {*map(_catalogue.require, names)}
+    for suite in suites:
+        kinds = (f"{case.operation} {case.flaw or ''}".strip() for case in suite.cases)
+        assert Counter(kinds) == counts
+        check_on_every_back_end(suite)
 
 
-def test_signature_verification():
-    check_all(vectors.cavp("ECDSA/FIPS_186-3/SigVer.rsp"), check_verification, each=75)
+def test_validation_agrees_with_the_oracle_on_each_kind_of_flaw():
+    flaws = Counter()
+    for suite in kat.read(published("ECDSA/FIPS_186-2/PKV.rsp")):
+        check_on_every_back_end(suite)
+        oracle = subject_for(suite.curve.name).oracle
+        for case in suite.cases:
+            xy = case.inputs["point"][2:]
+            point = int(xy[: len(xy) // 2], 16), int(xy[len(xy) // 2 :], 16)
+            assert oracle.is_on_curve(*point) == (case.flaw != "point")
+            assert oracle.contains(*point) == (case.flaw is None)
+            flaws[case.flaw] += 1
+    assert flaws == {None: 60, "point": 100, "subgroup": 20}
 
 
-def test_secp256k1_signatures():
-    records = vectors.cavp("ECDSA/SECP256K1/SigGen.txt")
-    check_all(records[::10], check_verification, curves=["secp256k1"], each=113)
-
-
-@pytest.mark.parametrize("role", ["init", "resp"])
-def test_key_agreement(role):
-    def check(subject, record):
-        def agrees(curve):
-            try:
-                key = PrivateKey.from_int(curve, *numbers(record, "dsIUT"))
-                own = public_on(curve, numbers(record, "QsIUTx", "QsIUTy"))
-                peer = public_on(curve, numbers(record, "QsCAVSx", "QsCAVSy"))
-            except (ecfast.InvalidKey, ecfast.InvalidPoint):
-                return False
-            return key.public_key() == own and key.exchange(peer).hex() == record["Z"]
-
-        subject.check(agrees, passes(record))
-
-    path = f"ECDH/KASValidityTest_ECCStaticUnified_NOKC_ZZOnly_{role}.fax"
-    check_all(vectors.cavp(path), check, curves=[name for name in NIST if "secp" in name], each=30)
-
-
-def test_rfc_6979():
-    def check(subject, record):
-        (d,), hash = numbers(record, "d"), hash_of(record["DigestSign"])
-        message, expected = record["Input"].strip('"').encode(), bytes.fromhex(record["Output"])
-        subject.check(
-            lambda curve: PrivateKey.from_int(curve, d).sign(message, hash=hash), expected
-        )
-        digest = hashlib.new(hash, message).digest()
-        assert der(*subject.oracle.sign_deterministically(d, digest, hash)) == expected
-
-    check_all(vectors.rfc6979(), check, each=10)
+def test_the_oracle_signs_as_rfc_6979_does():
+    for suite in kat.read(published(RFC_6979)):
+        subject = subject_for(suite.curve.name)
+        for case in suite.cases:
+            if case.operation == "ecdsa-sign-rfc6979":
+                key, hash, message = case.inputs.values()
+                digest = hashlib.new(hash, bytes.fromhex(message)).digest()
+                signature = subject.oracle.sign_deterministically(int(key, 16), digest, hash)
+                assert subject.raw(*signature).hex() == case.output

@@ -1,0 +1,117 @@
+# SPDX-License-Identifier: MPL-2.0
+"""`ecfast kat`: make, read and convert known-answer tests."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ecfast._errors import ToolError
+
+if TYPE_CHECKING:
+    from ecfast._catalogue import CurveParams
+    from ecfast.kat import Suite
+
+
+def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    """Add the command."""
+    parser = subparsers.add_parser(
+        "kat",
+        help="make test vectors for any curve and any library",
+        description="Make known-answer tests with SageMath, or read published ones, and write "
+        "them for a library's tests. The same arguments always give the same output.",
+    )
+    parser.add_argument(
+        "curves",
+        nargs="*",
+        metavar="CURVE",
+        help="a name or OID from the catalogue, a JSON description, an OpenSSL parameter file, "
+        "or - for stdin (default: the built-in curves; for gtest, those of NSS)",
+    )
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--seed", type=int, metavar="N", help="for the random values (default: 0)")
+    source.add_argument(
+        "--read",
+        nargs="+",
+        action="extend",
+        type=Path,
+        metavar="FILE",
+        help="take the cases from CAVP's, RFC 6979's or our JSON files; "
+        "any CURVE before this option chooses among them",
+    )
+    parser.add_argument(
+        "--format",
+        choices=("json", "tap", "evp", "gtest"),
+        default="json",
+        help="tap is a script for prove, and evp a file for OpenSSL's evp_test (default: json)",
+    )
+    parser.add_argument("-o", "--out", type=Path, metavar="FILE", help="(default: stdout)")
+    parser.add_argument(
+        "--harnesses", action="store_true", help="only print the folder of the example harnesses"
+    )
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from ecfast import kat
+    from ecfast._formats.text import MAX_BYTES
+    from ecfast.gen import curve_file
+
+    if arguments.harnesses:
+        print(Path(kat.__file__).with_name("harnesses"))
+        return 0
+    out = arguments.out
+    inputs = [*(arguments.read or ()), *map(Path, arguments.curves)]
+    if out and out.resolve() in map(Path.resolve, inputs) and out.exists():
+        raise ToolError(f"{out} is also an input; write to another file")
+
+    sources = [
+        sys.stdin.buffer.read(MAX_BYTES + 1) if each == "-" else each for each in arguments.curves
+    ]
+    curves = list(dict.fromkeys(map(curve_file.read, sources)))
+    if arguments.read:
+        suites = _read(arguments.read, curves)
+    else:
+        suites = _make(curves or _default_curves(arguments.format), arguments.seed or 0)
+    text = kat.write(suites, arguments.format)
+    if out:
+        out.write_text(text, encoding="ascii", newline="\n")
+    else:
+        sys.stdout.write(text)
+    return 0
+
+
+def _default_curves(format: str) -> list["CurveParams"]:
+    from ecfast import _catalogue, gen
+
+    if format != "gtest":
+        return [_catalogue.require(name) for name in gen.BUILT_IN]
+    from ecfast import nss
+
+    return [_catalogue.require(name) for name in nss.CURVES]
+
+
+def _make(curves: list["CurveParams"], seed: int) -> list["Suite"]:
+    from importlib.util import find_spec
+
+    from ecfast import kat
+    from ecfast._toolbox.steps import step
+
+    if find_spec("sage") is None:
+        raise ToolError("making vectors needs SageMath: install ecfast with its `sage` extra")
+    suites = []
+    with step("Making cases") as report:
+        for curve in curves:
+            report(f"for {curve.name}")
+            suites.append(kat.make(curve, seed=seed))
+    return suites
+
+
+def _read(paths: list[Path], curves: list["CurveParams"]) -> list["Suite"]:
+    from ecfast import kat
+
+    suites = [suite for path in paths for suite in kat.read(path)]
+    for curve in curves:
+        if all(suite.curve != curve for suite in suites):
+            raise ToolError(f"these files have no vectors for {curve.name}")
+    return [suite for suite in suites if suite.curve in curves or not curves]
