@@ -27,11 +27,14 @@ from nss.tools import FREEBL, field_width
 from this_cpu import SWITCHES, best_backend
 
 SYSTEMS = {"gyp": with_gyp, "Make": with_make}
+FIPS_TOOLS = ("certutil", "modutil", "shlibsign")
 COMPILERS = ("gcc", "clang-14", "clang-19")
 
 
 def obeys_the_switches(folder: Path) -> bool:
-    return set(back_ends(folder, nss.CURVES, *MODES["portable"])) == {"portable64"} and all(
+    every_tuned_one = (MODES["portable"], ["NSS_DISABLE_AVX", "NSS_DISABLE_ARM_NEON"])
+    forced = {name for names in every_tuned_one for name in back_ends(folder, nss.CURVES, *names)}
+    return forced == {"portable64"} and all(
         back_ends(folder, nss.CURVES, *[switch] * bool(switch))
         == [best_backend(curve, switch) for curve in nss.CURVES]
         for switch in (None, *SWITCHES)
@@ -46,17 +49,18 @@ def works_in_fips_mode(tools: Path, library: bytes) -> bool:
         (folder / FREEBL).write_bytes(library)
         (folder / "noise").write_bytes(os.urandom(64))
 
-        def run(words: str, fips: str) -> subprocess.CompletedProcess[bytes]:
+        def run(words: str) -> subprocess.CompletedProcess[bytes]:
             tool, *options = words.split()
-            env = nss.environment(folder) | {"NSS_FIPS": fips}
+            env = nss.environment(folder)
             command = [nss.program(folder, tool), *options]
             return subprocess.run(command, cwd=folder, env=env, capture_output=True)
 
         for name in (FREEBL, "dist/Release/lib/libsoftokn3.so"):
-            run(f"shlibsign -i {folder / name}", "0").check_returncode()
-        run("certutil -N -d . --empty-password", "0").check_returncode()
-        made = run("certutil -G -d . -k ec -q nistp384 -z noise", "1")
-        return made.returncode == 0 and b"FIPS" in run("certutil -K -d .", "1").stdout
+            run(f"shlibsign -i {folder / name}").check_returncode()
+        run("certutil -N -d . --empty-password").check_returncode()
+        run("modutil -dbdir . -fips true -force")
+        made = run("certutil -G -d . -k ec -q nistp384 -z noise")
+        return made.returncode == 0 and b"FIPS" in run("certutil -K -d .").stdout
 
 
 def with_a_spoilt_table(library: Path) -> bytes:
@@ -105,7 +109,7 @@ def main() -> int:
     options = parser.parse_args()
     verdicts = Verdicts()
     for release in options.releases:
-        tools = nss.build(release, settings={"disable_fips": 0}, targets=("certutil", "shlibsign"))
+        tools = nss.build(release, settings={"disable_fips": 0}, targets=FIPS_TOOLS)
         with tempfile.TemporaryDirectory() as scratch:
             patched = Path(scratch, "patched")
             find_release(release).nss.unpack(patched)

@@ -4,6 +4,7 @@
 import shlex
 import shutil
 import subprocess
+from contextlib import suppress
 from typing import NamedTuple
 
 from ecfast._errors import ToolError
@@ -43,7 +44,8 @@ def upstream_archive(package: str) -> Archive:
     command = ["apt-get", *(f"--option={name}={path}" for name, path in places.items())]
     with locked(state):
         write_whole(state / "sources.list", "\n".join([*suites, ""]).encode())
-        run_step("Reading apt's source indexes", [*command, "update"], cwd=state, log=state / "log")
+        with suppress(ToolError):  # other vendors' suites may have no sources, or keys of their own
+            run_step("Reading apt's indexes", [*command, "update"], cwd=state, log=state / "log")
         query = [*command, "source", "--print-uris", package]
         listing = subprocess.run(query, cwd=state, capture_output=True, text=True, check=False)
     for line in listing.stdout.splitlines():

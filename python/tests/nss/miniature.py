@@ -91,6 +91,16 @@ PROJECT = {
 }
 
 
+def archive_of(folder, files):
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w:gz") as tar:
+        for path, text in files.items():
+            member = tarfile.TarInfo(f"{folder}/{path}")
+            member.size, member.mode = len(text), 0o755
+            tar.addfile(member, io.BytesIO(text.encode()))
+    return archive.getvalue()
+
+
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         self.server.requests.append(self.path)
@@ -106,7 +116,7 @@ class Miniature:
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
         self.server.requests = []
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
-        site = f"http://127.0.0.1:{self.server.server_port}"
+        self.site = site = f"http://127.0.0.1:{self.server.server_port}"
 
         release = _releases.Release("3.110", "ecmethod", self.publish("nss", NSS))
         monkeypatch.setattr(_releases, "RELEASES", (release,))
@@ -140,16 +150,11 @@ class Miniature:
         return self.served / f"mozilla/releases/src/{project}-1.tar.gz"
 
     def publish(self, project, files):
-        archive = io.BytesIO()
-        with tarfile.open(fileobj=archive, mode="w:gz") as tar:
-            for path, text in files.items():
-                member = tarfile.TarInfo(f"{project}-1/{project}/{path}")
-                member.size, member.mode = len(text), 0o755
-                tar.addfile(member, io.BytesIO(text.encode()))
+        archive = archive_of(f"{project}-1/{project}", files)
         for copy in (self.debian_copy(project), self.mozilla_copy(project)):
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(archive.getvalue())
-        digest = hashlib.sha256(archive.getvalue()).hexdigest()
+            copy.write_bytes(archive)
+        digest = hashlib.sha256(archive).hexdigest()
         return _releases.Tarball(project, "1", digest, "releases")
 
     def leftovers(self):

@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The releases other than 3.110, as far as that is quick. `ci/check releases` does the rest."""
+
+import hashlib
+import shlex
+import subprocess
+
+import pytest
+
+from ecfast import nss
+from ecfast._errors import ToolError
+from ecfast._sources import source_dir
+from ecfast._toolbox import apt
+from ecfast._toolbox.toolchain import Toolchain
+from ecfast.nss import _releases
+from ecfast.nss._firefox import FirefoxSource
+from ecfast.nss._overlay import Overlay
+from ecfast.nss._patch import patched_files
+from ecfast.nss._series import patch_files
+from nss.miniature import NSS, archive_of, words
+
+
+def test_the_ecgroup_series_fits_its_release_and_compiles(patched, tmp_path):
+    _releases.find_release("3.87.1").nss.unpack(tmp_path)
+    overlay = Overlay(tmp_path / "nss", tmp_path / "record")
+    overlay.apply(patched_files(patch_files("ecgroup", "patched"), overlay.original))
+
+    core, freebl = source_dir("freebl_ecl"), tmp_path / "nss/lib/freebl"
+    folders = [core / "nss/ecgroup", core / "nss", core / "include", freebl, freebl / "../util"]
+    folders += [freebl / "ecl", freebl / "mpi", patched / "dist/Release/include/nspr"]
+    folders.append(patched / "nss/lib/freebl/ecl/ecfast/generated")
+    sources = [*core.glob("nss/*.c"), *core.glob("nss/ecgroup/*.c"), *freebl.glob("ec*.c")]
+    command = [
+        *shlex.split(Toolchain.detect().cc),
+        "-c",
+        "-std=c99",
+        "-Wall",
+        "-Wshadow",
+        "-Werror",
+    ]
+    subprocess.run([*command, *(f"-I{folder}" for folder in folders), *sources], check=True)
+
+
+@pytest.fixture
+def publish_firefox(miniature, monkeypatch):
+    """Return a function that makes a version the one that apt's index lists."""
+
+    def publish(version, word):
+        files = {f"security/nss/{path}": text for path, text in NSS.items()}
+        files["security/nss/main.c"] = NSS["main.c"].replace("%s %s %s", f"{word} %s %s %s")
+        files["third_party/security/nss/main.c"] = "another project's"
+        name, content = f"firefox-esr_{version}.orig.tar.gz", archive_of("firefox", files)
+        (miniature.served / name).write_bytes(content)
+        listed = apt.Archive(f"{miniature.site}/{name}", name, hashlib.sha256(content).hexdigest())
+        monkeypatch.setattr(apt, "upstream_archive", {"firefox-esr": listed}.get)
+        release = _releases.Release("firefox-esr", "ecmethod", FirefoxSource())
+        monkeypatch.setattr(_releases, "RELEASES", (release,))
+        return miniature.served / name
+
+    return publish
+
+
+def test_a_build_follows_firefoxs_security_updates(publish_firefox):
+    for version, word in (("1.0esr", "old"), ("1.1esr", "new")):
+        publish_firefox(version, word)
+        assert words(nss.build("firefox-esr")) == f"{word} nspr tool core table"
+
+
+def test_a_firefox_archive_that_differs_from_the_index_is_refused(miniature, publish_firefox):
+    publish_firefox("1.0esr", "any").write_bytes(b"other bytes")
+    with pytest.raises(ToolError, match="is damaged"):
+        nss.build("firefox-esr")
+    assert miniature.leftovers() == []
+
+
+def test_without_apt_the_message_says_so(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(ToolError, match="firefox-esr comes from apt, which this machine lacks"):
+        apt.upstream_archive("firefox-esr")
