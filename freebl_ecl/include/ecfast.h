@@ -47,6 +47,7 @@ typedef uint32_t ecfast_cpu;
 #define ECFAST_CPU_AVX2 4U
 #define ECFAST_CPU_CLMUL 8U /* PCLMULQDQ or PMULL */
 #define ECFAST_CPU_NEON 16U
+#define ECFAST_CPU_VPCLMUL 32U
 
 /* The curves of this build, from index 0; NULL past the last. */
 const ecfast_curve *ecfast_curve_at(size_t index);
@@ -57,8 +58,8 @@ size_t ecfast_field_bytes(const ecfast_curve *curve);
 size_t ecfast_order_bytes(const ecfast_curve *curve);
 
 /*
- * The back end that serves `cpu`: "x86_64-adx", "x86_64-clmul", "aarch64", "aarch64-pmull",
- * "portable64" or "portable32".
+ * The back end that serves `cpu`: "x86_64-adx", "x86_64-vpclmul", "x86_64-clmul", "aarch64",
+ * "aarch64-pmull", "portable64" or "portable32".
  */
 const char *ecfast_backend_name(const ecfast_curve *curve, ecfast_cpu cpu);
 

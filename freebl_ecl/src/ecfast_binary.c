@@ -115,8 +115,17 @@ y_bit(const ecfast_context *context, const ecfast_word *xy)
     ecfast_number ratio;
     context->backend->invert(ratio, xy);
     context->backend->mul(ratio, xy + context->words);
-    context->backend->reduce(ratio, ratio);
+    ecfast_field_to_number(context, ratio, ratio);
     return ratio[0] & 1;
+}
+
+/* Adds 1 to the second coordinate. */
+static void
+negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
+{
+    for (size_t i = 0; i < context->words; i++) {
+        affine[context->words + i] ^= mask & context->curve->field.one[i];
+    }
 }
 
 /* The ratio r = y / x has r^2 + r = x + a + b / x^2, and the other root is r + 1. */
@@ -125,20 +134,16 @@ solve_y(const ecfast_context *context, ecfast_word *point, ecfast_word bit)
 {
     const ecfast_backend *backend = context->backend;
     ecfast_word *y = point + context->words;
+    ecfast_number plain;
     backend->invert(y, point);
     backend->square(y, y);
     backend->mul(y, context->curve->b);
     backend->add(y, context->curve->a);
     backend->add(y, point);
     half_trace(context, y, y);
-    y[0] ^= (y[0] ^ bit) & 1;
+    ecfast_field_to_number(context, plain, y);
+    negate_if(context, word_mask((plain[0] ^ bit) & 1), point);
     backend->mul(y, point);
-}
-
-static void
-negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
-{
-    affine[context->words] ^= mask & 1;
 }
 
 static void

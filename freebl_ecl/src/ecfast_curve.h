@@ -23,8 +23,8 @@
  * An odd prime m. A residue x is held in `words` words as a value congruent to x * R, where the
  * radix R is 1 or 2^(words * ECFAST_WORD_BITS), and below the bound of the modulus's kernels.
  *
- * It also describes GF(2^k), with k bits, a `value` of 2^k and a radix of 1. There, any words are
- * an element, and the two members that serve divsteps are unused.
+ * It also describes GF(2^k), with k bits, a `value` of 2^k and a radix of 1 or a power of z. There,
+ * any words are an element, and the two members that serve divsteps are unused.
  */
 typedef struct {
     size_t bits;
@@ -190,7 +190,7 @@ struct ecfast_curve {
     ecfast_word halving_s[ECFAST_MAX_WORDS];
 
     /* Only on binary curves. */
-    ecfast_word trace[ECFAST_MAX_WORDS]; /* bit i is Tr(z^i), for every bit of an element */
+    ecfast_word trace[ECFAST_MAX_WORDS]; /* that of each bit of an element */
     const ecfast_word *half_traces; /* a row for each of the field's bits: see ecfast_binary.c */
     ecfast_word root_of_b[ECFAST_MAX_WORDS];
     ecfast_frobenius frobenius;

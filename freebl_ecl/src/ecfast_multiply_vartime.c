@@ -142,7 +142,8 @@ ecfast_x_matches_vartime(const ecfast_context *context, const ecfast_word *proje
     if (curve->field.bits > order->bits + SHORT_COFACTOR_BITS) {
         ecfast_projective_x(context, x, projective);
         context->backend->order_mul(x, order->one);
-        return memcmp(x, r, order->words * sizeof(*x)) == 0;
+        ecfast_number_sub(x, x, r, order->words);
+        return ecfast_number_is_zero(x, order->words) != 0;
     }
 
     /*

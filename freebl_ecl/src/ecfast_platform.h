@@ -24,6 +24,13 @@
 #define ECFAST_X86_64 0
 #endif
 
+/* Older compilers do not know the instruction. */
+#if ECFAST_X86_64 && (__GNUC__ >= 8 || (defined(__clang__) && __clang_major__ >= 6))
+#define ECFAST_X86_64_VPCLMUL 1
+#else
+#define ECFAST_X86_64_VPCLMUL 0
+#endif
+
 #if defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__ELF__) && ECFAST_WORD_BITS == 64 && \
     !defined(ECFAST_NO_ASM)
 #define ECFAST_AARCH64 1

@@ -41,7 +41,7 @@ ECFAST_INLINE ECFAST_TARGET void
 vector_lookup(ecfast_word *point, const ecfast_word *table, size_t count, ecfast_word index,
               size_t words)
 {
-    ecfast_vector sums[2][8];
+    ecfast_vector sums[2][9]; /* for up to 1024 bits */
     ecfast_vector distance = _mm_set1_epi32((int)index);
     ECFAST_UNROLL
     for (size_t i = 0; i < words; i += 2) {

@@ -139,7 +139,9 @@ TEST_P(EcfastFreeblTest, UsesTheBackEndThatFreeblsCpuFlagsAllow)
     const std::string backend = FREEBL_ECBackend(params.name);
 #ifdef NSS_X64
     if (avx_support() && avx2_support() && (IsBinary() ? clmul_support() : adx_support())) {
-        EXPECT_EQ(IsBinary() ? "x86_64-clmul" : "x86_64-adx", backend);
+        const bool wide = (ecfast_nss_cpu() & ECFAST_CPU_VPCLMUL) != 0;
+        const char *binary = wide ? "x86_64-vpclmul" : "x86_64-clmul";
+        EXPECT_EQ(IsBinary() ? binary : "x86_64-adx", backend);
         return;
     }
 #elif defined(__aarch64__)

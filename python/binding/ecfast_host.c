@@ -11,6 +11,8 @@
 
 #include <cpuid.h>
 
+#define VPCLMULQDQ_BIT (1U << 10) /* which older compilers do not name */
+
 /* AVX2 is usable only if the operating system saves the XMM and YMM registers: XCR0 bits 1, 2. */
 static int
 os_saves_ymm(unsigned basic)
@@ -37,6 +39,7 @@ ecfast_host_cpu(void)
     return ((extended & bit_ADX) ? ECFAST_CPU_ADX : 0) |
            ((extended & bit_BMI2) ? ECFAST_CPU_BMI2 : 0) |
            ((extended & bit_AVX2) && os_saves_ymm(basic) ? ECFAST_CPU_AVX2 : 0) |
+           ((ecx & VPCLMULQDQ_BIT) ? ECFAST_CPU_VPCLMUL : 0) |
            ((basic & bit_PCLMUL) ? ECFAST_CPU_CLMUL : 0);
 }
 

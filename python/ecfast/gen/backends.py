@@ -34,6 +34,17 @@ BACKENDS = (
         own_lookup=True,
     ),
     Backend(
+        name="x86_64-vpclmul",
+        word_bits=64,
+        condition="ECFAST_X86_64_VPCLMUL",
+        needs="ECFAST_CPU_CLMUL | ECFAST_CPU_VPCLMUL | ECFAST_CPU_AVX2",
+        suffix=".c",
+        tuned=True,
+        emitters={"binary": partial(emit_vectors, "ecfast_vector_x86_pairs.h")},
+        own_lookup=True,
+        pairs=True,
+    ),
+    Backend(
         name="x86_64-clmul",
         word_bits=64,
         condition="ECFAST_X86_64",

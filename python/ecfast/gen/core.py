@@ -9,6 +9,7 @@ from .._errors import Error
 from .backends import BACKENDS, PORTABLE
 from .binary.curve import BinaryCurve
 from .binary.field import BinaryField
+from .binary.pairing import paired
 from .curve import Curve, Tuning
 from .edwards import EdwardsCurve, EdwardsForm
 from .emit_curve import WORD_SIZES, emit_curve, emit_header, emit_list, emit_tables
@@ -46,6 +47,8 @@ def plan_units(curves: Sequence[Curve]) -> dict[Curve, list[tuple[Unit, Unit]]]:
 
     def pair(curve: Curve, backend: Backend) -> tuple[Unit, Unit]:
         word_bits, routines = backend.word_bits, curve.routines(fused=backend.tuned)
+        if backend.pairs:
+            routines = tuple(map(paired, routines))
         for_order = backend if "prime" in backend.families else PORTABLE[word_bits]
         return (
             unit(f"{curve.name}_field", backend, curve.field(word_bits), routines),

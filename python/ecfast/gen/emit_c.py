@@ -6,7 +6,7 @@ import textwrap
 from .field import Field
 from .ir import Op, Var, Word
 from .kernel import build_kernel
-from .routine import Routine
+from .routine import Line, Routine
 from .shape import Shape
 from .text import source_file
 from .unit import Unit
@@ -41,9 +41,10 @@ def _kernel(unit: Unit, shape: Shape) -> list[str]:
     )
 
 
-def kernel_signature(shape: Shape) -> str:
-    params = "".join(f", const ecfast_word *{param}" for param in shape.params)
-    return f"{shape.name}(ecfast_word *out{params})"
+def kernel_signature(shape: Shape, *, pair: bool = False) -> str:
+    params = ["ecfast_word *out", *(f"const ecfast_word *{param}" for param in shape.params)]
+    params += [f"{param}_2" for param in params if pair]
+    return f"{shape.name}{'_pair' * pair}({', '.join(params)})"
 
 
 def _statements(ops: list[Op], params: str) -> tuple[list[str], list[str]]:
@@ -82,9 +83,13 @@ def _statements(ops: list[Op], params: str) -> tuple[list[str], list[str]]:
     return variables, statements
 
 
+def _arguments(line: Line) -> list[str]:
+    return [name for half in line.halves for name in (half.result, *half.operands)]
+
+
 def emit_routine(unit: Unit, routine: Routine, storage: str) -> list[str]:
     words = unit.field.words
-    used = {name for line in routine.lines for name in (line.result, *line.operands)}
+    used = {name for line in routine.lines for name in _arguments(line)}
     lines = [f"ecfast_word *{name} = state + {i * words};" for i, name in enumerate(routine.state)]
     lines += [
         f"const ecfast_word *{name} = argument + {i * words};"
@@ -95,7 +100,7 @@ def emit_routine(unit: Unit, routine: Routine, storage: str) -> list[str]:
     if used.isdisjoint(routine.argument):
         lines.append("(void)argument;")
     for line in routine.lines:
-        call = f"{line.shape.name}({', '.join((line.result, *line.operands))});"
+        call = f"{line.shape.name}{'_pair' * bool(line.twin)}({', '.join(_arguments(line))});"
         loop = f"for (int i = 0; i < {line.times}; i++) {{ {call} }}"
         lines.append(loop if line.times > 1 else call)
     signature = f"{unit.prefix}_{routine.name}(ecfast_word *state, const ecfast_word *argument)"

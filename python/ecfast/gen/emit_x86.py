@@ -41,7 +41,7 @@ def _lookup(unit: Unit) -> list[str]:
     size = 16 * unit.field.words
     width, kind = (_VECTOR_BYTES, "ymm") if size >= _VECTOR_BYTES else (size, "xmm")
     offsets = [min(offset, size - width) for offset in range(0, size, width)]
-    wanted, current, minus_one, mask, loaded, *sums = (f"%{kind}{i}" for i in range(16))
+    wanted, current, minus_one, mask, *sums = (f"%{kind}{i}" for i in range(16))
     lines = [
         "vmovd  %ecx, %xmm0",
         f"vpbroadcastd %xmm0, {wanted}",
@@ -59,12 +59,9 @@ def _lookup(unit: Unit) -> list[str]:
             f"vpcmpeqd {wanted}, {current}, {mask}",
             f"vpsubd {minus_one}, {current}, {current}",
         ]
-        for offset, total in columns:
-            lines.append(f"vblendvps {mask}, {offset}(%rax), {total}, {total}")
+        lines += [f"vblendvps {mask}, {at}(%rax), {total}, {total}" for at, total in columns]
         lines += [f"add    ${size}, %rax", "dec    %rcx", "jnz    1b"]
         lines += [f"vmovdqu {total}, {offset}(%rdi)" for offset, total in columns]
-    lines += [
-        f"vpxor  {name}, {name}, {name}" for name in (wanted, mask, loaded, *sums[: len(offsets)])
-    ]
+    lines += [f"vpxor  {name}, {name}, {name}" for name in (wanted, mask, *sums[: len(offsets)])]
     contract = "Copies point %ecx of the %rdx at %rsi to %rdi, reading them all."
     return function(f"{unit.prefix}_lookup", contract, ["endbr64", *lines, "vzeroupper"])

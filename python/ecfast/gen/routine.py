@@ -15,6 +15,11 @@ class Line:
     shape: Shape
     operands: tuple[str, ...]
     times: int = 1  # only the C emitter repeats a line
+    twin: "Line | None" = None  # an independent line of the same shape, to run beside this one
+
+    @property
+    def halves(self) -> tuple["Line", ...]:
+        return (self, self.twin) if self.twin else (self,)
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Routine:
 
     @property
     def temporaries(self) -> list[str]:
-        results = dict.fromkeys(each.result for each in self.lines)
+        results = dict.fromkeys(half.result for each in self.lines for half in each.halves)
         return [name for name in results if name not in self.state]
 
     def unfused(self) -> "Routine":

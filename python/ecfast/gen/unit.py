@@ -21,6 +21,7 @@ class Backend:
     tuned: bool  # for one kind of CPU: it favours speed over size
     emitters: dict[str, Callable[["Unit"], str]]  # for "prime" fields, "binary" ones, or both
     own_lookup: bool = False
+    pairs: bool = False  # whether it runs two kernels of a binary field at once
 
     @property
     def families(self) -> tuple[str, ...]:
@@ -49,7 +50,11 @@ class Unit:
 
     @property
     def shapes(self) -> list[Shape]:
-        return list(dict.fromkeys(line.shape for each in self.routines for line in each.lines))
+        return self.shapes_of(pairs=False)
+
+    def shapes_of(self, *, pairs: bool) -> list[Shape]:
+        lines = (line for each in self.routines for line in each.lines)
+        return list(dict.fromkeys(line.shape for line in lines if bool(line.twin) == pairs))
 
     def emit(self) -> str:
         return self.backend.emitters["prime" if isinstance(self.field, Field) else "binary"](self)

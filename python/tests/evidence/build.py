@@ -11,6 +11,7 @@ from pathlib import Path
 from ecfast import _catalogue, gen
 from ecfast._sources import source_dir
 from ecfast.gen.backends import BACKENDS as _ALL_BACKENDS
+from this_cpu import RUNS
 
 HERE = Path(__file__).parent
 CORE = source_dir("freebl_ecl")
@@ -35,7 +36,11 @@ def _is_built(backend):
     return "built" in subprocess.check_output(command, input=probe, text=True).split()
 
 
-BACKENDS = {backend.name: backend for backend in _ALL_BACKENDS if _is_built(backend)}
+BACKENDS = {
+    backend.name: backend
+    for backend in _ALL_BACKENDS
+    if backend.name in RUNS and _is_built(backend)
+}
 WORD_SIZES = sorted({backend.word_bits for backend in BACKENDS.values()})
 
 
@@ -66,12 +71,28 @@ TAKE_A_SCALAR = [
 SANITIZERS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
+# The same result from two 128-bit products, with no change to flags or to any other register.
+_VPCLMULQDQ = r"""
+    vmovdqu %ymm\3, .Lhalves(%rip)
+    vmovdqu \2, %ymm\4
+    vmovdqu %ymm\4, .Lhalves+32(%rip)
+    vmovdqu .Lhalves+16(%rip), %xmm\4
+    vpclmulqdq \1, .Lhalves+48(%rip), %xmm\4, %xmm\4
+    vmovdqu %xmm\4, .Lhalves+16(%rip)
+    vmovdqu .Lhalves(%rip), %xmm\4
+    vpclmulqdq \1, .Lhalves+32(%rip), %xmm\4, %xmm\4
+    vinserti128 $1, .Lhalves+16(%rip), %ymm\4, %ymm\4
+"""
+
+
 def _compile_for_valgrind(cc, command, output):
-    """Valgrind 3.19 dies on the short encoding of VMOVQ between registers, so pick the long."""
+    """Valgrind dies on 256-bit VPCLMULQDQ, and 3.19 on the short encoding of one VMOVQ."""
     listing = subprocess.check_output(
         [*(word for word in command if word != "-c"), "-S", "-o", "-"], text=True
     )
     listing = re.sub(r"\bvmovq\s+%xmm\d+, %xmm", r"{vex3} \g<0>", listing)
+    listing = re.sub(r"vpclmulqdq\s+(\$\d+), (.+), %ymm(\d+), %ymm(\d+)", _VPCLMULQDQ, listing)
+    listing += ".lcomm .Lhalves, 64\n"
     subprocess.run(
         [*cc, "-c", "-x", "assembler", "-", "-o", output], input=listing, text=True, check=True
     )
@@ -103,32 +124,38 @@ class Build:
         ]
         self._made = {}
 
-    def _make(self, name, *arguments):
-        if arguments not in self._made:
-            output = self._folder / f"{abs(hash(arguments)):x}-{name}"
+    def _make(self, name, *arguments, for_valgrind=False):
+        key = (*arguments, for_valgrind)
+        if key not in self._made:
+            output = self._folder / f"{abs(hash(key)):x}-{name}"
             command = [*self._compiler, *arguments]
-            if "_x86_64_" in name and arguments[-1].suffix == ".c":
+            if for_valgrind:
                 _compile_for_valgrind(self._cc, command, output)
             else:
                 subprocess.run([*command, "-o", output], check=True)
-            self._made[arguments] = output
-        return self._made[arguments]
+            self._made[key] = output
+        return self._made[key]
 
-    def compile(self, sources, word_bits, flags=()):
+    def compile(self, sources, word_bits, flags=(), *, ct_verif=False):
         def one(source):
             defined = f"-DECFAST_WORD_BITS={word_bits}"
-            return self._make(f"{source.stem}.o", "-c", defined, *flags, source)
+            rewrite = ct_verif and word_bits == 64 and source.name.endswith("clmul.c")
+            return self._make(
+                f"{source.stem}.o", "-c", defined, *flags, source, for_valgrind=rewrite
+            )
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return list(pool.map(one, sources))
 
     def core(self, word_bits, flags=(), *, ct_verif=False):
-        """The core's object files. `ct_verif` only concerns the hand-written ones."""
+        """The core's object files. `ct_verif` makes them fit for Valgrind."""
         written = sorted(path for folder in _WRITTEN for path in folder.glob("*.c"))
         return [
             *self.compile(written, word_bits, (*flags, "-DCT_VERIF") if ct_verif else flags),
             *self.compile(self._data, word_bits, flags),
-            *self.compile(self._kernels, word_bits, () if self._plain_kernels else flags),
+            *self.compile(
+                self._kernels, word_bits, () if self._plain_kernels else flags, ct_verif=ct_verif
+            ),
         ]
 
     def link(self, name, sources, word_bits, flags=(), link_flags=(), *, ct_verif=False):

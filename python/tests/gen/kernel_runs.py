@@ -53,11 +53,20 @@ def running(folder, mutants):
 def _wrap_c(name, mutant):
     words = mutant.unit.field.words
     inputs = "".join(f", in + {i * words}" for i in range(len(mutant.bounds)))
-    kernel = mutant.kernel.replace(f"{mutant.shape.name}(", f"{name}_kernel(")
+    kernel = mutant.kernel.replace(f"{mutant.name}(", f"{name}_kernel(")
     signature = (
         f"{'ECFAST_TARGET' * mutant.binary} void {name}(ecfast_word *out, const ecfast_word *in)"
     )
-    return f"{kernel}{signature} {{ {name}_kernel(out{inputs}); }}\n"
+    body = f"{name}_kernel(out{inputs});"
+    if mutant.pair:
+        # The inputs go through each half in turn, beside others. A difference spoils the output.
+        others = ", other" * len(mutant.bounds)
+        body = f"""
+            ecfast_word high[{words}], spare[{words}], other[{words}] = {{ 0x1234567, 0x89abcdef }};
+            {name}_kernel(out{inputs}, spare{others});
+            {name}_kernel(spare{others}, high{inputs});
+            out[0] ^= __builtin_memcmp(out, high, sizeof(high)) != 0;"""
+    return f"{kernel}{signature} {{ {body} }}\n"
 
 
 def _wrap_x86(name, mutant):
@@ -130,10 +139,11 @@ def _binary_checks(field, shape, rng):
         return rng.choice((bound - 1, rng.randrange(bound), rng.randrange(bound)))
 
     def is_right(found, x):
-        for _, i, j in shape.products:
-            found ^= group.times(x[i], x[j])
         for _, i in shape.linear:
             found ^= x[i]
-        return group.reduce(found) == 0
+        found = group.times(found, field.radix)
+        for _, i, j in shape.products:
+            found ^= group.times(x[i], x[j])
+        return found == 0
 
     return draw, is_right

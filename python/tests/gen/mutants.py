@@ -18,13 +18,19 @@ class Mutant:
     kernel: str  # from its comment to its end
     after: str
     bounds: tuple[int, ...]
+    pair: bool
 
     @classmethod
-    def unchanged(cls, unit, text, shape):
-        start = text.index(f"/* {unit.contract(shape)} */")
+    def unchanged(cls, unit, text, shape, pair):
+        find = text.rindex if pair else text.index  # the pairs come last
+        start = find(f"/* {unit.contract(shape)} */")
         end = start + re.search(r"^(\.endm|})\n", text[start:], re.M).end()
         bounds = tuple(shape.input_bounds(unit.field))
-        return cls(unit, shape, text[:start], text[start:end], text[end:], bounds)
+        return cls(unit, shape, text[:start], text[start:end], text[end:], bounds, pair)
+
+    @property
+    def name(self):
+        return self.shape.name + "_pair" * self.pair
 
     @property
     def binary(self):
@@ -55,10 +61,10 @@ def drop_a_term(original, rng):
     """What a dropped carry is to a binary field."""
 
     def drop(match):
-        zero = f"v{int(match[2]) + 10000}"
-        return f"{zero} = vector_constant(0, 0);\n    ecfast_vector {match[1]}, {zero});"
+        zero, kind = f"v{int(match[2]) + 10000}", match[3]
+        return f"{zero} = {kind}_constant(0, 0);\n    ecfast_{kind} {match[1]}, {zero});"
 
-    return original.edited(rng, r"(v(\d+) = vector_xor\(v\d+), v\d+\);", drop)
+    return original.edited(rng, r"(v(\d+) = (vector|pair)_xor\(v\d+), v\d+\);", drop)
 
 
 def change_a_constant(original, rng):

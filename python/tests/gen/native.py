@@ -3,7 +3,9 @@
 
 import ctypes
 import os
+import platform
 import random
+import re
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -14,12 +16,15 @@ import pytest
 from ecfast._sources import source_dir
 from ecfast.gen.backends import BACKENDS
 from ecfast.gen.core import write_files
+from this_cpu import RUNS
 
 CORE = source_dir("freebl_ecl")
 CC = shlex.split(os.environ.get("CC") or "cc")
 _MACHINE = subprocess.check_output([*CC, "-dumpmachine"], text=True).partition("-")[0]
 RUNNABLE = {each.name: each for each in BACKENDS if each.name.startswith(("portable", _MACHINE))}
-ALL_CPU_FEATURES = 0xFFFFFFFF
+if platform.machine() == _MACHINE:
+    RUNNABLE = {name: each for name, each in RUNNABLE.items() if name in RUNS}
+_CPU_BITS = re.findall(r"#define (ECFAST_CPU_\w+) (\d+)U", (CORE / "include/ecfast.h").read_text())
 _BLINDED = {
     f"ecfast_{name}"
     for name in ("mul", "mul_base", "mul_precomputed", "ecdh", "ecdh_cofactor", "ecdsa_sign")
@@ -79,7 +84,7 @@ class Core:
         self.library = library = libraries[RUNNABLE[backend].word_bits]
         self.random = random.Random(1)
         self.handle = ctypes.byref(ctypes.c_char.in_dll(library, curve.symbol))
-        self.cpu = 0 if backend.startswith("portable") else ALL_CPU_FEATURES
+        self.cpu = sum(int(bit) for name, bit in _CPU_BITS if name in RUNNABLE[backend].needs)
         self.field_bytes = library.ecfast_field_bytes(self.handle)
         self.order_bytes = library.ecfast_order_bytes(self.handle)
         library.ecfast_backend_name.restype = ctypes.c_char_p

@@ -26,19 +26,24 @@ def kernels(family, backend):
     plan = plan_units([curve_of(_catalogue.require(name)) for name in gen.BUILT_IN])
     units = dict.fromkeys(unit for pairs in plan.values() for pair in pairs for unit in pair)
     texts = {unit: unit.emit() for unit in units if unit.backend.name == backend}
-    found = [Mutant.unchanged(unit, text, s) for unit, text in texts.items() for s in unit.shapes]
+    found = [
+        Mutant.unchanged(unit, text, shape, pair)
+        for unit, text in texts.items()
+        for pair in (False, True)
+        for shape in unit.shapes_of(pairs=pair)
+    ]
     return [each for each in found if each.binary == (family == "binary")]
 
 
 def is_proved(mutant):
     unit, field = mutant.unit, mutant.unit.field
-    radix = 1 if mutant.binary else field.radix % field.modulus
+    radix = field.radix if mutant.binary else field.radix % field.modulus
     representation = Representation(
         field.modulus, radix, field.word_bits, field.words, mutant.binary
     )
     try:
         module = read_module(unit.file_name, mutant.text, representation)
-        prove_any_kernel(module.kernels[mutant.shape.name], representation)
+        prove_any_kernel(module.kernels[mutant.name], representation)
     except NotProved:
         return False
     return True

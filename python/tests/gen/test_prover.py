@@ -18,6 +18,7 @@ PORTABLE = "ecfast_secp192k1_field_portable64.c"
 TABLES = "ecfast_secp192k1_tables64.c"
 AARCH64 = "ecfast_secp192k1_field_aarch64.S"
 KOBLITZ = "ecfast_sect283k1_field_x86_64_clmul.c"
+PAIRS = "ecfast_sect239k1_field_x86_64_vpclmul.c"
 EDWARDS = "ecfast_Wei25519_field_portable64.c"
 LADDER = "ecfast_sect163r2_field_portable32.c"
 
@@ -85,6 +86,10 @@ def edited(files, file_name, pattern, replacement):
         (KOBLITZ, r"load_low\(a, 4\)", "load(a, 4)", "reads outside"),
         (KOBLITZ, r"store_low\(out", "store(out", "exactly the output"),
         (KOBLITZ, r"(out = a\*b, [^;]+; out) < 2\^320", r"\1 < 2^319", "exceed its bound"),
+        (PAIRS, r"\(LL, L, ZZ, Z\)", "(Z, L, ZZ, Z)", "dependent halves"),
+        (PAIRS, r"\(LL, L, ZZ, Z\)", "(LL, Z, ZZ, L)", "is wrong"),
+        (PAIRS, r"\*a_2(, [^*]+)\*b_2", r"*b_2\1*a_2", "operands differ"),
+        (PAIRS, r"pair_load\(a, 2", "pair_load(a_2, 2", "reads outside"),
         (LADDER, r"\(t, s, ZZ, XX\)", "(t, s, XX, ZZ)", "X1 is wrong"),
         (LADDER, r"\(X2, P, Q, x, Z2\)", "(X2, P, Q, s, Z2)", "X2 is wrong"),
         (LADDER, r"\(U, U, X2\)", "(U, U, Z2)", "L is wrong"),
@@ -102,7 +107,7 @@ def test_a_routine_in_the_wrong_role_is_rejected(files):
 
 
 @pytest.mark.parametrize(
-    "name", ["secp192k1", "brainpoolP160r1", "secp112r2", "sect233k1", "sect163r2"]
+    "name", ["secp192k1", "brainpoolP160r1", "secp112r2", "sect283k1", "sect239k1"]
 )
 def test_every_constant_of_a_curve_is_checked(name):
     """Each wide constant has a bit flipped, each count is halved, and each row is changed."""
@@ -117,7 +122,7 @@ def test_every_constant_of_a_curve_is_checked(name):
             wrong = re.sub(r"-?\d+(?= \})", lambda last: str(int(last[0]) + 2), line)
         else:
             wrong = re.sub(r"\d+,", lambda count: f"{int(count[0][:-1]) // 2},", line)
-        if name == "sect163r2" and ".window" in line.split()[:1]:
+        if name == "sect239k1" and ".window" in line.split()[:1]:
             continue  # the ladder has no window, and any in range suits the other functions
         with pytest.raises(prove.NotProved):
             check(edited(files, curve, re.escape(line), wrong), f"ecfast_{name}_tables64.c")
@@ -160,7 +165,7 @@ def test_the_prover_reaches_every_generated_file_of_arithmetic():
 @pytest.mark.parametrize("name", ["brainpoolP160r1", "secp128r2", "sect113r1", "c2pnb176v1"])
 def test_curves_that_are_not_built_in_need_no_further_work(name, capsys):
     assert main(["prove", "--curves", name]) == 0
-    assert re.search(r"^(8|10) of \1 files proved$", capsys.readouterr().out, re.M)
+    assert re.search(r"^(9|10) of \1 files proved$", capsys.readouterr().out, re.M)
 
 
 def test_a_folder_with_windows_line_ends_is_proved(files, tmp_path, capsys):

@@ -56,18 +56,25 @@ class BinaryCurve(Curve):
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        rows = self.arithmetic.half_traces()
-        return self.point_tables() | {"half_traces": (f"H(z^i), for i below {len(rows)}", rows)}
+        rows = self.arithmetic.half_traces(self._unit)
+        contract = f"H(z^i / radix), for i below {len(rows)}"
+        return self.point_tables() | {"half_traces": (contract, rows)}
+
+    @cached_property
+    def _unit(self) -> int:
+        """What an element's lowest bit stands for."""
+        return self.arithmetic.divide(1, self.field(64).radix)
 
     def members(self, word_bits: int) -> Members:
         field, arithmetic = self.field(word_bits), self.arithmetic
+        traces = sum(arithmetic.trace(self._unit << i) << i for i in range(field.width))
         members: Members = {
             "field.bits": field.bits,
             "field.words": field.words,
-            "field.value": field.encode(field.canonical_bound),
+            "field.value": field.split(field.canonical_bound),
             "field.one": field.encode(1),
-            "field.radix_squared": field.encode(1),
-            "trace": field.encode(arithmetic.traces(field.width)),
+            "field.radix_squared": field.encode(field.radix),
+            "trace": field.split(traces),
             "half_traces": f"{self.symbol}_half_traces",
         }
         if self.method == "frobenius":

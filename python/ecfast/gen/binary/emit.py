@@ -16,8 +16,9 @@ _MOST_LANES_TO_INLINE = 4
 def emit_vectors(header: str, unit: Unit) -> str:
     backend = unit.backend
     body = [f'#include "{header}"', "", f"#if {backend.condition}", ""]
-    for shape in unit.shapes:
-        body += _kernel(unit, shape)
+    for pair in (False, True):
+        for shape in unit.shapes_of(pairs=pair):
+            body += _kernel(unit, shape, pair)
     for each in unit.routines:
         body += emit_routine(unit, each, "ECFAST_HIDDEN ECFAST_TARGET void")
     if unit.with_lookup:
@@ -25,10 +26,11 @@ def emit_vectors(header: str, unit: Unit) -> str:
     return source_file(unit.summary(), [*body, "#endif"])
 
 
-def _kernel(unit: Unit, shape: Shape) -> list[str]:
+def _kernel(unit: Unit, shape: Shape, pair: bool) -> list[str]:
     field, tuned = unit.field, unit.backend.tuned
     assert isinstance(field, BinaryField)
     names: dict[Vector, str] = {}
+    kind = "pair" if pair else "vector"
 
     def text(arg: Vector | int | str) -> str:
         if isinstance(arg, Vector):
@@ -37,14 +39,17 @@ def _kernel(unit: Unit, shape: Shape) -> list[str]:
 
     statements = []
     for call in build_kernel(field, shape, fast_products=tuned):
-        statement = f"vector_{call.function}({', '.join(map(text, call.args))});"
+        statement = f"{kind}_{call.function}({', '.join(map(text, call.args))});"
         if not call.function.startswith("store"):
             names[call] = f"v{len(names)}"
-            statement = f"ecfast_vector {names[call]} = {statement}"
+            statement = f"ecfast_{kind} {names[call]} = {statement}"
         statements.append(statement)
 
     short = field.lanes <= _MOST_LANES_TO_INLINE or all(i == j for _, i, j in shape.products)
     storage = "ECFAST_INLINE" if tuned and short else "static ECFAST_NOINLINE"
     return emit_function(
-        unit.contract(shape), f"{storage} ECFAST_TARGET void", kernel_signature(shape), statements
+        unit.contract(shape),
+        f"{storage} ECFAST_TARGET void",
+        kernel_signature(shape, pair=pair),
+        statements,
     )

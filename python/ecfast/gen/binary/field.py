@@ -83,25 +83,26 @@ class Arithmetic:
             s ^= t << shift
         return self.reduce(s)
 
-    def traces(self, count: int) -> int:
-        """Bit i is Tr(z^i), for i below `count`, by Newton's identities."""
+    @cached_property
+    def _traces(self) -> int:
+        """Bit i is Tr(z^i), for i below m, by Newton's identities."""
         m = self.degree
         sums = [m % 2]
-        for i in range(1, count):
+        for i in range(1, m):
             lags = [m - exponent for exponent in self._tail]
             sums.append((sum(sums[i - lag] for lag in lags if lag < i) + i * (i in lags)) % 2)
         return sum(bit << i for i, bit in enumerate(sums))
 
     def trace(self, x: int) -> int:
-        return (x & self.traces(self.degree)).bit_count() % 2
+        return (self.reduce(x) & self._traces).bit_count() % 2
 
-    def half_traces(self) -> list[int]:
-        """For i below m, an H(z^i) with H^2 + H = z^i + Tr(z^i) * t.
+    def half_traces(self, unit: int) -> list[int]:
+        """For i below m, an H(x) with H^2 + H = x + Tr(x) * t, where x = z^i * unit.
 
         t is the first power of z whose trace is 1. For an odd m that is 1, and H is the half-trace
         or that plus 1.
         """
-        m, traces = self.degree, self.traces(self.degree)
+        m, traces = self.degree, self._traces
         pivots: dict[int, tuple[int, int]] = {}  # by length: u^2 + u, and u
 
         def eliminate(image: int, source: int) -> tuple[int, int]:
@@ -113,12 +114,13 @@ class Arithmetic:
             image, source = eliminate(self.square(1 << i) ^ 1 << i, 1 << i)
             pivots[image.bit_length()] = image, source
         t = traces & -traces
-        return [eliminate(1 << i ^ t * (traces >> i & 1), 0)[1] for i in range(m)]
+        basis = (self.reduce(unit << i) for i in range(m))
+        return [eliminate(x ^ t * self.trace(x), 0)[1] for x in basis]
 
 
 @dataclass(frozen=True)
 class BinaryField:
-    """An element is any polynomial that fits a whole number of 64-bit lanes."""
+    """x is held as any polynomial of a whole number of 64-bit lanes that is x * radix."""
 
     modulus: int
     word_bits: int
@@ -147,13 +149,28 @@ class BinaryField:
     def canonical_bound(self) -> int:
         return 1 << self.bits
 
+    @property
+    def montgomery(self) -> bool:
+        """Whether products reduce from the low end, because only there do two lanes go at once."""
+        residue = Arithmetic(self.modulus).reduce(self.bound)
+        room_above, room_below = self.width - residue.bit_length(), exponents(self.modulus)[1]
+        return room_above < 2 * LANE_BITS <= room_below
+
+    @cached_property
+    def radix(self) -> int:
+        return Arithmetic(self.modulus).reduce(self.bound) if self.montgomery else 1
+
     def describe(self) -> list[str]:
         terms = [f"z^{i}" if i else "1" for i in reversed(exponents(self.modulus))]
         return [
             f"    m = {' + '.join(terms)}, over GF(2)",
             f"An element is {self.words} words of {self.word_bits} bits, the lowest first, where",
             "bit i stands for z^i. Bounds are on those bits, read as an integer.",
+            *[f"They are congruent to the element times z^{self.width}."] * self.montgomery,
         ]
 
+    def split(self, bits: int) -> list[int]:
+        return split_words(bits, self.word_bits, self.words)
+
     def encode(self, element: int) -> list[int]:
-        return split_words(element, self.word_bits, self.words)
+        return self.split(Arithmetic(self.modulus).mul(element, self.radix))

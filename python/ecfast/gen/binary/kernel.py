@@ -36,6 +36,8 @@ def build_kernel(field: BinaryField, shape: Shape, *, fast_products: bool) -> li
     total: Sum = {}
     for _, i, j in shape.products:
         total = builder.add(total, builder.product(inputs[i], inputs[j]))
+    if field.montgomery:
+        total = builder.divide_by_radix(total)
     for _, i in shape.linear:
         total = builder.add(total, inputs[i])
     total = builder.fold(total)
@@ -188,6 +190,14 @@ class _Builder:
             total = self.add(total, carried, keep - lanes)
             top = max(keep, keep - lanes - (-_length(carried) // LANE_BITS))
         return total
+
+    def divide_by_radix(self, total: Sum) -> Sum:
+        """Montgomery's reduction. The modulus is 1 modulo z^128, so low lanes are the factor."""
+        lanes = self.field.lanes
+        for start in range(0, lanes, 2):
+            factor = self.lanes(total, start, min(start + 2, lanes))
+            total = self.add(total, self.times_constant(factor, self.field.modulus ^ 1), start)
+        return self.lanes(total, lanes, 2 * lanes)
 
     def canonical(self, total: Sum) -> Sum:
         field = self.field

@@ -17,7 +17,9 @@ def check_binary_constants(
     require("endomorphism.half_bits" not in description.members, "GLV is for prime curves")
     require(number("field.bits") == m, "the degree is wrong")
     require(number("field.value") == 2**m and width == m // 64 * 64 + 64, "the field is wrong")
-    require(number("field.one") == number("field.radix_squared") == 1, "the radix is not 1")
+    radix = number("field.one")
+    require(0 < radix < 2**m, "one is out of range")
+    require(number("field.radix_squared") == group.times(radix, radix), "radix_squared is wrong")
     require(
         all(x >> m == 0 for name in tables for x in tables[name]), "a table entry is not reduced"
     )
@@ -25,24 +27,28 @@ def check_binary_constants(
     # h^2 + h has trace 0. Suppose that for each x of a basis, h^2 + h + x is 0 or one fixed t. Some
     # x has trace 1, so t has; and the x that leave t are those of trace 1.
     rows, mask = tables.get(description.text("half_traces"), []), number("trace")
-    left = [group.times(row, row ^ 1) ^ 1 << i for i, row in enumerate(rows)]
+    unit = group.inverse(radix)
+    roots = [group.times(row, unit) for row in rows]
+    left = [group.times(h, h ^ 1) ^ group.times(unit, 1 << i) for i, h in enumerate(roots)]
     require(len(rows) == m and len({*left} - {0}) == 1, "the table of half-traces is wrong")
     traces = [int(each != 0) for each in left]
     low_mask = sum(bit << i for i, bit in enumerate(traces))
 
     def trace(x: int) -> int:
+        """Of what these bits stand for."""
         return (group.reduce(x) & low_mask).bit_count() % 2
 
     require(mask == sum(trace(1 << i) << i for i in range(width)), "trace is wrong")
     if description.text("has_order_n") == "ecfast_subgroup_by_traces":
-        require(params.cofactor == 4 - 2 * trace(params.a), "has_order_n needs another cofactor")
+        suits = params.cofactor == 4 - 2 * trace(number("a"))
+        require(suits, "has_order_n needs another cofactor")
 
     match description.text("multiply"):
         case "ecfast_multiply_frobenius":
             with within("frobenius"):
                 check_frobenius(params, description)
         case "ecfast_multiply_ladder":
-            root = number("root_of_b")
-            require(root >> m == 0 and group.times(root, root) == params.b, "root_of_b is wrong")
+            root, square = number("root_of_b"), group.times(number("b"), radix)
+            require(root >> m == 0 and group.times(root, root) == square, "root_of_b is wrong")
         case other:
             require(other == "ecfast_multiply_windows", "multiply is wrong")

@@ -25,6 +25,13 @@ def _xor(x: _Bits, y: _Bits, shift: int = 0) -> _Bits:
     return [a ^ b for a, b in zip_longest(x, [0] * shift + y, fillvalue=0)]
 
 
+def _times(x: _Bits, constant: int) -> _Bits:
+    total: _Bits = []
+    for shift in range(constant.bit_length()):
+        total = _xor(total, x, shift) if constant >> shift & 1 else total
+    return total
+
+
 def _square(lane: _Bits) -> _Bits:
     return [each for bit in lane for each in (bit, 0)]
 
@@ -63,10 +70,8 @@ class _Run:
     def multiply(self, x: _Bits, y: _Bits) -> _Bits:
         for constant, other in ((x, y), (y, x)):
             if max(constant) <= 1:
-                total = [0] * 2 * _LANE
-                for shift in (i for i, bit in enumerate(constant) if bit):
-                    total = _xor(total, other, shift)
-                return total
+                value = sum(bit << i for i, bit in enumerate(constant))
+                return _xor([0] * 2 * _LANE, _times(other, value))
         return self.product(list(product(self.summands(x), self.summands(y))))
 
     def load(self, param: str, index: int, count: int) -> _Bits:
@@ -119,8 +124,8 @@ class _Run:
                 return _square(lane(x, i))
         raise NotProved(f"the prover has no rule for this vector_{function}")
 
-    def claimed(self, expression: str) -> _Bits:
-        """Before any reduction."""
+    def claimed(self, expression: str, radix: int) -> _Bits:
+        """What the output is, times the radix, before any reduction."""
         total: _Bits = []
         lanes = range(self.lanes)
         terms = evaluate(expression, {name: Polynomial.variable(name) for name in self.params})
@@ -129,7 +134,7 @@ class _Run:
             match [self.params.index(name) * self.lanes for name in monomial]:
                 case [x]:
                     for i in lanes:
-                        total = _xor(total, self.input_lane(x + i), _LANE * i)
+                        total = _xor(total, _times(self.input_lane(x + i), radix), _LANE * i)
                 case [x, y]:
                     for place in range(2 * self.lanes - 1):
                         pairs = [(x + i, y + place - i) for i in lanes if place - i in lanes]
@@ -151,7 +156,8 @@ def prove_vector_kernel(kernel: VectorKernel, representation: Representation) ->
         not any(output[claim.output_bound.bit_length() - 1 :]), "the output may exceed its bound"
     )
 
-    difference = _xor(output, run.claimed(claim.expression))
+    radix = representation.radix
+    difference = _xor(_times(output, radix), run.claimed(claim.expression, radix))
     degree = representation.modulus.bit_length() - 1
     tail = [i for i in range(degree) if representation.modulus >> i & 1]
     while len(difference) > degree:

@@ -32,7 +32,7 @@ def check_constants(params: CurveParams, description: Description, tables_text: 
     field = description.representation("field", params)
     require(number("order.words") >= field.words, "the order has fewer words than the field")
     for name, value in (("a", params.a), ("b", params.b)):
-        require(number(name) == value * field.radix % size, f"{name} is wrong")
+        require(number(name) == group.times(value, field.radix), f"{name} is wrong")
 
     # What the argument in ecfast_multiply.c needs of the windows.
     bits = n.bit_length()
@@ -60,11 +60,13 @@ def check_constants(params: CurveParams, description: Description, tables_text: 
         name = description.text(member)
         found = tables.get(name, [])
         if isinstance(group, BinaryGroup):
-            pairs = zip(found[::2], found[1::2], strict=False)
+            unit = group.inverse(field.radix)
+            plain = [group.times(x, unit) for x in found]
+            pairs = zip(plain[::2], plain[1::2], strict=False)
             matches = [(x, group.times(x, x ^ slope)) for x, slope in pairs] == points
         else:
             images = PrimeModel(params, description).image(list(filter(None, points)))
-            matches = found == [x * field.radix % size for point in images for x in point]
+            matches = found == [group.times(x, field.radix) for point in images for x in point]
         require(matches and len(found) == 2 * len(points), f"{name} is wrong")
     return sum(map(len, expected))
 

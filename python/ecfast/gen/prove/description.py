@@ -55,7 +55,7 @@ def read_descriptions(text: str) -> list[Description]:
     backends: dict[int, list[Members]] = {64: [], 32: []}
     entries = iter(until(lines, "};"))
     for line in entries:
-        (size,) = parts(r"#if (?:ECFAST_X86_64|ECFAST_AARCH64|ECFAST_WORD_BITS == (32|64))", line)
+        (size,) = parts(r"#if ECFAST_(?:X86_64|X86_64_VPCLMUL|AARCH64|WORD_BITS == (32|64))", line)
         backends[int(size or 64)].append(_members(until(entries, "#endif")))
     descriptions = []
     for line in lines:

@@ -14,6 +14,10 @@ class Group(ABC):
         self.generator = params.gx, params.gy
 
     @abstractmethod
+    def times(self, x: int, y: int) -> int:
+        """In the field."""
+
+    @abstractmethod
     def contains(self, x: int, y: int) -> bool: ...
 
     @abstractmethod
@@ -40,6 +44,9 @@ class PrimeGroup(Group):
     def __init__(self, params: CurveParams) -> None:
         super().__init__(params)
         self.p = params.p or 0
+
+    def times(self, x: int, y: int) -> int:
+        return x * y % self.p
 
     def contains(self, x: int, y: int) -> bool:
         return (x**3 + self.a * x + self.b - y**2) % self.p == 0

@@ -30,6 +30,8 @@ _FUNCTIONS: dict[str, tuple[Opcode, int, int]] = {
     "select": ("select", 1, 3),
 }
 
+_PAIR = "_pair"  # ends the name of a kernel that does its work on two sets of operands
+
 
 def read_c(text: str, representation: Representation) -> Module:
     module = Module()
@@ -39,6 +41,7 @@ def read_c(text: str, representation: Representation) -> Module:
     openings = [(f'#include "{header}"', f"#if ECFAST_WORD_BITS == {representation.word_bits}")]
     if representation.binary and representation.word_bits == 64:
         openings.append(('#include "ecfast_vector_x86.h"', "#if ECFAST_X86_64"))
+        openings.append(('#include "ecfast_vector_x86_pairs.h"', "#if ECFAST_X86_64_VPCLMUL"))
         openings.append(('#include "ecfast_vector_aarch64.h"', "#if ECFAST_AARCH64"))
     require(opening in openings, "the file does not open as expected")
     functions = iter(until(lines, "#endif"))
@@ -55,6 +58,8 @@ def read_c(text: str, representation: Representation) -> Module:
             if params == "ecfast_word *state, const ecfast_word *argument":
                 module.routines[name] = _read_routine(body, representation.words)
             else:
+                if name.endswith(_PAIR):
+                    params, body = _one_half(params, body)
                 (inputs,) = parts(r"ecfast_word \*out((?:, const ecfast_word \*\w+)+)", params)
                 claim = Claim.read(comment, re.findall(r"\*(\w+)", inputs), representation.modulus)
                 module.kernels[name] = (
@@ -63,6 +68,18 @@ def read_c(text: str, representation: Representation) -> Module:
                     else _read_kernel(body, claim, representation)
                 )
     return module
+
+
+def _one_half(params: str, body: list[str]) -> tuple[str, list[str]]:
+    """What each half of such a kernel does, by the meaning of ecfast_vector_x86_pairs.h."""
+    names = params.split(", ")
+    first = names[: len(names) // 2]
+    require(names == first + [f"{each}_2" for each in first], "the two halves' operands differ")
+    statements = [parts(r"(?:ecfast_pair (v\d+) = )?pair_(.+)", line) for line in body]
+    return ", ".join(first), [
+        f"ecfast_vector {result} = vector_{call}" if result else f"vector_{call}"
+        for result, call in statements
+    ]
 
 
 def _read_kernel(body: list[str], claim: Claim, representation: Representation) -> Kernel:
@@ -122,6 +139,12 @@ def _read_routine(body: list[str], words: int) -> list[Call]:
             loop = re.fullmatch(r"for \(int i = 0; i < ([1-9]\d{0,3}); i\+\+\) \{ (.+) \}", line)
             kernel, arguments = parts(r"(\w+)\((.+)\);", loop[2] if loop else line)
             require(places.keys() >= {*arguments.split(", ")}, f"cannot read {line!r}")
-            output, *inputs = (places[name] for name in arguments.split(", "))
-            calls.append(Call(kernel, output, tuple(inputs), int(loop[1]) if loop else 1))
+            operands = [places[name] for name in arguments.split(", ")]
+            halves = [operands]
+            if kernel.endswith(_PAIR):
+                # Then running the two at once is the same as running one after the other.
+                halves = [operands[: len(operands) // 2], operands[len(operands) // 2 :]]
+                require(not loop and operands[0] not in halves[1], f"{kernel} has dependent halves")
+            for output, *inputs in halves:
+                calls.append(Call(kernel, output, tuple(inputs), int(loop[1]) if loop else 1))
     return calls
