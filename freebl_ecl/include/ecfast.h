@@ -117,7 +117,7 @@ ecfast_status ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cp
 /*
  * The sum of `count` scalars, which may be 0, times as many points. May return ECFAST_IDENTITY.
  * `scratch` has ecfast_multiscalar_scratch_bytes() bytes, aligned for uint64_t, and overlaps
- * nothing. It is under 100 KB for any count.
+ * nothing. It stops growing at 32,768 terms, where it is under 16 MB.
  */
 size_t ecfast_multiscalar_scratch_bytes(const ecfast_curve *curve, size_t count);
 ecfast_status ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,

@@ -10,29 +10,6 @@ ecfast_homogeneous_rescale(const ecfast_context *context, ecfast_word *point,
     context->backend->mul(point + context->words, factor);
 }
 
-/* Montgomery's trick. Until it is written, each entry holds the product of the earlier Z. */
-void
-ecfast_homogeneous_normalise(const ecfast_context *context, ecfast_word *table,
-                             ecfast_projective *points, size_t count)
-{
-    const ecfast_backend *backend = context->backend;
-    size_t words = context->words;
-    ecfast_number running;
-    ecfast_number_copy(running, context->curve->field.one, words);
-    for (size_t j = 0; j < count; j++) {
-        ecfast_number_copy(table + 2 * words * j, running, words);
-        backend->mul(running, points[j] + 2 * words);
-    }
-    context->curve->family->invert(context, running, running);
-    for (size_t j = count; j-- > 0;) {
-        ecfast_word *entry = table + 2 * words * j;
-        backend->mul(entry, running);
-        backend->mul(running, points[j] + 2 * words);
-        ecfast_homogeneous_rescale(context, points[j], entry);
-        ecfast_number_copy(entry, points[j], 2 * words);
-    }
-}
-
 /* No addition is exceptional: an odd multiple below 2^window - 1 is not +-2 modulo n. */
 void
 ecfast_homogeneous_odd_multiples(const ecfast_context *context, ecfast_word *table,
@@ -48,5 +25,5 @@ ecfast_homogeneous_odd_multiples(const ecfast_context *context, ecfast_word *tab
         ecfast_number_copy(multiples[j], multiples[j - 1], 3 * context->words);
         context->backend->point_add_general(multiples[j], twice);
     }
-    ecfast_homogeneous_normalise(context, table, multiples, count);
+    ecfast_normalise(context, table, multiples, count);
 }

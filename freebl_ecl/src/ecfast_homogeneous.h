@@ -7,10 +7,6 @@
 
 #include "ecfast_point.h"
 
-/* Makes a table affine, with one inversion. None of the points may be the identity. */
-ECFAST_HIDDEN void ecfast_homogeneous_normalise(const ecfast_context *context, ecfast_word *table,
-                                                ecfast_projective *points, size_t count);
-
 /* Members of ecfast_family. */
 ECFAST_HIDDEN void ecfast_homogeneous_rescale(const ecfast_context *context, ecfast_word *point,
                                               const ecfast_word *factor);

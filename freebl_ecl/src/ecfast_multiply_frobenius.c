@@ -20,7 +20,6 @@
  */
 
 #include "ecfast_binary.h"
-#include "ecfast_homogeneous.h"
 #include "ecfast_multiply.h"
 
 /* Room above a half, for its sign and a factor of 2^w. */
@@ -119,7 +118,7 @@ build_table(const ecfast_context *context, ecfast_word *table, const ecfast_word
         }
         context->backend->point_add_general(entry, step->unit < 0 ? opposite : entries[0]);
     }
-    ecfast_homogeneous_normalise(context, table, entries, count);
+    ecfast_normalise(context, table, entries, count);
 }
 
 void

@@ -81,6 +81,18 @@ ecfast_add_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
     return true;
 }
 
+bool
+ecfast_add_signed_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
+                          const ecfast_word *addend, bool negative)
+{
+    ecfast_affine opposite;
+    if (negative) {
+        ecfast_number_copy(opposite, addend, 2 * context->words);
+        context->curve->family->negate_if(context, word_mask(1), opposite);
+    }
+    return ecfast_add_vartime(context, sum, finite, negative ? opposite : addend);
+}
+
 /* sum += digit * lambda^part * P, from P's odd multiples. */
 static bool
 add_digit_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
@@ -88,15 +100,12 @@ add_digit_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
 {
     size_t words = context->words;
     const ecfast_word *entry = multiples + (size_t)(digit < 0 ? -digit : digit) / 2 * 2 * words;
-    ecfast_affine addend;
-    ecfast_number_copy(addend, entry, 2 * words);
-    if (digit < 0) {
-        context->curve->family->negate_if(context, word_mask(1), addend);
-    }
+    ecfast_affine image;
     if (part == 1) {
-        context->backend->mul(addend, context->curve->beta);
+        ecfast_number_copy(image, entry, 2 * words);
+        context->backend->mul(image, context->curve->beta);
     }
-    return ecfast_add_vartime(context, sum, finite, addend);
+    return ecfast_add_signed_vartime(context, sum, finite, part == 1 ? image : entry, digit < 0);
 }
 
 bool

@@ -34,6 +34,10 @@ ECFAST_HIDDEN bool ecfast_sum_vartime(const ecfast_context *context, ecfast_word
 ECFAST_HIDDEN bool ecfast_add_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
                                       const ecfast_word *addend);
 
+/* The same, or sum -= addend. */
+ECFAST_HIDDEN bool ecfast_add_signed_vartime(const ecfast_context *context, ecfast_word *sum,
+                                             bool finite, const ecfast_word *addend, bool negative);
+
 /* Whether the x of a point other than the identity is r modulo n, for an r below n. */
 ECFAST_HIDDEN bool ecfast_x_matches_vartime(const ecfast_context *context,
                                             const ecfast_word *projective, const ecfast_word *r);

@@ -91,6 +91,29 @@ ecfast_affine_from_projective(const ecfast_context *context, ecfast_word *affine
     context->curve->family->rescale(context, affine, inverse);
 }
 
+/* Montgomery's trick. Until it is written, each entry holds the product of the earlier Z. */
+void
+ecfast_normalise(const ecfast_context *context, ecfast_word *table, ecfast_projective *points,
+                 size_t count)
+{
+    const ecfast_backend *backend = context->backend;
+    size_t words = context->words;
+    ecfast_number running;
+    ecfast_number_copy(running, context->curve->field.one, words);
+    for (size_t j = 0; j < count; j++) {
+        ecfast_number_copy(table + 2 * words * j, running, words);
+        backend->mul(running, points[j] + 2 * words);
+    }
+    context->curve->family->invert(context, running, running);
+    for (size_t j = count; j-- > 0;) {
+        ecfast_word *entry = table + 2 * words * j;
+        backend->mul(entry, running);
+        backend->mul(running, points[j] + 2 * words);
+        context->curve->family->rescale(context, points[j], entry);
+        ecfast_number_copy(entry, points[j], 2 * words);
+    }
+}
+
 static void
 xy_from_projective(const ecfast_context *context, ecfast_word *xy, const ecfast_word *projective)
 {

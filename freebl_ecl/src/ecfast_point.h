@@ -90,6 +90,10 @@ ECFAST_HIDDEN void ecfast_projective_to_bytes(const ecfast_context *context, uin
 ECFAST_HIDDEN void ecfast_projective_x(const ecfast_context *context, ecfast_word *number,
                                        const ecfast_word *projective);
 
+/* Makes a table affine, with one inversion. Overwrites the points; none may be the identity. */
+ECFAST_HIDDEN void ecfast_normalise(const ecfast_context *context, ecfast_word *table,
+                                    ecfast_projective *points, size_t count);
+
 /* The mask of whether point_add was given equal points. */
 ECFAST_HIDDEN ecfast_word ecfast_addends_were_equal(const ecfast_context *context,
                                                     const ecfast_word *sum);

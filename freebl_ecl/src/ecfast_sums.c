@@ -2,10 +2,15 @@
 
 /* The public functions that add up multiples of points, for public scalars. */
 
+#include "ecfast_buckets.h"
 #include "ecfast_multiply_vartime.h"
 
 /* Terms that share their doublings. More would save little, and leave the first-level cache. */
-#define BATCH 32
+#define SHORT_BATCH 32
+
+/* From this many terms, buckets are faster. The longest batch of them bounds the scratch space. */
+#define FEWEST_FOR_BUCKETS 192
+#define LONG_BATCH 32768
 
 /* Reads a scalar in [0, n - 1]. */
 static bool
@@ -17,19 +22,25 @@ read_scalar_vartime(const ecfast_curve *curve, ecfast_word *scalar, const uint8_
 }
 
 static ecfast_status
+read_multiple_vartime(const ecfast_context *context, ecfast_multiple *term, const uint8_t *scalar,
+                      const uint8_t *point)
+{
+    if (!read_scalar_vartime(context->curve, term->scalar, scalar)) {
+        return ECFAST_BAD_SCALAR;
+    }
+    return ecfast_xy_from_bytes(context, term->point, point) ? ECFAST_OK : ECFAST_BAD_POINT;
+}
+
+static ecfast_status
 read_term_vartime(const ecfast_context *context, ecfast_term *term, const uint8_t *scalar,
                   const uint8_t *point)
 {
-    ecfast_number k;
-    ecfast_affine xy;
-    if (!read_scalar_vartime(context->curve, k, scalar)) {
-        return ECFAST_BAD_SCALAR;
+    ecfast_multiple read;
+    ecfast_status status = read_multiple_vartime(context, &read, scalar, point);
+    if (status == ECFAST_OK) {
+        ecfast_term_vartime(context, term, read.scalar, read.point);
     }
-    if (!ecfast_xy_from_bytes(context, xy, point)) {
-        return ECFAST_BAD_POINT;
-    }
-    ecfast_term_vartime(context, term, k, xy);
-    return ECFAST_OK;
+    return status;
 }
 
 ecfast_status
@@ -54,11 +65,20 @@ ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *su
     return ECFAST_OK;
 }
 
+static size_t
+batch_size(size_t count)
+{
+    size_t most = count < FEWEST_FOR_BUCKETS ? SHORT_BATCH : LONG_BATCH;
+    return count < most ? count : most;
+}
+
 size_t
 ecfast_multiscalar_scratch_bytes(const ecfast_curve *curve, size_t count)
 {
+    size_t size = batch_size(count);
     (void)curve;
-    return (count < BATCH ? count : BATCH) * sizeof(ecfast_term);
+    return count < FEWEST_FOR_BUCKETS ? size * sizeof(ecfast_term)
+                                      : size * sizeof(ecfast_multiple) + ecfast_bucket_bytes(size);
 }
 
 ecfast_status
@@ -67,15 +87,20 @@ ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *s
                            void *scratch)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
+    bool by_buckets = count >= FEWEST_FOR_BUCKETS;
+    size_t size = batch_size(count);
     ecfast_term *terms = scratch;
+    ecfast_multiple *multiples = scratch;
     ecfast_projective total;
     bool finite = false;
 
-    while (count > 0) {
+    for (; count > 0; count -= size) {
         ecfast_affine earlier;
-        size_t size = 0;
-        for (; size < BATCH && count > 0; size++, count--) {
-            ecfast_status status = read_term_vartime(&context, &terms[size], scalars, points);
+        size = count < size ? count : size;
+        for (size_t i = 0; i < size; i++) {
+            ecfast_status status =
+                by_buckets ? read_multiple_vartime(&context, &multiples[i], scalars, points)
+                           : read_term_vartime(&context, &terms[i], scalars, points);
             if (status != ECFAST_OK) {
                 return status;
             }
@@ -85,7 +110,9 @@ ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *s
         if (finite) {
             ecfast_affine_from_projective(&context, earlier, total);
         }
-        bool batch_finite = ecfast_sum_vartime(&context, total, NULL, terms, size);
+        bool batch_finite = by_buckets ? ecfast_sum_buckets_vartime(&context, total, multiples,
+                                                                    size, multiples + size)
+                                       : ecfast_sum_vartime(&context, total, NULL, terms, size);
         finite = finite ? ecfast_add_vartime(&context, total, batch_finite, earlier) : batch_finite;
     }
     if (!finite) {

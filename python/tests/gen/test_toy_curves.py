@@ -5,6 +5,7 @@ The group is cyclic, so which additions are exceptional depends on the scalar an
 """
 
 import ctypes
+import random
 from itertools import product
 
 import pytest
@@ -146,18 +147,38 @@ def test_every_double_multiplication(core, toy):
         assert total == toy.multiple(u + v * log)
 
 
+def sum_of_multiples(core, toy, terms):
+    """Each term is a scalar and the logarithm of a point. Checks the end of the scratch space."""
+    count = ctypes.c_size_t(len(terms))
+    words = -(-core.library.ecfast_multiscalar_scratch_bytes(core.handle, count) // 8)
+    scratch = (ctypes.c_uint64 * (words + 1))()
+    scratch[words] = 12345
+    scalars = b"".join(core.encode(k % toy.order) for k, _ in terms)
+    points = b"".join(core.encode(toy.multiple(log)) for _, log in terms)
+    total = core.point("ecfast_multiscalar_vartime", scalars, points, count, scratch)
+    assert scratch[words] == 12345
+    return total
+
+
 @on_each_backend(TINY)
 def test_batches_of_terms_that_cancel_or_coincide(core, toy):
     """The first 32 terms are one batch, with the sum i * G, and the last is another."""
-    size = core.library.ecfast_multiscalar_scratch_bytes(core.handle, ctypes.c_size_t(33))
-    scratch = (ctypes.c_uint64 * (size // 8 + 1))()
-    points = core.encode(toy.multiple(1)) * 33
     for i, j in product((0, 1, 2, toy.order - 1), range(toy.order)):
-        scalars = b"".join(core.encode(k % toy.order) for k in (*[j] * 31, i - 31 * j, j))
-        total = core.point(
-            "ecfast_multiscalar_vartime", scalars, points, ctypes.c_size_t(33), scratch
-        )
-        assert total == toy.multiple(i + j)
+        terms = [(k, 1) for k in (*[j] * 31, i - 31 * j, j)]
+        assert sum_of_multiples(core, toy, terms) == toy.multiple(i + j)
+
+
+@on_each_backend(TINY)
+def test_buckets_whose_points_cancel_or_coincide(core, toy):
+    """In so small a group, equal and opposite points meet at every step of the method."""
+    rng = random.Random(1)
+    for count in (191, 192, 193, 400, 1000, 3000, 32768 + 5):
+        terms = [(rng.randrange(toy.order), rng.randrange(1, toy.order)) for _ in range(count)]
+        total = sum(k * log for k, log in terms)
+        assert sum_of_multiples(core, toy, terms) == toy.multiple(total)
+    for k in range(toy.order):
+        assert sum_of_multiples(core, toy, [(k, 1)] * 200) == toy.multiple(200 * k)
+        assert sum_of_multiples(core, toy, [(k, 1), (k, -1)] * 100) is None
 
 
 @on_each_backend(TINY)
