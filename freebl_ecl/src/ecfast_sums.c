@@ -9,7 +9,7 @@
 #define SHORT_BATCH 32
 
 /* From this many terms, buckets are faster. The longest batch of them bounds the scratch space. */
-#define FEWEST_FOR_BUCKETS 192
+#define FEWEST_FOR_BUCKETS 128
 #define LONG_BATCH 32768
 
 /* Reads a scalar in [0, n - 1]. */

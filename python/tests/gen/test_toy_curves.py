@@ -172,7 +172,7 @@ def test_batches_of_terms_that_cancel_or_coincide(core, toy):
 def test_buckets_whose_points_cancel_or_coincide(core, toy):
     """In so small a group, equal and opposite points meet at every step of the method."""
     rng = random.Random(1)
-    for count in (191, 192, 193, 400, 1000, 3000, 32768 + 5):
+    for count in (127, 128, 129, 400, 1000, 3000, 32768 + 5):
         terms = [(rng.randrange(toy.order), rng.randrange(1, toy.order)) for _ in range(count)]
         total = sum(k * log for k, log in terms)
         assert sum_of_multiples(core, toy, terms) == toy.multiple(total)

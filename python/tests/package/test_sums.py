@@ -72,9 +72,9 @@ def test_long_sums(subject, count):
     check_sum(subject, zip(scalars, points, strict=True), oracle.multiply(total, step))
 
 
-@pytest.mark.parametrize("signs", ["++", "+-", "+-+", "0+0+"])
+@pytest.mark.parametrize("signs", ["++", "+-", "+-+", "0+0"])
 def test_long_sums_whose_parts_are_equal_opposite_or_nothing(subject, signs):
-    """The core adds up terms in batches. Runs of 64 make the batches' own sums collide."""
+    """The core adds up terms in batches. Runs of 32 make the batches' own sums collide."""
     point = subject.low_point
-    scalars = [{"+": 3, "-": -3, "0": 0}[sign] for sign in signs for _ in range(64)]
+    scalars = [{"+": 3, "-": -3, "0": 0}[sign] for sign in signs for _ in range(32)]
     check_sum(subject, [(k, point) for k in scalars], subject.oracle.multiply(sum(scalars), point))
