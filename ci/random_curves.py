@@ -2,7 +2,6 @@
 """Random curves of many shapes from SageMath, as JSON descriptions. A seed fixes them."""
 
 import random
-from itertools import count
 
 from ecfast.kat._oracle import sage
 
@@ -39,15 +38,16 @@ def descriptions(seed):
 
 def _draw(rng, equation, kind, bits):
     fields = _binary_fields(rng, bits) if kind == "binary" else _prime_fields(rng, kind, bits)
-    for field, description in fields:
+    while True:
+        field, description = next(fields)
         element = field.from_integer if kind == "binary" else field
         a, b = _coefficients(rng, equation, field)
         coefficients = [1, a, 0, 0, b] if kind == "binary" else [0, 0, 0, a, b]
         try:
-            curve = sage().EllipticCurve(field, [element(each) for each in coefficients])
+            curve = sage.EllipticCurve(field, [element(each) for each in coefficients])
         except ArithmeticError:  # singular
             continue
-        points = sage().ZZ(curve.pari_curve().ellcard())
+        points = sage.ZZ(curve.pari_curve().ellcard())
         order = points.factor(limit=_SMALL_PRIMES_BELOW)[-1][0]
         if order**2 > 16 * field.order() and order.is_pseudoprime():
             break
@@ -75,17 +75,17 @@ def _prime_fields(rng, kind, bits):
     while True:
         offset = rng.getrandbits(bits - 1 if kind == "dense" else 20)
         p = (1 << bits) - offset if kind == "below" else (1 << bits - 1) + offset
-        if (p % 12 == 1 or bits < 200) and sage().ZZ(p).is_pseudoprime():
-            yield sage().GF(p, proof=False), {"p": p}
+        if (p % 12 == 1 or bits < 200) and sage.ZZ(p).is_pseudoprime():
+            yield sage.GF(p, proof=False), {"p": p}
 
 
 def _binary_fields(rng, degree):
-    ring = sage().GF(2)["z"]
-    for _ in count():
+    ring = sage.GF(2)["z"]
+    while True:
         exponents = [degree, *sorted(rng.sample(range(1, degree // 2), 3), reverse=True), 0]
         polynomial = ring(dict.fromkeys(exponents, 1))
         if polynomial.is_irreducible():
             break
-    field = sage().GF(2**degree, "z", modulus=polynomial)
+    field = sage.GF(2**degree, "z", modulus=polynomial)
     while True:
         yield field, {"polynomial": exponents}

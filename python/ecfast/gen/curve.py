@@ -22,6 +22,8 @@ Members = dict[str, str | int | list[int] | tuple[int, ...]]
 
 Table = tuple[str, list[int]]  # what it holds, and its field elements
 
+TUNING_FILE = Path(__file__).with_name("tuning.json")
+
 _MAX_WINDOW = 5  # ECFAST_MAX_WINDOW, which sizes the core's table on the stack
 
 
@@ -39,7 +41,7 @@ class Tuning:
     @classmethod
     def of(cls, params: CurveParams) -> "Tuning":
         """That of tuning.json, with narrower windows if the order is too small for them."""
-        table = json.loads(Path(__file__).with_name("tuning.json").read_text())
+        table = json.loads(TUNING_FILE.read_text())
         settings = table["default"]
         if find(params.name) == params:
             settings |= table.get(params.name, {})

@@ -136,10 +136,10 @@ class Build:
             self._made[key] = output
         return self._made[key]
 
-    def compile(self, sources, word_bits, flags=(), *, ct_verif=False):
+    def compile(self, sources, word_bits, flags=(), *, for_valgrind=False):
         def one(source):
             defined = f"-DECFAST_WORD_BITS={word_bits}"
-            rewrite = ct_verif and word_bits == 64 and source.name.endswith("clmul.c")
+            rewrite = for_valgrind and word_bits == 64 and source.name.endswith("clmul.c")
             return self._make(
                 f"{source.stem}.o", "-c", defined, *flags, source, for_valgrind=rewrite
             )
@@ -147,25 +147,28 @@ class Build:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return list(pool.map(one, sources))
 
-    def core(self, word_bits, flags=(), *, ct_verif=False):
-        """The core's object files. `ct_verif` makes them fit for Valgrind."""
+    def core(self, word_bits, flags=(), *, ct_verif=False, for_valgrind=False):
+        """The core's object files. `ct_verif` concerns the hand-written ones, the other kernels."""
         written = sorted(path for folder in _WRITTEN for path in folder.glob("*.c"))
         return [
             *self.compile(written, word_bits, (*flags, "-DCT_VERIF") if ct_verif else flags),
             *self.compile(self._data, word_bits, flags),
             *self.compile(
-                self._kernels, word_bits, () if self._plain_kernels else flags, ct_verif=ct_verif
+                self._kernels,
+                word_bits,
+                () if self._plain_kernels else flags,
+                for_valgrind=for_valgrind or ct_verif,
             ),
         ]
 
-    def link(self, name, sources, word_bits, flags=(), link_flags=(), *, ct_verif=False):
+    def link(self, name, sources, word_bits, flags=(), link_flags=(), **options):
         """A program or library made of the core, call.c and `sources`."""
-        objects = self.core(word_bits, flags, ct_verif=ct_verif)
+        objects = self.core(word_bits, flags, **options)
         objects += self.compile([HERE / "call.c", *sources], word_bits, flags)
         # Lazy binding would run the dynamic linker in the middle of the first call alone.
         return self._make(name, *flags, *objects, "-Wl,-z,now", *link_flags)
 
-    def driver(self, backend, flags=(), link_flags=(), *, ct_verif=False):
+    def driver(self, backend, flags=(), link_flags=(), **options):
         sources = [HERE / "driver.c", HERE / "planted.c"]
         word_bits = BACKENDS[backend].word_bits
-        return self.link("driver", sources, word_bits, flags, link_flags, ct_verif=ct_verif)
+        return self.link("driver", sources, word_bits, flags, link_flags, **options)

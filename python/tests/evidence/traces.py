@@ -18,7 +18,7 @@ def record(build, backend, curve, function, fault="none", samples=4):
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "log")
         lackey = ["valgrind", "--tool=lackey", "--basic-counts=no", "--trace-mem=yes"]
-        command = [*lackey, f"--log-file={log}", build.driver(backend)]
+        command = [*lackey, f"--log-file={log}", build.driver(backend, for_valgrind=True)]
         drive(command, "trace", backend, [curve], [function], fault, samples)
         traces = re.findall(rb"\* begin\n([^*]+)\*\*\d+\*\* end\n", log.read_bytes())
     assert len(traces) == samples

@@ -50,10 +50,10 @@ def core_sources():
     return {path.name: path.read_text() for path in paths}
 
 
-def compile_files(folder, files, word_bits, *link_flags):
+def compile_files(folder, files, word_bits, *link_flags, optimise="-O1"):
     sources = [path for path in write_files(folder, files) if path.suffix != ".h"]
     includes = [f"-I{path}" for path in (folder, CORE / "include", CORE / "src")]
-    compiler = [*CC, "-std=c99", "-O1", "-fPIC", f"-DECFAST_WORD_BITS={word_bits}", *includes]
+    compiler = [*CC, "-std=c99", optimise, "-fPIC", f"-DECFAST_WORD_BITS={word_bits}", *includes]
 
     def compile_one(source):
         subprocess.run([*compiler, "-c", source, "-o", f"{source}.o"], check=True)
@@ -65,8 +65,8 @@ def compile_files(folder, files, word_bits, *link_flags):
     return folder / "linked"
 
 
-def compile_library(folder, files, word_bits):
-    return ctypes.CDLL(str(compile_files(folder, files, word_bits, "-shared")))
+def compile_library(folder, files, word_bits, **options):
+    return ctypes.CDLL(str(compile_files(folder, files, word_bits, "-shared", **options)))
 
 
 def compile_cores(folder, files):

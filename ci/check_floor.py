@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Sets a benchmark run beside the floor: the time of its multiply instructions alone, on x86-64.
+
+The counts are those of one call of the core under Valgrind. The rate is measured here, so give it
+the JSON of a run on this machine.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from ecfast import _catalogue
+from evidence.build import CC, Build, fastest_backend
+from evidence.traces import record
+
+HEADLINE = ("P-256", "P-384", "P-521", "secp256k1", "B-283")
+FUNCTIONS = {
+    "keygen": "mul_base",
+    "derive": "ecdh",
+    "sign": "ecdsa_sign",
+    "verify": "ecdsa_verify_vartime",
+}
+_VALGRIND_LOAD_ADDRESS = 0x108000
+_KINDS = {
+    "integer": r"mulx|i?mulq?\s",
+    "carry-less": r"v?pclmul",
+    # For Valgrind, a 256-bit product became two narrow ones and this.
+    "wide": r"vinserti128 \$0x1,\w+\(%rip\)",
+}
+
+
+def multiplies(build, curve, function):
+    """How many integer and carry-less multiply instructions one call executes."""
+    backend = fastest_backend(curve)
+    (trace,) = record(build, backend, curve, function, samples=1)
+    executed = Counter(int(address, 16) for address in re.findall(rb"I +(\w+),", trace))
+    driver = build.driver(backend, for_valgrind=True)
+    listing = subprocess.check_output(["objdump", "-d", "--no-show-raw-insn", driver], text=True)
+    integer, carry_less, wide = (
+        sum(
+            executed[int(address, 16) + _VALGRIND_LOAD_ADDRESS]
+            for address in re.findall(rf"^ *(\w+):\t(?:{pattern})", listing, re.M)
+        )
+        for pattern in _KINDS.values()
+    )
+    return integer, carry_less - wide
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("ci/check floor", description=__doc__)
+    parser.add_argument("run", type=Path, help="the output of `ecfast bench --json`")
+    parser.add_argument("--curves", nargs="+", default=HEADLINE, metavar="CURVE")
+    options = parser.parse_args()
+    results = json.loads(options.run.read_bytes())["results"]
+    medians = {
+        (r["curve"], r["operation"]): r["median"] for r in results if r["library"] == "patched"
+    }
+    curves = [_catalogue.require(name).name for name in options.curves]
+    if missing := {(curve, each) for curve in curves for each in FUNCTIONS} - medians.keys():
+        parser.error(f"the run has no time for {' '.join(min(missing))} on patched NSS")
+
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "rate")
+        subprocess.run(
+            [*CC, "-O2", Path(__file__).with_name("multiply_rate.c"), "-o", program], check=True
+        )
+        rates = [float(each) for each in subprocess.check_output(program).split()]
+        print(f"ticks for a mulx: {rates[0]:.2f}, for a pclmulqdq: {rates[1]:.2f}")
+        build = Build(Path(folder), curves)
+        for curve, operation in ((curve, each) for curve in curves for each in FUNCTIONS):
+            counts = multiplies(build, curve, FUNCTIONS[operation])
+            # The two kinds run on different units, so the slower sets the floor.
+            floor, count = max(
+                (count * rate, count) for count, rate in zip(counts, rates, strict=True)
+            )
+            ratio = medians[curve, operation] / floor
+            print(f"{curve:10} {operation:7}{count:8} multiplies, {ratio:4.1f} times the floor")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

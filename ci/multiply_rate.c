@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+
+/* Prints the ticks that a mulx and a pclmulqdq take in a stream of independent ones, on x86-64. */
+
+#include <stdint.h>
+#include <stdio.h>
+#include <x86intrin.h>
+
+#define STREAM 256
+#define REPEATS 200
+#define TRIES 2000
+
+static void
+mulx_stream(void)
+{
+    __asm__ volatile(".rept 256; mulx %%rsi, %%rax, %%rcx; .endr" ::: "rax", "rcx");
+}
+
+static void
+pclmulqdq_stream(void)
+{
+    __asm__ volatile(".rept 256; vpclmulqdq $0, %%xmm1, %%xmm2, %%xmm0; .endr" ::: "xmm0");
+}
+
+static double
+least_ticks(void (*stream)(void))
+{
+    uint64_t least = UINT64_MAX;
+    for (int try = 0; try < TRIES; try++) {
+        uint64_t start = __rdtsc();
+        for (int i = 0; i < REPEATS; i++) {
+            stream();
+        }
+        uint64_t ticks = __rdtsc() - start;
+        least = ticks < least ? ticks : least;
+    }
+    return (double)least / (STREAM * REPEATS);
+}
+
+int
+main(void)
+{
+    printf("%f %f\n", least_ticks(mulx_stream), least_ticks(pclmulqdq_stream));
+    return 0;
+}
