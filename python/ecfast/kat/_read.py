@@ -21,7 +21,7 @@ def read_suites(path: str | os.PathLike[str]) -> list[Suite]:
     if len(data) > _MAX_MEGABYTES << 20:
         raise Error(f"{path}: the file is over the limit of {_MAX_MEGABYTES} MB")
     try:
-        text = as_text(data)
+        text = as_text(data).replace("\xa0", " ")
         suites = _json.read(text) if text.lstrip().startswith("{") else _read_lines(text)
     except Error as error:
         raise Error(f"{path}: {error}") from None

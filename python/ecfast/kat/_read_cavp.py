@@ -22,9 +22,8 @@ def read(lines: Lines) -> Found:
     for curve, hash, record in _records(lines):
         # A lost line must not turn a record into one of another kind.
         first = first or record
-        for lacking, other in ((record, first), (first, record)):
-            for name in other.fields:
-                lacking[name]
+        record.require(*first.fields)
+        first.require(*record.fields)
         for each in _cases(curve, hash, record):
             yield curve, each
 

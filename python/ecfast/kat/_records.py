@@ -53,7 +53,7 @@ def hash_named(line: int, label: str) -> str:
 
 
 class Record:
-    """Fields by name."""
+    """Each field's line and text, by its name. Asking for a missing one raises Damaged."""
 
     def __init__(self, line: int) -> None:
         self.line = line
@@ -78,9 +78,13 @@ class Record:
         return name in self.fields
 
     def __getitem__(self, name: str) -> tuple[int, str]:
-        if name not in self.fields:
-            raise Damaged(self.line, f"the record that starts here has no {name}")
+        self.require(name)
         return self.fields[name]
+
+    def require(self, *names: str) -> None:
+        for name in names:
+            if name not in self.fields:
+                raise Damaged(self.line, f"the record that starts here has no {name:.60}")
 
     def digits(self, name: str) -> str:
         line, text = self[name]

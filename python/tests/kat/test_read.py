@@ -81,6 +81,7 @@ SAVED = {
     "UTF-16BE": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "UTF-16 with no BOM": lambda text: text.encode("utf-16-le"),
     "spaces": lambda text: text.replace("\n", " \t\n ").encode(),
+    "pasted from a web page": lambda text: text.replace(" ", "\xa0").encode(),
     "no last line end": lambda text: text.rstrip().encode(),
 }
 
