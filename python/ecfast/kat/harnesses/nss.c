@@ -52,7 +52,7 @@ is_compressed(const word *point)
 static verdict
 public_key(word *in, word *out)
 {
-    SECItem point = { siBuffer, out->data, MAX_BYTES };
+    SECItem point = { siBuffer, out->data, freebl->p_EC_GetPointSize(&params) };
     SECStatus status = freebl->p_EC_DerivePublicKey(&ITEM(in[0]), &params, &point);
     out->length = point.len;
     return ok_if(status == SECSuccess);
