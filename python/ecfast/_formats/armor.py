@@ -2,7 +2,6 @@
 """Finds the DER objects of a file, whether it is PEM, bare DER, or DER in hex or base64."""
 
 import base64
-import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -105,14 +104,16 @@ def _label(boundary: re.Match[str]) -> str:
 
 
 def _pem_blocks(text: str) -> Iterator[Block]:
-    for begin, end in itertools.pairwise([*_BOUNDARY.finditer(text), None]):
-        assert begin is not None
+    """A broken block is never skipped: the next certificate would stand in for it."""
+    boundaries = _BOUNDARY.finditer(text)
+    for begin in boundaries:
         label = _label(begin)
         kinds = [kind for labels, kind in _KIND_BY_LABEL.items() if re.fullmatch(labels, label)]
-        if begin[1] == "END" or not kinds:
+        if not kinds:
             continue
-        if end is None or (end[1], _label(end)) != ("END", label):
-            raise Error(f"the {label} block has no END line: the file is cut short or damaged")
+        end = next(boundaries, None)
+        if end is None or (begin[1], end[1], _label(end)) != ("BEGIN", "END", label):
+            raise Error(f"the {label} block has lost its BEGIN or END line")
         body = text[begin.end() : end.start()]
         header = _CIPHER_HEADER.match(body)
         der = from_base64(body[header.end() :] if header else body)

@@ -37,16 +37,16 @@ def read_key(
             return jwk.read(data, curve)
         content = limited(data)
         text = as_text(content).lstrip()
-        if text.startswith("{") and "-----BEGIN" not in text:
+        # JSON that is no JWK may still have PEM in one of its strings.
+        if text.startswith("{") and ('"kty"' in text or "-----BEGIN" not in text):
             return jwk.read(jwk.parse(text), curve)
         blocks = armor.read_blocks(content)
         block = _choose(blocks, _PUBLIC_FIRST[::-1] if private else _PUBLIC_FIRST)
         if block.kind == armor.PRIVATE_KEY:
             beside = next((each.der for each in blocks if each.kind == armor.PARAMETERS), None)
             return _private_key(_decrypted(block, ask_password), beside, curve)
-        return _public_key(
-            _certified(block.der) if block.kind == armor.CERTIFICATE else block.der, curve
-        )
+        der = _certified(block.der) if block.kind == armor.CERTIFICATE else block.der
+        return _public_key(der, curve)
     except Error as error:
         if type(error) is Error:
             raise InvalidKey(*error.args) from None

@@ -161,6 +161,7 @@ SAME_PUBLIC_KEY = {
     "request": from_key("req -new -subj /CN=test -key /dev/stdin"),
     "base64": base64.b64encode(SPKI),
     "JWK": json.dumps(PUBLIC.to_jwk()),
+    "JWK with PEM in its name": json.dumps(PUBLIC.to_jwk() | {"kid": ISSUER.decode()}),
 }
 
 
@@ -218,7 +219,7 @@ REFUSED_PRIVATE = [
     (with_costs(SCRYPT, asn1.SCRYPT, n=1 << 19), "scrypt cost"),
     (with_costs(SCRYPT, asn1.SCRYPT, p=1 << 80), "scrypt cost"),
     (with_costs(SCRYPT, asn1.SCRYPT, n=3), "scrypt parameters are invalid"),
-    (PEM[:-30], "no END line"),
+    (PEM[:-30], "lost its BEGIN or END line"),
     (PEM.replace("MI", "M?", 1), "not valid base64"),
     (SEC1[:-1], "damaged or cut short"),
     (SEC1 + SEC1, "other data follows"),
@@ -240,6 +241,7 @@ REFUSED_PUBLIC = [
     ("ecdsa-sha2-nistp256 AAAAE2VjZHNh me@host", InvalidKey, "SSH key; .*ssh-keygen"),
     (openssl("crl2pkcs7 -nocrl -outform DER"), InvalidKey, "PKCS #7"),
     (CERTIFICATE.replace(b"MII", b"MIJ", 1) + ISSUER, InvalidKey, "ASN.1 in the certificate"),
+    (CERTIFICATE[1:] + ISSUER, InvalidKey, "lost its BEGIN or END line"),
     (SPKI[:-1] + b"\0", InvalidPoint, "not a point of secp256r1"),
     (changed(SPKI, asn1.PUBLIC_KEY, point=b"\0"), InvalidPoint, "identity"),
     (PUBLIC.to_jwk() | {"crv": "P-255"}, UnknownCurve, "did you mean"),
