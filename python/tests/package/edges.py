@@ -19,17 +19,17 @@ small = st.integers(-3, 3) | st.integers(-(2 << MAX_WINDOW), 2 << MAX_WINDOW)
 def examples(share=1):
     """Run test(subject, data) on this share of the profile's examples, and others on each curve.
 
-    A binary curve gets fewer the larger it is, because SageMath is far slower on those.
+    A curve gets fewer the larger it is, and a binary one fewer still, to bound SageMath's time.
     """
 
     def decorate(test):
         def run(subject):
-            scale = 80 / subject.n.bit_length() if subject.binary else 1
+            scale = (64 if subject.binary else 128) / subject.n.bit_length()
             count = settings().max_examples * share * scale
             check = given(st.data())(lambda data: test(subject, data))
             if settings().derandomize:
                 check = seed(f"{test.__name__} {subject.name}")(check)
-            settings(max_examples=round(count))(check)()
+            settings(max_examples=max(2, round(count)))(check)()
 
         return run
 

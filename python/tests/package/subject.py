@@ -10,11 +10,12 @@ from pyasn1.type import univ
 
 import ecfast
 from ecfast import _catalogue, gen
-from ecfast._core import cores_of
+from ecfast._core import Core, cores_of
 from ecfast.kat._oracle import Oracle
-from this_cpu import best_backend
+from this_cpu import RUNS, best_backend
 
 NAMES = gen.BUILT_IN
+_CPU_VPCLMUL = 32  # from ecfast.h
 
 
 class Subject:
@@ -30,10 +31,10 @@ class Subject:
             cores_of(importlib.import_module(f"ecfast.{module}"), portable=portable)[name]
             for module, portable in [("_native", False), ("_native", True), ("_native32", True)]
         ]
+        cores.append(Core(cores[0].module, cores[0].handle, cores[0].cpu & ~_CPU_VPCLMUL))
         self.curves = {core.backend: ecfast.Curve._of(self.params, core) for core in cores}
-        assert list(self.curves) == list(
-            dict.fromkeys([best_backend(name), "portable64", "portable32"])
-        )
+        narrow = RUNS & {"x86_64-clmul"} if self.binary else set()
+        assert set(self.curves) == {best_backend(name), "portable64", "portable32", *narrow}
 
     def __repr__(self):
         return f"subject_for({self.name!r})"

@@ -108,9 +108,9 @@ def test_the_errors_are_value_errors():
 def test_a_key_or_nonce_out_of_range_is_refused_and_not_shown(curve):
     n, key = curve.order, PrivateKey.from_int(curve, 1)
     for value in (0, -1, n, n + 1, 1 << n.bit_length(), 1 << 10**6):
-        with pytest.raises(InvalidKey, match=r"^a private key of \w+ must be in \[1, order - 1\]$"):
+        with pytest.raises(InvalidKey, match=r"^a private key of \S+ must be in \[1, order - 1\]$"):
             PrivateKey.from_int(curve, value)
-        with pytest.raises(Error, match=r"^the nonce is outside \[1, order - 1\], or \D*$"):
+        with pytest.raises(Error, match=r"^the nonce is outside \[1, order - 1\], or (\D|SM2)*$"):
             hazmat.sign_with_nonce(key, b"digest", value)
 
 

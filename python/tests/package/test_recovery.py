@@ -62,16 +62,16 @@ def test_recovery_around_the_top_of_the_field(subject):
 
 
 def test_the_identity_is_never_recovered(subject):
-    commitment, s = subject.oracle.generator, 7
+    commitment, s = subject.oracle.multiply(2, subject.oracle.generator), 7
     j, r = divmod(commitment[0], subject.n)
     lost = 2 * j + subject.oracle.compression_bit(commitment)
-    keys = check_recovery(subject, subject.digest_of(s), r, s)
+    keys = check_recovery(subject, subject.digest_of(2 * s), r, s)
     assert lost not in keys
     assert lost ^ 1 in keys
 
 
 def test_recovery_refuses_r_and_s_out_of_range(curve):
-    n, r = curve.order, curve.generator.x % curve.order
+    n, r = curve.order, (2 * curve.generator).x % curve.order
     for pair in [(0, 1), (r, 0), (n, 1), (r, n), (r, n + 1)]:
         with pytest.raises(ecfast.InvalidSignature, match=r"must be in \[1, order - 1\]"):
             PublicKey.recover(curve, der(*pair), b"")
@@ -107,7 +107,7 @@ def test_signing_with_low_s(subject):
 @pytest.mark.parametrize("low_s", [False, True])
 @pytest.mark.parametrize("high", [False, True])
 def test_verifying_on_each_side_of_half_the_order(subject, high, low_s):
-    commitment, s = subject.oracle.generator, subject.n // 2 + high
+    commitment, s = subject.low_point, subject.n // 2 + high
     r = commitment[0] % subject.n
     public = subject.oracle.signer(commitment, hashlib.sha256(b"m").digest(), r, s)
     subject.check(

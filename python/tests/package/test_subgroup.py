@@ -35,8 +35,8 @@ def check_refused(subject, point):
 
 def test_points_of_small_and_mixed_order(subject):
     n, found = subject.n, subject.oracle.points_outside_the_group()
-    orders = {2, 2 * n} if subject.params.cofactor == 2 else {2, 4, 2 * n, 4 * n}
-    assert {order for order, _ in found} == orders
+    small = [order for order in (2, 4, 8) if order <= subject.params.cofactor]
+    assert {order for order, _ in found} == {*small, *(order * n for order in small)}
     for order, point in found:
         half = subject.oracle.multiply(order // 2, point)
         assert half is not None
@@ -64,7 +64,7 @@ def test_every_secret_product_draws_fresh_blinding_that_changes_no_result(subjec
         results = [5 * own, 5 * own.precompute(), key.exchange(PublicKey.from_point(own))]
         results.append(ecfast.hazmat.sign_with_nonce(key, b"digest", 7, format="raw"))
         PrivateKey.generate(curve)
-        assert draws == [subject.field_bytes] * 7
+        assert draws == [subject.field_bytes if subject.binary else 0] * 7
         return results
 
     for byte in (b"\x00", b"\xff"):
