@@ -47,4 +47,4 @@ def _table(rows: list[dict[str, object]]) -> str:
     console = Console(width=_UNLIMITED_WIDTH)
     with console.capture() as captured:
         console.print(table)
-    return captured.get()
+    return "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())

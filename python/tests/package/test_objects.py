@@ -104,7 +104,7 @@ def test_a_private_key_copies_but_does_not_leak():
     key = PrivateKey.generate("P-256")
     assert copy.copy(key).to_int() == copy.deepcopy(key).to_int() == key.to_int()
     assert repr(key) == str(key) == "<ecfast.PrivateKey secp256r1>"
-    with pytest.raises(TypeError, match="never pickled; .* use to_der"):
+    with pytest.raises(TypeError, match=r"never pickled; .* use to_der"):
         pickle.dumps(key)
 
 
