@@ -69,9 +69,7 @@ def prove(folder, suites, harness):
     tests = re.findall(r"^(not )?ok \d+ - (.*?)( # skip.*)?$", result.stdout, re.MULTILINE)
     failed = [name for wrong, name, _ in tests if wrong]
     ran = [name for _, name, skip in tests[:-2] if not skip]
-    return Proved(
-        result.returncode == 0, failed, ran, result.stdout[-2000:] + result.stderr[:20000]
-    )
+    return Proved(result.returncode == 0, failed, ran, result.stdout[-2000:] + result.stderr)
 
 
 def names(suites, supported=lambda case: True):

@@ -17,11 +17,8 @@ draw_chosen_nonce(unsigned char *out, int length)
     const word *nonce = chosen_nonce;
 
     chosen_nonce = NULL;
-    if (!nonce) {
+    if (!nonce || (size_t)length < nonce->length) {
         return RAND_OpenSSL()->bytes(out, length);
-    }
-    if ((size_t)length < nonce->length) {
-        abort();
     }
     memset(out, 0, length - nonce->length);
     memcpy(out + length - nonce->length, nonce->data, nonce->length);

@@ -134,6 +134,9 @@ ecdsa_sign(word *in, word *out)
 {
     BIGNUM *inverse = NULL, *r = NULL;
 
+    if (EC_GROUP_order_bits(group) < 64) {
+        return SKIP; /* OpenSSL signs with no smaller order */
+    }
     if (!load_own(&in[0])) {
         return REFUSE;
     }
