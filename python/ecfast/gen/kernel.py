@@ -4,7 +4,7 @@
 from collections.abc import Callable
 
 from .field import Field
-from .ir import Op, Word
+from .ir import Op, Var, Word
 from .multiword import ZERO, Multiword, Number, RowStyle
 from .shape import Shape
 
@@ -91,6 +91,10 @@ class _KernelBuilder(Multiword):
         if residue == 1:
             return self.add(low, high)
         if len(high) == 1:
+            if isinstance(word := high.word(0), Var):
+                # The prover reasons over the reals, so it cannot round this bound down.
+                word.max = min(word.max + 1, self.program.ones)
+                high = Number((word,), word.max)
             return self.add(low, self.add_product(ZERO, high, self.constant(residue)))
         return self.add_product(low, self.constant(residue), high)
 
