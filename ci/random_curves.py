@@ -3,6 +3,8 @@
 
 import random
 
+from sage.libs.pari import pari
+
 from ecfast.kat._oracle import sage
 
 # Counting points is quick on a small or a binary field, and when a or b is 0.
@@ -43,15 +45,16 @@ def _draw(rng, equation, kind, bits):
         element = field.from_integer if kind == "binary" else field
         a, b = _coefficients(rng, equation, field)
         coefficients = [1, a, 0, 0, b] if kind == "binary" else [0, 0, 0, a, b]
-        try:
-            curve = sage.EllipticCurve(field, [element(each) for each in coefficients])
-        except ArithmeticError:  # singular
+        coefficients = [element(each) for each in coefficients]
+        counted = pari(coefficients).ellinit()  # far quicker to set up than Sage's own curve
+        if not len(counted):  # singular
             continue
-        points = sage.ZZ(curve.pari_curve().ellcard())
+        points = sage.ZZ(counted.ellcard())
         order = points.factor(limit=_SMALL_PRIMES_BELOW)[-1][0]
         if order**2 > 16 * field.order() and order.is_pseudoprime():
             break
 
+    curve = sage.EllipticCurve(field, coefficients)
     while True:
         above = curve.lift_x(element(rng.randrange(field.order())), all=True)
         if above and (generator := points // order * above[0]):
