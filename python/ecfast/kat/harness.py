@@ -4,6 +4,7 @@
 import sys
 
 from ecfast import Curve, gen
+from ecfast._errors import Error, ToolError
 from ecfast.kat._answers import answer
 from ecfast.kat._cases import OPERATIONS
 
@@ -39,4 +40,7 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    try:
+        _serve()
+    except (Error, ToolError) as error:
+        sys.exit(f"ecfast: {error}")
