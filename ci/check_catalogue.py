@@ -2,7 +2,8 @@
 """Generates, proves, compiles and tests each curve of the catalogue, and random ones from SageMath.
 
 Each gets a library of its own, as from `ecfast gen`, and then the cases of `ecfast kat` on the best
-back end and on the portable one.
+back end and on the portable one. The random ones, whose sizes are furthest from those that
+`make test` sees, also get its checks for constant time and for a wiped stack.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import os
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import random_curves
 
@@ -17,6 +19,9 @@ from ecfast import _catalogue, gen, kat
 from ecfast._errors import ToolError
 from ecfast.gen import curve_file
 from ecfast.gen.loader import build_and_open
+from evidence.build import BACKENDS, CONSTANT_TIME, FUNCTIONS, Build
+from evidence.test_stack import faults
+from evidence.test_taint import leaks
 
 
 def passes(params) -> bool:
@@ -39,18 +44,32 @@ def passes(params) -> bool:
     return not failed
 
 
+def keeps_secrets(params) -> bool:
+    backends = [name for name, each in BACKENDS.items() if params.family in each.families]
+    with tempfile.TemporaryDirectory() as folder:
+        build = Build(Path(folder), [curve_file.record(params)])
+        for backend in (backends[0], "portable64"):
+            left, deep = faults(build.driver(backend), backend, [params.name], FUNCTIONS)
+            if found := [*leaks(build, backend, [params.name], CONSTANT_TIME), *left, *deep]:
+                print(f"    FAILED on {backend}: {found}", flush=True)
+                return False
+    return True
+
+
 def main() -> int:
     parser = argparse.ArgumentParser("ci/check catalogue", description=__doc__)
     parser.add_argument("--only", choices=("catalogue", "random"))
     parser.add_argument("--seed", type=int, default=0, help="for the random curves")
     options = parser.parse_args()
-    curves = [] if options.only == "random" else list(_catalogue.entries())
-    if options.only != "catalogue":
-        curves += map(curve_file.read, random_curves.descriptions(options.seed))
+    results = []
     with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
-        passed = sum(map(passes, curves))
-    print(f"{passed} of {len(curves)} curves passed")
-    return 0 if passed == len(curves) else 1
+        if options.only != "random":
+            results += map(passes, _catalogue.entries())
+        if options.only != "catalogue":
+            curves = map(curve_file.read, random_curves.descriptions(options.seed))
+            results += (passes(params) and keeps_secrets(params) for params in curves)
+    print(f"{sum(results)} of {len(results)} curves passed")
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":

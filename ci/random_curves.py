@@ -35,7 +35,7 @@ _SMALL_PRIMES_BELOW = 1 << 22
 
 
 def descriptions(seed):
-    return [_draw(random.Random(f"{seed} {shape}"), *shape) for shape in SHAPES]
+    return (_draw(random.Random(f"{seed} {shape}"), *shape) for shape in SHAPES)
 
 
 def _draw(rng, equation, kind, bits):

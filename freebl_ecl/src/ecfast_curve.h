@@ -13,8 +13,7 @@
 #else
 #define ECFAST_MAX_BYTES ECFAST_MAX_ORDER_BYTES
 #endif
-/* Binary fields come in lanes of 8 bytes, whatever the word size. */
-#define ECFAST_MAX_WORDS ((ECFAST_MAX_BYTES + 7) / 8 * (8 / sizeof(ecfast_word)))
+#define ECFAST_MAX_WORDS (ECFAST_MAX_ELEMENT_BYTES / sizeof(ecfast_word))
 
 /* The widest window of a table that is built on the stack. */
 #define ECFAST_MAX_WINDOW 5

@@ -93,12 +93,14 @@ def _constants(curve: Curve, word_bits: int) -> dict[str, str]:
 def emit_header(curves: Sequence[Curve]) -> str:
     field_bytes = max(-(-curve.field(64).bits // 8) for curve in curves)
     order_bytes = max(-(-curve.order.bit_length() // 8) for curve in curves)
+    element_bytes = max(curve.scalars(64).width // 8 for curve in curves)
     body = [
         "#ifndef ECFAST_CURVES_H",
         "#define ECFAST_CURVES_H",
         "",
         f"#define ECFAST_MAX_FIELD_BYTES {field_bytes}",
         f"#define ECFAST_MAX_ORDER_BYTES {order_bytes}",
+        f"#define ECFAST_MAX_ELEMENT_BYTES {element_bytes} /* inside the core */",
         "",
         "#ifdef __cplusplus",
         'extern "C" {',

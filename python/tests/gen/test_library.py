@@ -16,6 +16,17 @@ from ecfast.gen import curve_file
 
 TEXTBOOK = {"name": "text book", "p": 17, "a": 2, "b": 2, "gx": 5, "gy": 1, "order": 19}
 
+# Its degree is a whole number of lanes, so an element takes one more.
+BINARY = {
+    "name": "degree64",
+    "polynomial": [64, 11, 6, 5, 0],
+    "a": 9411968725937703124,
+    "b": 9476782258433669618,
+    "gx": 7870270591265842078,
+    "gy": 6489797468660227712,
+    "order": 247301910067151,
+}
+
 
 def make(folder, *targets):
     command = ["make", f"-j{os.cpu_count()}", "CFLAGS=-O1 -std=c99 -Wall -Werror", *targets]
@@ -26,14 +37,16 @@ def make(folder, *targets):
 def library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a folder")
     (folder / "curve.json").write_text(json.dumps(TEXTBOOK))
-    assert main(["gen", str(folder / "curve.json"), "sect113r1", "--out", str(folder / "lib")]) == 0
+    (folder / "binary.json").write_text(json.dumps(BINARY))
+    curves = [str(folder / name) for name in ("curve.json", "binary.json")]
+    assert main(["gen", *curves, "--out", str(folder / "lib")]) == 0
     return folder / "lib"
 
 
 def test_the_library_builds_alone_and_passes_its_self_test(library):
     result = make(library, "all", "check")
     assert result.returncode == 0, result.stderr
-    for name, like in (("text book", "P-256"), ("sect113r1", "K-163")):
+    for name, like in (("text book", "P-256"), ("degree64", "K-163")):
         assert f"{name} on {ecfast.curve(like).backend}: passed" in result.stdout
     assert result.stdout.count(": passed") == 4
 
