@@ -27,6 +27,7 @@ SUITES = {
     "ssl_gtest": ["ssl_gtest"],
     "ec": ["ecperf", "fbectest", "pk11ectest"],
 }
+AS_ALL_SH_DOES = 'cd ../common && . ./init.sh && cd "${0%/*}" && . "$0"'
 OWN_TESTS = ("drop_in", "nist_only", "pkcs11", "small_subgroups", "certificates", "tls")
 OWN_TESTS += ("tls_policy",)
 
@@ -40,13 +41,13 @@ def build(release: str, suites: list[str], *, stock: bool) -> Path:
 def run_suite(folder: Path, suite: str, cases: str = "*") -> dict[str, bool]:
     """Run a suite by NSS's own script, and say of each case that ran whether it passed."""
     script = {"ec": "ec", "ssl_gtest": "ssl_gtests"}.get(suite, "gtests")
-    log = folder / "logs" / f"{suite}.log"
+    scripts, log = folder / "nss" / "tests" / script, folder / "logs" / f"{suite}.log"
     with tempfile.TemporaryDirectory() as results, log.open("w") as sink, step(f"Running {suite}"):
         env = {"DIST": str(folder / "dist"), "OBJDIR": "Release", "TESTDIR": results}
         env |= {"HOST": "localhost", "DOMSUF": "localdomain", "GTESTS": suite, "GTESTFILTER": cases}
         subprocess.run(
-            ["bash", f"./{script}.sh"],
-            cwd=folder / "nss" / "tests" / script,
+            ["bash", "-c", AS_ALL_SH_DOES, scripts / f"{script}.sh"],
+            cwd=scripts,
             env=nss.environment(folder) | env,
             stdin=subprocess.DEVNULL,
             stdout=sink,
