@@ -26,7 +26,7 @@ require(int holds, const char *condition, const char *file, int line)
 enum { KEY, NONCE, BLINDING, DIGEST, POINT, PEER, COMPRESSED, SIGNATURE, SECRET, RESULT, SLOTS };
 
 typedef struct {
-    uint8_t slot[SLOTS][2 * ECFAST_MAX_BYTES];
+    uint8_t slot[SLOTS][ECFAST_MAX_BYTES > 32 ? 2 * ECFAST_MAX_BYTES : 64]; /* a point or digest */
     size_t digest_length;
     size_t terms; /* of a multiscalar sum: KEY * PEER + NONCE * POINT + KEY * PEER + ... */
 } operands;
