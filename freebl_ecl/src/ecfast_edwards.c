@@ -75,7 +75,7 @@ to_xy(const ecfast_context *context, ecfast_word *projective)
 /*
  * For a cofactor of 4 and a single point of order 2. A point then has order n when it can be halved
  * twice, which the two isogenies of degree 2 that make up a doubling turn into quadratic characters
- * (Pornin, "Point-halving and subgroup membership in twisted Edwards curves", 2022).
+ * (Pornin, 2022).
  *
  * It can be halved when w is a square, r^2. Let X be whichever of A + 2w +- 2y / r is a square, and
  * let t be the one of +-s for which 2t - A is a square. A half has w' + s^2 / w' = X - A, so w' is

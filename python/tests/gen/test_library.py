@@ -13,6 +13,7 @@ import ecfast
 from ecfast import gen, kat
 from ecfast.cli import main
 from ecfast.gen import curve_file
+from package.test_manual import examples
 
 TEXTBOOK = {"name": "text book", "p": 17, "a": 2, "b": 2, "gx": 5, "gy": 1, "order": 19}
 
@@ -96,6 +97,11 @@ def test_a_refusal_is_one_line_and_writes_nothing(changes, reason, tmp_path, cap
     (line,) = capsys.readouterr().err.splitlines()
     assert reason in line
     assert [path.name for path in tmp_path.iterdir()] == ["curve.json"]
+
+
+def test_the_manual_s_example(pytestconfig, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    exec(examples(pytestconfig, "docs/generator.md", "python"), {})
 
 
 def test_a_built_in_curve_needs_no_build():
