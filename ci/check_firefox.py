@@ -2,7 +2,7 @@
 """Runs Debian's Firefox ESR on our freebl, and times WebCrypto and TLS beside stock NSS.
 
 It needs the firefox-esr package, `unshare` and `ip`. Firefox and the servers run in a network
-namespace that has only the loopback interface. docs/benchmarks-firefox.md has the method.
+namespace that has only the loopback interface. docs/benchmarks.md has the method.
 """
 
 import argparse

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Runs the libraries in turn, and makes the report that docs/benchmarks.md describes."""
+"""Runs the libraries in turn, and makes the report that docs/bench-tools.md describes."""
 
 import platform
 from collections.abc import Sequence

@@ -12,7 +12,7 @@ from evidence.build import fastest_backend
 from evidence.traces import distinct, record
 
 GLV = "secp160k1"
-SMALLEST = GLV, "MDCurve201601", "sect233k1", "sect163r2"
+SMALLEST = GLV, "MDCurve201601", "sect283k1", "sect163r2"
 
 
 def test_these_curves_cover_every_method():
