@@ -23,7 +23,6 @@ STRICT = ("-std=c99", "-pedantic", "-Wall", "-Wshadow", "-Wvla", "-Werror", "-ff
 
 # All that the core takes from a C library.
 STRING_H = """#include <stddef.h>
-int memcmp(const void *, const void *, size_t);
 void *memcpy(void *, const void *, size_t);
 void *memset(void *, int, size_t);
 """
