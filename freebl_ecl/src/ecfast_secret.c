@@ -9,7 +9,7 @@
  * Microsoft's compiler does not say whether it optimises, so a release build is taken to.
  */
 #if defined(__OPTIMIZE__) || (defined(_MSC_VER) && !defined(__clang__) && defined(NDEBUG))
-#define STACK_BYTES (3072 + (size_t)96 * ECFAST_MAX_BYTES)
+#define STACK_BYTES (3072 + (size_t)128 * ECFAST_MAX_BYTES)
 #else
 #define STACK_BYTES (4096 + (size_t)16 * ECFAST_MAX_BYTES * ECFAST_MAX_BYTES)
 #endif

@@ -38,7 +38,7 @@ def empty_cache(tmp_path, monkeypatch):
 @pytest.fixture
 def built(ecperfs, monkeypatch):
     """Spares a test the seconds that it takes to find both builds up to date."""
-    monkeypatch.setattr(_library, "build_nss", lambda: ecperfs)
+    monkeypatch.setattr(_library, "build_nss", lambda _release: ecperfs)
 
 
 def test_table(capsys):

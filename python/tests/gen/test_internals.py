@@ -10,7 +10,7 @@ from ecfast.gen.core import curve_of, generate
 from gen.native import Core, compile_cores, on_each_backend
 
 CURVES = [curve_of(_catalogue.require(name)) for name in gen.BUILT_IN]
-GLV = [curve for curve in CURVES if curve.family == "prime" and curve.endomorphism]
+GLV = [curve for curve in CURVES if curve.model == "jacobian" and curve.endomorphism]
 
 
 @pytest.fixture(scope="module")
