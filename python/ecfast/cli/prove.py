@@ -50,10 +50,13 @@ def _run(arguments: argparse.Namespace) -> int:
     sources: list[curve_file.Source] = [
         name for each in arguments.curves or () for name in each.split(",")
     ]
+    folder = arguments.generated
+    if folder and (folder / "generated").is_dir():  # a library from `ecfast gen`
+        folder /= "generated"
     try:
-        files = _read_folder(arguments.generated) if arguments.generated else {}
+        files = _read_folder(folder) if folder else {}
         if not sources and files:
-            described = library.described_curves(arguments.generated)
+            described = library.described_curves(folder)
             sources = [described.get(name, name) for name in prove.listed_curves(files)]
         curves = list(dict.fromkeys(map(curve_file.read, sources or gen.BUILT_IN)))
         tasks = prove.tasks(curves, files or generate([curve_of(each) for each in curves]))

@@ -24,20 +24,21 @@ _NUMBERS = ("a", "b", "gx", "gy", "order")
 _NUMBER = re.compile(r"(-?)(?:0[xX]([0-9a-fA-F]+)|([0-9]{1,400}))")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9 _.+-]{0,63}")
 _OID = re.compile(r"[012](\.(0|[1-9][0-9]{0,39})){1,39}")
+_PATH = re.compile(r"[/\\]|\.[a-z]+$")
 _TEXT = re.compile(r"\A\W*\{\s*\"|-----BEGIN")
 
 
 def read(source: Source) -> CurveParams:
     """Returns parameters that are the catalogue's or have been checked, or raises Error.
 
-    A str is a name in the catalogue, or else the text of a file, or else its path.
+    A str is the text of a file, a name in the catalogue, or else a path.
     """
     if isinstance(source, Mapping):
         return _checked(_from_record(source))
-    if isinstance(source, str) and (known := _catalogue.find(source)):
-        return known
     if isinstance(source, str) and not _TEXT.search(source):
-        if not os.path.exists(source) and not re.search(r"[/\\]|\.[a-z]+$", source):  # noqa: PTH110
+        # The catalogue ignores punctuation, so it would take "./P-256" for a name.
+        is_name = not _PATH.search(source)
+        if is_name and (_catalogue.find(source) or not os.path.exists(source)):  # noqa: PTH110
             return _catalogue.require(source)
         source = Path(source)
     if not isinstance(source, os.PathLike):

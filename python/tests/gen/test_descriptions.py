@@ -57,6 +57,13 @@ def test_files_as_editors_save_them(tmp_path, encoding):
     assert curve_file.read(path) == curve_file.read(str(path)) == curve_file.read(TEXTBOOK)
 
 
+def test_a_path_is_never_taken_for_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "P-256").write_text(json.dumps(TEXTBOOK))
+    assert curve_file.read("P-256") == P256
+    assert curve_file.read("./P-256") == curve_file.read(TEXTBOOK)
+
+
 @pytest.mark.parametrize("form", ["PEM", "DER"])
 @pytest.mark.parametrize("encoding", ["named_curve", "explicit"])
 @pytest.mark.parametrize("name", ["secp112r2", "c2pnb176v1"])

@@ -64,7 +64,7 @@ def test_the_self_test_reads_every_known_answer(library, position):
 
 
 def test_the_proofs_come_with_it_and_can_be_run_again(library, capsys):
-    assert main(["prove", "--generated", str(library / "generated")]) == 0
+    assert main(["prove", "--generated", str(library)]) == 0
     report = capsys.readouterr().out
     assert report == (library / "proofs.txt").read_text()
     assert report.endswith("19 of 19 files proved\n")
