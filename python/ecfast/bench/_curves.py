@@ -11,16 +11,13 @@ from ecfast.gen.core import curve_of
 from ecfast.gen.jacobian import JacobianCurve
 
 
-def select_curves(arguments: Sequence[str] | None, *, beyond_nss: bool = False) -> list[str]:
-    """Turn the words after --curves into catalogue names, each once.
+def select_curves(names: Sequence[str] | None, *, beyond_nss: bool = False) -> list[str]:
+    """Turn names, aliases and OIDs into catalogue names, each once.
 
     None selects the curves that the patches cover, or with `beyond_nss` all that are built in.
     """
-    if arguments is None:
+    if names is None:
         return list(gen.BUILT_IN if beyond_nss else nss.CURVES)
-    names = [name for argument in arguments for name in argument.split(",") if name.strip()]
-    if not names:
-        raise ToolError(f"--curves names no curve; {_choices()}")
     return list(dict.fromkeys(map(_resolve, names)))
 
 
@@ -52,9 +49,6 @@ def _has_endomorphism(curve: str) -> bool:
 def _resolve(name: str) -> str:
     params = _catalogue.require(name)
     if params.name not in gen.BUILT_IN:
-        raise ToolError(f"{params.name} is not built in; {_choices()}")
+        choices = ", ".join(map(label, gen.BUILT_IN))
+        raise ToolError(f"{params.name} is not built in; choose from {choices}")
     return params.name
-
-
-def _choices() -> str:
-    return f"choose from {', '.join(map(label, gen.BUILT_IN))}"

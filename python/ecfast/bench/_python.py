@@ -57,8 +57,14 @@ def run(arguments: argparse.Namespace) -> int:
             if curve not in alone
             for result in _measure(curve, arguments.iterations, arguments.rounds)
         ]
-    report = {"format": 1, "cpu": cpu_model(), "python": platform.python_version()}
-    report |= {"versions": versions, "results": results}
+    report = {
+        "format": "ecfast-bench-python",
+        "version": 1,
+        "cpu": cpu_model(),
+        "python": platform.python_version(),
+        "versions": versions,
+        "results": results,
+    }
     if arguments.json:
         print(json.dumps(report, indent=2))
     else:

@@ -5,7 +5,7 @@ import base64
 import contextlib
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -33,7 +33,8 @@ def check_files(*inputs: str | None, out: str = STANDARD, force: bool = False) -
         raise ToolError("only one input can come from stdin; name a file for the others")
     if out == STANDARD or not Path(out).is_file():
         return
-    if any(name not in (None, STANDARD) and Path(out).samefile(name or "") for name in inputs):
+    named = (Path(name) for name in inputs if name and name != STANDARD)
+    if any(path.exists() and path.samefile(out) for path in named):
         raise ToolError(f"{out} is also an input, so it cannot be the output")
     if not force:
         raise ToolError(f"{out} exists; to replace it, add --force")
@@ -42,6 +43,12 @@ def check_files(*inputs: str | None, out: str = STANDARD, force: bool = False) -
 def read_small(name: str) -> bytes:
     with _open(name) as file, about(name):
         return limited(file.read(MAX_BYTES + 1))
+
+
+def curve_sources(words: Sequence[str]) -> list[str | bytes]:
+    """Curves as `ecfast.gen` takes them, which reads a named file itself."""
+    check_files(*words)
+    return [read_small(word) if word == STANDARD else word for word in words]
 
 
 def read_chunks(name: str) -> Iterator[bytes]:

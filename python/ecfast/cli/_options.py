@@ -3,19 +3,39 @@
 
 import argparse
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+ANY_CURVE = (
+    "a name or OID from the catalogue, a JSON description, an OpenSSL parameter file, "
+    "or - for stdin"
+)
+
+
+class _Split(argparse.Action):
+    """Gathers names that stand apart or have commas between them."""
+
+    def __call__(self, _: object, namespace: object, words: Any, option: str | None = None) -> None:
+        names = [name for word in words for name in map(str.strip, word.split(",")) if name]
+        if not names:
+            raise argparse.ArgumentError(self, "names no curve")
+        setattr(namespace, self.dest, [*(getattr(namespace, self.dest) or ()), *names])
 
 
 def add_command(
     subparsers: Subparsers, name: str, run: Callable[[argparse.Namespace], int], summary: str
 ) -> argparse.ArgumentParser:
     """The docstring of `run` is the long description."""
-    # No abbreviations: `--password` must not be taken for `--password-file`.
+    # No abbreviations: `--password` must not be taken for `--password-file`, and a new option
+    # must not break a script that shortened an old one.
     parser = subparsers.add_parser(name, help=summary, description=run.__doc__, allow_abbrev=False)
     parser.set_defaults(run=run)
     return parser
+
+
+def add_curves(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument("--curves", nargs="+", action=_Split, metavar="CURVE", help=what)
 
 
 def add_key(parser: argparse.ArgumentParser, what: str | None) -> None:

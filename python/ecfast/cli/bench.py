@@ -4,23 +4,17 @@
 import argparse
 from pathlib import Path
 
+from ecfast.cli import _options
+
 _MAX_COUNT = 1_000_000
 
 
-def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(subparsers: _options.Subparsers) -> None:
     """Add the command."""
-    parser = subparsers.add_parser(
-        "bench",
-        help="time stock and patched NSS",
-        description="Build stock and patched NSS, and time key generation, ECDH, signing and "
-        "verification through freebl on each. On a curve that NSS lacks, time the core alone.",
-    )
-    parser.add_argument(
-        "--curves",
-        nargs="+",
-        action="extend",
-        metavar="CURVE",
-        help="names, aliases or OIDs, apart or with commas (default: those that the patches cover; "
+    parser = _options.add_command(subparsers, "bench", _run, "time stock and patched NSS")
+    _options.add_curves(
+        parser,
+        "names, aliases or OIDs, apart or with commas (default: those that the patches cover; "
         "with --peers or --core, all that are built in)",
     )
     parser.add_argument(
@@ -69,7 +63,6 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         metavar="N",
         help="turns that each library takes; use more on a noisy machine (default: %(default)s)",
     )
-    parser.set_defaults(run=_run)
 
 
 def _count(text: str) -> int:
@@ -81,6 +74,9 @@ def _count(text: str) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    """Build stock and patched NSS, and time key generation, ECDH, signing and verification
+    through freebl on each. On a curve that NSS lacks, time the core alone.
+    """
     if arguments.python:
         from ecfast.bench import _python
 

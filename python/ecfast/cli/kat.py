@@ -2,31 +2,26 @@
 """`ecfast kat`: make, read and convert known-answer tests."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecfast._errors import ToolError
+from ecfast.cli import _files, _options
 
 if TYPE_CHECKING:
     from ecfast._catalogue import CurveParams
     from ecfast.kat import Suite
 
 
-def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(subparsers: _options.Subparsers) -> None:
     """Add the command."""
-    parser = subparsers.add_parser(
-        "kat",
-        help="make test vectors for any curve and any library",
-        description="Make known-answer tests with SageMath, or read published ones, and write "
-        "them for a library's tests. The same arguments always give the same output.",
-    )
+    summary = "make test vectors for any curve and any library"
+    parser = _options.add_command(subparsers, "kat", _run, summary)
     parser.add_argument(
         "curves",
         nargs="*",
         metavar="CURVE",
-        help="a name or OID from the catalogue, a JSON description, an OpenSSL parameter file, "
-        "or - for stdin (default: the built-in curves; for gtest, those of NSS)",
+        help=f"{_options.ANY_CURVE} (default: the built-in curves; for gtest, those of NSS)",
     )
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--seed", type=int, metavar="N", help="for the random values (default: 0)")
@@ -45,39 +40,33 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         default="json",
         help="tap is a script for prove, and evp a file for OpenSSL's evp_test (default: json)",
     )
-    parser.add_argument("-o", "--out", type=Path, metavar="FILE", help="(default: stdout)")
+    _options.add_output(parser)
     parser.add_argument(
         "--harnesses", action="store_true", help="only print the folder of the example harnesses"
     )
-    parser.set_defaults(run=_run)
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    """Make known-answer tests with SageMath, or read published ones, and write them for a
+    library's tests. The same arguments always give the same output.
+    """
     from ecfast import kat
-    from ecfast._formats.text import MAX_BYTES
     from ecfast.gen import curve_file
 
     if arguments.harnesses:
         print(Path(kat.__file__).with_name("harnesses"))
         return 0
-    out = arguments.out
-    inputs = [*(arguments.read or ()), *map(Path, arguments.curves)]
-    if out and out.resolve() in map(Path.resolve, inputs) and out.exists():
-        raise ToolError(f"{out} is also an input; write to another file")
+    inputs = *map(str, arguments.read or ()), *arguments.curves
+    _files.check_files(*inputs, out=arguments.out, force=arguments.force)
 
-    sources = [
-        sys.stdin.buffer.read(MAX_BYTES + 1) if each == "-" else each for each in arguments.curves
-    ]
+    sources = _files.curve_sources(arguments.curves)
     curves = list(dict.fromkeys(map(curve_file.read, sources)))
     if arguments.read:
         suites = _read(arguments.read, curves)
     else:
         suites = _make(curves or _default_curves(arguments.format), arguments.seed or 0)
     text = kat.write(suites, arguments.format)
-    if out:
-        out.write_text(text, encoding="ascii", newline="\n")
-    else:
-        sys.stdout.write(text)
+    _files.write(arguments.out, text.encode("ascii"), force=arguments.force)
     return 0
 
 

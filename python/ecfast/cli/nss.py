@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from ecfast.cli import _options
+
 _NIST_ONLY = "replace P-256, P-384 and P-521, and add no curve"
 _TREE = "the source of NSS, or of Firefox"
 _RELEASE: dict[str, Any] = {
@@ -15,62 +17,36 @@ _RELEASE: dict[str, Any] = {
 }
 
 
-def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(subparsers: _options.Subparsers) -> None:
     """Add the command and its actions."""
     parser = subparsers.add_parser("nss", help="get, patch, build, test and export NSS")
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
-    build = actions.add_parser(
-        "build",
-        help="build NSS and its tools",
-        description="Build NSS with ecperf, certutil, pk12util, selfserv, strsclnt and tstclnt, "
-        "and print the folder that holds nss/ and dist/Release.",
-    )
+    build = _options.add_command(actions, "build", _build, "build NSS and its tools")
     _add_source_options(build)
     variant = build.add_mutually_exclusive_group()
     variant.add_argument("--stock", action="store_true", help="apply the ecperf patch alone")
     variant.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
-    build.set_defaults(run=_build)
 
-    test = actions.add_parser(
-        "test",
-        help="run the gtests on the patched build",
-        description="Run ecfast's gtests, NSS's own freebl_gtest and the elliptic-curve cases of "
-        "pk11_gtest on the patched build, with the default back end and with the portable one.",
-    )
+    test = _options.add_command(actions, "test", _test, "run the gtests on the patched build")
     _add_source_options(test)
     test.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
-    test.set_defaults(run=_test)
 
-    apply = actions.add_parser(
-        "apply",
-        help="patch your own tree",
-        description="Patch a source tree, all or nothing, and print the files that change.",
-    )
+    apply = _options.add_command(actions, "apply", _apply, "patch your own tree")
     apply.add_argument("tree", type=Path, metavar="DIR", help=_TREE)
     apply.add_argument("--dry-run", action="store_true", help="check and print, but change nothing")
     apply.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
-    apply.set_defaults(run=_apply)
 
-    revert = actions.add_parser(
-        "revert",
-        help="undo apply",
-        description="Restore a tree that apply has patched, and print the files that change.",
-    )
+    revert = _options.add_command(actions, "revert", _revert, "undo apply")
     revert.add_argument("tree", type=Path, metavar="DIR", help=_TREE)
-    revert.set_defaults(run=_revert)
 
-    export = actions.add_parser(
-        "export",
-        help="write the series for hg import, git am or quilt",
-        description="Write patches that need no ecfast, and print their paths in order.",
-    )
+    summary = "write the series for hg import, git am or quilt"
+    export = _options.add_command(actions, "export", _export, summary)
     export.add_argument("--release", **_RELEASE)
     export.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="a new or empty folder"
     )
     export.add_argument("--nist-only", action="store_true", help=_NIST_ONLY)
-    export.set_defaults(run=_export)
 
 
 def _add_source_options(parser: argparse.ArgumentParser) -> None:
@@ -86,6 +62,9 @@ def _add_source_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _build(arguments: argparse.Namespace) -> int:
+    """Build NSS with ecperf, certutil, pk12util, selfserv, strsclnt and tstclnt, and print the
+    folder that holds nss/ and dist/Release.
+    """
     from ecfast import nss
 
     folder = nss.build(
@@ -100,6 +79,9 @@ def _build(arguments: argparse.Namespace) -> int:
 
 
 def _test(arguments: argparse.Namespace) -> int:
+    """Run ecfast's gtests, NSS's own freebl_gtest and the elliptic-curve cases of pk11_gtest on
+    the patched build, with the default back end and with the portable one.
+    """
     from ecfast import nss
     from ecfast.nss._suites import MODES, SUITES, TARGETS, run_suite
 
@@ -117,6 +99,7 @@ def _test(arguments: argparse.Namespace) -> int:
 
 
 def _apply(arguments: argparse.Namespace) -> int:
+    """Patch a source tree, all or nothing, and print the files that change."""
     from ecfast.nss._tree import Tree
 
     tree = Tree(arguments.tree)
@@ -127,6 +110,7 @@ def _apply(arguments: argparse.Namespace) -> int:
 
 
 def _revert(arguments: argparse.Namespace) -> int:
+    """Restore a tree that apply has patched, and print the files that change."""
     from ecfast.nss._tree import Tree
 
     tree = Tree(arguments.tree)
@@ -134,6 +118,7 @@ def _revert(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
+    """Write patches that need no ecfast, and print their paths in order."""
     from ecfast.nss._export import export
 
     return _list(

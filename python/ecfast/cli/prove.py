@@ -6,25 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ecfast._errors import ToolError
+from ecfast.cli import _files, _options
 
 if TYPE_CHECKING:
     from ecfast.gen.prove import Task
 
 
-def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def register(subparsers: _options.Subparsers) -> None:
     """Add the command."""
-    parser = subparsers.add_parser(
-        "prove",
-        help="prove the generated code",
-        description="Prove every generated kernel and point routine on every back end, and check "
-        "the constants and tables. The exit status is 1 if anything is not proved.",
-    )
-    parser.add_argument(
-        "--curves",
-        nargs="+",
-        action="extend",
-        metavar="CURVE",
-        help="names, OIDs or files as for `ecfast gen`, apart or with commas "
+    parser = _options.add_command(subparsers, "prove", _run, "prove the generated code")
+    _options.add_curves(
+        parser,
+        "names, OIDs or files as for `ecfast gen`, apart or with commas "
         "(default: the built-in curves)",
     )
     parser.add_argument(
@@ -34,10 +27,12 @@ def register(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         help="check the generated files in this folder, such as a patched tree's, "
         "and by default all of its curves",
     )
-    parser.set_defaults(run=_run)
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    """Prove every generated kernel and point routine on every back end, and check the constants
+    and tables. The exit status is 1 if anything is not proved.
+    """
     from concurrent.futures import ProcessPoolExecutor
 
     from ecfast import gen
@@ -47,9 +42,7 @@ def _run(arguments: argparse.Namespace) -> int:
     library.require_prover()
     from ecfast.gen import prove
 
-    sources: list[curve_file.Source] = [
-        name for each in arguments.curves or () for name in each.split(",")
-    ]
+    sources: list[curve_file.Source] = [*_files.curve_sources(arguments.curves or ())]
     folder = arguments.generated
     if folder and (folder / "generated").is_dir():  # a library from `ecfast gen`
         folder /= "generated"

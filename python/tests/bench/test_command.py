@@ -15,7 +15,7 @@ from ecfast._errors import ToolError
 from ecfast.bench import _core, _library, _peers
 from ecfast.bench._core import build_glv_pair
 from ecfast.bench._curves import select_curves
-from ecfast.cli import main
+from ecfast.cli import _parser, main
 from this_cpu import best_backend
 
 QUICK = ["bench", "--curves", "P-256", "--iterations", "2"]
@@ -123,8 +123,9 @@ def test_a_bad_file_for_the_plot_is_refused_before_any_build(empty_cache, capsys
 def test_curves_are_named_freely():
     assert select_curves(None) == list(nss.CURVES)
     assert select_curves(None, beyond_nss=True) == list(gen.BUILT_IN)
-    words = ["nist p-521,", "prime256v1, 1.3.132.0.34", "P256"]
-    assert select_curves(words) == ["secp521r1", "secp256r1", "secp384r1"]
+    words = ["--curves", "nist p-521,", "prime256v1, 1.3.132.0.34", "--curves", "P256"]
+    names = _parser().parse_args(["bench", *words]).curves
+    assert select_curves(names) == ["secp521r1", "secp256r1", "secp384r1"]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +133,6 @@ def test_curves_are_named_freely():
     [
         ("P-256,P-385", "unknown curve 'P-385'; did you mean P-384"),
         ("secp112r1", "secp112r1 is not built in; choose from P-256, P-384, P-521"),
-        (",", "--curves names no curve"),
         ("P-256", "endomorphism; choose from secp160k1, secp192k1, secp224k1, secp256k1"),
     ],
 )
@@ -148,6 +148,8 @@ def test_a_bad_curve_is_refused_before_any_build(empty_cache, capsys, curves, me
     ("flags", "message"),
     [
         (["--fast"], "unrecognized arguments: --fast"),
+        (["--peer"], "unrecognized arguments: --peer"),
+        (["--curves", ","], "--curves: names no curve"),
         (["--rounds", "0"], "takes a whole number"),
         (["--curves"], "expected at least one argument"),
         *((["--iterations", n], "takes a whole number") for n in ("0", "1e3", "1000001")),

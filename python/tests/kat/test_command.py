@@ -23,10 +23,10 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def output(capsys):
+def output(capfd):
     def run(*arguments):
         assert main(["kat", *map(str, arguments)]) == 0
-        return capsys.readouterr().out
+        return capfd.readouterr().out
 
     return run
 
@@ -46,6 +46,8 @@ def test_curves_choose_among_the_cases_of_a_file(output):
     output("P-256", "--read", published(RFC_6979), "-o", "out.json")
     (suite,) = kat.read("out.json")
     assert (suite.curve.name, len(suite.cases)) == ("secp256r1", 31)
+    output("P-384", "--read", published(RFC_6979), "-o", "out.json", "--force")
+    assert [suite.curve.name for suite in kat.read("out.json")] == ["secp384r1"]
 
 
 @pytest.mark.parametrize(
@@ -54,13 +56,15 @@ def test_curves_choose_among_the_cases_of_a_file(output):
         (["P-255"], "did you mean"),
         (["--read", "absent.rsp"], "absent.rsp"),
         (["--read", "kept", "-o", "kept"], "kept is also an input"),
-        (["SM2", "--read", str(published(RFC_6979)), "-o", "kept"], "no vectors for SM2"),
+        (["P-256", "-o", "kept"], "kept exists; to replace it, add --force"),
+        (["-", "-"], "only one input can come from stdin"),
+        (["SM2", "--read", str(published(RFC_6979)), "-o", "kept", "--force"], "no vectors for"),
     ],
 )
-def test_a_refusal_is_one_line_and_loses_nothing(capsys, arguments, problem):
+def test_a_refusal_is_one_line_and_loses_nothing(capfd, arguments, problem):
     Path("kept").write_text("old")
     assert main(["kat", *arguments]) == 2
-    printed = capsys.readouterr()
+    printed = capfd.readouterr()
     assert (printed.out, printed.err.count("\n"), problem in printed.err) == ("", 1, True)
     assert Path("kept").read_text() == "old"
 

@@ -20,7 +20,7 @@ def test_json_reads_back(tmp_path):
 
 
 def test_the_gtests_header_is_what_sage_gives():
-    """To write it again: ecfast kat --format gtest -o gtests/freebl_gtest/ecfast_vectors.h"""
+    """To write it again: ecfast kat --format gtest > gtests/freebl_gtest/ecfast_vectors.h"""
     committed = source_dir("gtests") / "freebl_gtest" / "ecfast_vectors.h"
     assert committed.read_text() == kat.write(map(made, nss.CURVES), "gtest")
 

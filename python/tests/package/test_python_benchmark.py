@@ -12,8 +12,9 @@ COMMAND = ["bench", "--python", "--iterations", "2", "--rounds", "1"]
 
 def test_every_curve_that_a_peer_has(capsys):
     assert main([*COMMAND, "--json"]) == 0
-    results = json.loads(capsys.readouterr().out)["results"]
-    times = {(each["curve"], each["operation"]): each["microseconds"] for each in results}
+    report = json.loads(capsys.readouterr().out)
+    assert (report["format"], report["version"]) == ("ecfast-bench-python", 1)
+    times = {(each["curve"], each["operation"]): each["microseconds"] for each in report["results"]}
     assert list(times["brainpoolP512r1", "sign"]) == ["ecfast", "cryptography"]
     assert list(times["secp256k1", "keygen"]) == ["ecfast", "cryptography", "coincurve"]
 
