@@ -26,36 +26,38 @@ trace(const ecfast_context *context, const ecfast_word *x)
     return parity & 1;
 }
 
+/* x becomes an h with h^2 + h = x, if Tr(x) = 0. For an odd m this is the half-trace. */
+static void
+half_trace(const ecfast_context *context, ecfast_word *x)
+{
+    context->backend->linear_map(x, context->curve->half_traces);
+}
+
 /*
- * root^2 + root = x, if Tr(x) = 0. For an odd m this is the half-trace, and for any m the map is
- * linear, so it is a sum of one row for each set bit.
+ * inverse = x^(2^m - 2), which is 1 / x, or 0 (Itoh and Tsujii, 1988). `power` is x^(2^k - 1) while
+ * k grows to m - 1. Doubling k takes k squarings, so the last doublings use a table.
  */
 static void
-half_trace(const ecfast_context *context, ecfast_word *root, const ecfast_word *x)
+invert(const ecfast_context *context, ecfast_word *inverse, const ecfast_word *x)
 {
-    size_t words = context->words;
-    size_t bits = context->curve->field.bits;
-    ecfast_word masks[ECFAST_WORD_BITS];
-    ecfast_number reduced;
-    ecfast_number sum = { 0 };
-    context->backend->reduce(reduced, x);
-
-    /* A word's worth of rows at a time, so that each running sum stays in a register. */
-    for (size_t first = 0; first < bits; first += ECFAST_WORD_BITS) {
-        const ecfast_word *rows = context->curve->half_traces + first * words;
-        size_t count = bits - first < ECFAST_WORD_BITS ? bits - first : ECFAST_WORD_BITS;
-        for (size_t j = 0; j < count; j++) {
-            masks[j] = word_mask(reduced[first / ECFAST_WORD_BITS] >> j & 1);
+    const ecfast_curve *curve = context->curve;
+    const ecfast_backend *backend = context->backend;
+    size_t k = curve->squarings;
+    ecfast_number power;
+    ecfast_number shifted;
+    backend->inversion_chain(power, x);
+    for (size_t maps = 1; 2 * k < curve->field.bits; maps *= 2, k *= 2) {
+        ecfast_number_copy(shifted, power, context->words);
+        for (size_t i = 0; i < maps; i++) {
+            backend->linear_map(shifted, curve->multi_squares);
         }
-        for (size_t i = 0; i < words; i++) {
-            ecfast_word column = sum[i];
-            for (size_t j = 0; j < count; j++) {
-                column ^= masks[j] & rows[j * words + i];
-            }
-            sum[i] = column;
-        }
+        backend->mul(power, shifted);
     }
-    ecfast_number_copy(root, sum, words);
+    for (; k + 1 < curve->field.bits; k++) {
+        backend->square(power, power);
+        backend->mul(power, x);
+    }
+    backend->square(inverse, power);
 }
 
 static ecfast_word
@@ -95,7 +97,7 @@ ecfast_subgroup_by_traces(const ecfast_context *context, const ecfast_word *xy)
         ecfast_number l;
         ecfast_number_copy(l, x, context->words);
         context->backend->add(l, context->curve->a);
-        half_trace(context, l, l);
+        half_trace(context, l);
         context->backend->mul(l, x);
         outside |= trace(context, l) ^ trace(context, y);
     }
@@ -113,7 +115,7 @@ static ecfast_word
 y_bit(const ecfast_context *context, const ecfast_word *xy)
 {
     ecfast_number ratio;
-    context->backend->invert(ratio, xy);
+    invert(context, ratio, xy);
     context->backend->mul(ratio, xy + context->words);
     ecfast_field_to_number(context, ratio, ratio);
     return ratio[0] & 1;
@@ -135,21 +137,15 @@ solve_y(const ecfast_context *context, ecfast_word *point, ecfast_word bit)
     const ecfast_backend *backend = context->backend;
     ecfast_word *y = point + context->words;
     ecfast_number plain;
-    backend->invert(y, point);
+    invert(context, y, point);
     backend->square(y, y);
     backend->mul(y, context->curve->b);
     backend->add(y, context->curve->a);
     backend->add(y, point);
-    half_trace(context, y, y);
+    half_trace(context, y);
     ecfast_field_to_number(context, plain, y);
     negate_if(context, word_mask((plain[0] ^ bit) & 1), point);
     backend->mul(y, point);
-}
-
-static void
-invert(const ecfast_context *context, ecfast_word *inverse, const ecfast_word *x)
-{
-    context->backend->invert(inverse, x);
 }
 
 void

@@ -45,6 +45,9 @@ typedef void ecfast_routine(ecfast_word *state, const ecfast_word *argument);
 typedef void ecfast_lookup(ecfast_word *point, const ecfast_word *table, size_t count,
                            ecfast_word index);
 
+/* In GF(2^m): x becomes the sum of row i for each bit i that is set in it. Reads every row. */
+typedef void ecfast_linear_map(ecfast_word *x, const ecfast_word *rows);
+
 typedef struct {
     const char *name;
     ecfast_cpu needs;
@@ -76,8 +79,9 @@ typedef struct {
     ecfast_routine *point_add_chained;
 
     /* Only on binary curves; the last three only if the curve's `multiply` uses them. */
-    ecfast_routine *invert;          /* x = 1 / y, or 0 for y = 0 */
-    ecfast_routine *point_frobenius; /* squares each coordinate; no argument */
+    ecfast_linear_map *linear_map;
+    ecfast_routine *inversion_chain; /* x = y^(2^k - 1), for the curve's k of `squarings` */
+    ecfast_routine *point_frobenius; /* squares each coordinate `window` times; no argument */
     /*
      * These take points with no second coordinate, whose difference is (x, y), and the argument
      * (x, y, the square root of b). On (X1, Z1, X2, Z2, X, Z), the first makes point 2 the sum of
@@ -190,7 +194,9 @@ struct ecfast_curve {
 
     /* Only on binary curves. */
     ecfast_word trace[ECFAST_MAX_WORDS]; /* that of each bit of an element */
-    const ecfast_word *half_traces; /* a row for each of the field's bits: see ecfast_binary.c */
+    const ecfast_word *half_traces;      /* the rows of a linear map: see ecfast_binary.c */
+    const ecfast_word *multi_squares;    /* those of x -> x^(2^squarings) */
+    size_t squarings;                    /* about a quarter of the field's bits */
     ecfast_word root_of_b[ECFAST_MAX_WORDS];
     ecfast_frobenius frobenius;
 };
@@ -212,6 +218,24 @@ ECFAST_HIDDEN extern const ecfast_curve *const ecfast_curve_list[];
         }                                                                                          \
         for (size_t i = 0; i < (words); i++) {                                                     \
             point[i] = sum[i];                                                                     \
+        }                                                                                          \
+    }
+
+/* Defines the portable ecfast_linear_map for elements of a fixed number of words. */
+#define ECFAST_DEFINE_LINEAR_MAP(name, words)                                                      \
+    static void name(ecfast_word *x, const ecfast_word *rows)                                      \
+    {                                                                                              \
+        ecfast_word sum[words] = { 0 };                                                            \
+        for (size_t bit = 0; bit < (size_t)(words) * ECFAST_WORD_BITS; bit++, rows += (words)) {   \
+            ecfast_word wanted =                                                                   \
+                word_mask(x[bit / ECFAST_WORD_BITS] >> bit % ECFAST_WORD_BITS & 1);                \
+            ECFAST_UNROLL                                                                          \
+            for (size_t i = 0; i < (words); i++) {                                                 \
+                sum[i] ^= wanted & rows[i];                                                        \
+            }                                                                                      \
+        }                                                                                          \
+        for (size_t i = 0; i < (words); i++) {                                                     \
+            x[i] = sum[i];                                                                         \
         }                                                                                          \
     }
 

@@ -98,8 +98,10 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
     size_t window = tables->window;
     size_t table_words = 2 * context->words << (window - 1);
     size_t part_count = parts->count == 2 ? 2 : 1;
+    bool doubles = shift == backend->point_double;
+    size_t shifts_per_digit = doubles ? window : 1;
     bool chain = tables->count > 1 && backend->point_add_chained != NULL;
-    bool all_plain = part_count == 1 && shift == backend->point_double &&
+    bool all_plain = part_count == 1 && doubles &&
                      ecfast_number_bits(order->value, order->words, window, 1) == 0;
     ecfast_routine *add = chain ? backend->point_add_chained : backend->point_add;
     ecfast_affine term;
@@ -107,14 +109,16 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
     bool started = false;
 
     for (size_t pass = tables->passes; pass-- > 0;) {
-        for (size_t i = 0; started && i < window; i++) {
-            shift(in_form(context, &sum, false), context->curve->a);
-        }
+        size_t shifts = started ? shifts_per_digit : 0;
         for (size_t table = tables->count; table-- > 0;) {
             const ecfast_word *points = tables->points + table * table_words;
             size_t position = (table * tables->passes + pass) * window;
             for (size_t part = 0; part < part_count && position < parts->bits; part++) {
                 fetch_term(context, term, points, window, parts, part, position);
+                /* After the fetch, whose stores then have time to settle before the addition. */
+                for (; shifts > 0; shifts--) {
+                    shift(in_form(context, &sum, false), context->curve->a);
+                }
                 if (!started) {
                     ecfast_projective_blinded(context, sum.point, term);
                     started = true;

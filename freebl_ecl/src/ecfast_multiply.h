@@ -16,7 +16,7 @@ ECFAST_HIDDEN bool ecfast_scalar_from_bytes(const ecfast_curve *curve, ecfast_wo
 ECFAST_HIDDEN void ecfast_multiply_tables(const ecfast_context *context, ecfast_word *product,
                                           const ecfast_word *scalar, const ecfast_tables *tables);
 
-/* The loop behind that, where `shift` multiplies a point by the base in which the digits count. */
+/* The loop behind that, where `shift` is the back end's point_double or point_frobenius. */
 ECFAST_HIDDEN void ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
                                           const ecfast_parts *parts, const ecfast_tables *tables,
                                           ecfast_routine *shift);

@@ -22,63 +22,85 @@
 #include "ecfast_binary.h"
 #include "ecfast_multiply.h"
 
-/* Room above a half, for its sign and a factor of 2^w. */
-#define SPARE_BITS 8
+/*
+ * The remainder is held in signed limbs that stand LIMB_BITS apart, with no carries between them.
+ * A row of the divider adds up to less than 8 in size and the window is at least 4, so a division
+ * more than halves a limb before it adds less than 2^LIMB_BITS: each stays below twice that.
+ */
+#define LIMB_BITS (ECFAST_WORD_BITS - 8)
+#define MAX_LIMBS ((4 * ECFAST_MAX_BYTES + 8) / LIMB_BITS + 1)
 
-/* alpha_u, for u = 2v + 1 - 2^window. Reads the whole table. */
-static void
-fetch_alpha(const ecfast_curve *curve, ecfast_word alpha[2], ecfast_word v)
+typedef struct {
+    ecfast_signed_word x, y;
+} limb;
+
+/* Returns the number of limbs. */
+static size_t
+first_remainder(const ecfast_curve *curve, limb *r, const ecfast_word *scalar)
 {
-    ecfast_word entries = (ecfast_word)1 << (curve->window - 1);
-    ecfast_word negative = word_mask((v >> (curve->window - 1)) ^ 1);
-    ecfast_word index = (v ^ negative) & (entries - 1);
-    ecfast_word x = 0;
-    ecfast_word y = 0;
-    for (ecfast_word j = 0; j < entries; j++) {
-        ecfast_word wanted = word_is_zero(j ^ word_barrier(index));
-        x |= wanted & (ecfast_word)curve->frobenius.alphas[j][0];
-        y |= wanted & (ecfast_word)curve->frobenius.alphas[j][1];
+    size_t words = curve->order.words + 1;
+    size_t count = 0;
+    ecfast_parts halves;
+    ecfast_decompose(curve, &curve->frobenius.lattice, &halves, scalar);
+    for (size_t at = 0; at <= halves.bits; at += LIMB_BITS) {
+        ecfast_word kept = (ecfast_word)-1; /* the top limb has the sign */
+        if (at + LIMB_BITS <= halves.bits) {
+            kept >>= ECFAST_WORD_BITS - LIMB_BITS;
+        }
+        r[count].x = (ecfast_signed_word)(ecfast_number_word_at(halves.part[0], words, at) & kept);
+        r[count].y = (ecfast_signed_word)(ecfast_number_word_at(halves.part[1], words, at) & kept);
+        count = word_barrier((ecfast_word)count + 1);
     }
-    alpha[0] = (x ^ negative) - negative;
-    alpha[1] = (y ^ negative) - negative;
+    return count;
 }
 
-/* r = (r - alpha) / tau^window, in two's complement. */
-static void
-divide(const ecfast_curve *curve, ecfast_parts *r, size_t words, const ecfast_word alpha[2])
+/* alpha_u, for u = 2v + 1 - 2^window. Reads the whole table, where an entry is x + 256 * y. */
+ECFAST_INLINE limb
+fetch_alpha(const ecfast_word *alphas, size_t window, ecfast_word v)
 {
-    unsigned window = (unsigned)curve->window;
-    ecfast_word scaled[2][ECFAST_MAX_WORDS + 2];
-    for (size_t i = 0; i < 2; i++) {
-        const int8_t *row = curve->frobenius.divider[i];
-        ecfast_signed_wide sum =
-            -(row[0] * (ecfast_signed_word)alpha[0] + row[1] * (ecfast_signed_word)alpha[1]);
-        for (size_t j = 0; j < words; j++) {
-            sum += row[0] * (ecfast_signed_wide)r->part[0][j];
-            sum += row[1] * (ecfast_signed_wide)r->part[1][j];
-            scaled[i][j] = (ecfast_word)sum;
-            sum >>= ECFAST_WORD_BITS;
-        }
-        scaled[i][words] = word_mask(scaled[i][words - 1] >> (ECFAST_WORD_BITS - 1));
+    ecfast_word entries = (ecfast_word)1 << (window - 1);
+    ecfast_word negative = word_mask((v >> (window - 1)) ^ 1);
+    ecfast_word index = (v ^ negative) & (entries - 1);
+    ecfast_word found = 0;
+    ECFAST_UNROLL
+    for (ecfast_word j = 0; j < entries; j++) {
+        ecfast_word borrow = (word_barrier(index ^ j) - 1) >> (ECFAST_WORD_BITS - 1);
+        found |= word_mask(borrow) & alphas[j];
     }
-    for (size_t j = 0; j < words; j++) {
-        r->part[0][j] = word_shr(scaled[0][j], scaled[0][j + 1], window);
-        r->part[1][j] = word_shr(scaled[1][j], scaled[1][j + 1], window);
+    ecfast_signed_word both = (ecfast_signed_word)((found ^ negative) - negative);
+    return (limb){ (int8_t)both, (both + 128) >> 8 };
+}
+
+/* r = r / tau^window, where that is exact. */
+ECFAST_INLINE void
+divide(limb *r, size_t count, const int8_t divider[2][2], size_t window)
+{
+    ecfast_signed_word dropped = ((ecfast_signed_word)1 << window) - 1;
+    limb above = { 0, 0 };
+    for (size_t j = count; j-- > 0;) {
+        ecfast_signed_word x = divider[0][0] * r[j].x + divider[0][1] * r[j].y;
+        ecfast_signed_word y = divider[1][0] * r[j].x + divider[1][1] * r[j].y;
+        r[j] = (limb){ (x >> window) + above.x, (y >> window) + above.y };
+        above.x = (x & dropped) << (LIMB_BITS - window);
+        above.y = (y & dropped) << (LIMB_BITS - window);
     }
 }
 
 /* Packs the digits as the bits of the odd integer that ecfast_multiply.c would cut into them. */
-static void
-recode(const ecfast_curve *curve, ecfast_parts *digits, const ecfast_word *scalar)
+ECFAST_INLINE void
+recode(const ecfast_curve *curve, ecfast_parts *digits, const ecfast_word *scalar, size_t window)
 {
-    size_t window = curve->window;
-    ecfast_parts r;
-    ecfast_decompose(curve, &curve->frobenius.lattice, &r, scalar);
-    size_t words = (r.bits + SPARE_BITS) / ECFAST_WORD_BITS + 1;
+    const ecfast_frobenius frobenius = curve->frobenius;
+    ecfast_word alphas[1 << (ECFAST_MAX_WINDOW - 1)];
+    limb r[MAX_LIMBS] = { { 0, 0 } };
+    size_t count = first_remainder(curve, r, scalar);
+    for (size_t j = 0; j < (size_t)1 << (window - 1); j++) {
+        alphas[j] = (ecfast_word)frobenius.alphas[j][0] + 256 * (ecfast_word)frobenius.alphas[j][1];
+    }
 
     *digits = (ecfast_parts){ .part = { { 1 } }, .count = 1, .bits = curve->digits * window };
     for (size_t position = 1; position <= digits->bits; position += window) {
-        ecfast_word residue = r.part[0][0] + r.part[1][0] * curve->frobenius.tau_residue;
+        ecfast_word residue = (ecfast_word)r[0].x + (ecfast_word)r[0].y * frobenius.tau_residue;
         ecfast_word v = (residue >> 1) & (((ecfast_word)1 << window) - 1);
         ecfast_word *word = &digits->part[0][position / ECFAST_WORD_BITS];
         size_t shift = position % ECFAST_WORD_BITS;
@@ -87,9 +109,10 @@ recode(const ecfast_curve *curve, ecfast_parts *digits, const ecfast_word *scala
             word[1] |= v >> (ECFAST_WORD_BITS - shift);
         }
 
-        ecfast_word alpha[2];
-        fetch_alpha(curve, alpha, v);
-        divide(curve, &r, words, alpha);
+        limb alpha = fetch_alpha(alphas, window, v);
+        r[0].x -= alpha.x;
+        r[0].y -= alpha.y;
+        divide(r, count, frobenius.divider, window);
     }
 }
 
@@ -111,7 +134,9 @@ build_table(const ecfast_context *context, ecfast_word *table, const ecfast_word
         ecfast_word *entry = entries[step->target];
         ecfast_number_copy(entry, entries[step->source], 3 * words);
         for (int power = 0; power < step->power; power++) {
-            context->backend->point_frobenius(entry, NULL);
+            for (ecfast_word *x = entry; x < entry + 3 * words; x += words) {
+                context->backend->square(x, x);
+            }
         }
         if (step->sign < 0) {
             ecfast_binary_negate(context, entry);
@@ -129,7 +154,11 @@ ecfast_multiply_frobenius(const ecfast_context *context, ecfast_word *product,
     ECFAST_CACHE_ALIGNED ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_MAX_WINDOW)];
     ecfast_tables tables = { multiples, curve->window, 1, curve->digits };
     ecfast_parts digits;
-    recode(curve, &digits, scalar);
+    if (curve->window == 4) { /* a copy for each window runs with constant shifts and loops */
+        recode(curve, &digits, scalar, 4);
+    } else {
+        recode(curve, &digits, scalar, 5);
+    }
     build_table(context, multiples, xy);
     ecfast_multiply_digits(context, product, &digits, &tables, context->backend->point_frobenius);
 }

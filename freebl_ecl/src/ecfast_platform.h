@@ -79,6 +79,12 @@
 #define ECFAST_CACHE_ALIGNED
 #endif
 
+#if (defined(__GNUC__) && __GNUC__ >= 8) || (defined(__clang__) && __clang_major__ >= 13)
+#define ECFAST_UNROLL _Pragma("GCC unroll 16")
+#else
+#define ECFAST_UNROLL
+#endif
+
 #ifdef __ELF__
 #define ECFAST_HIDDEN __attribute__((visibility("hidden")))
 #else

@@ -31,8 +31,6 @@ typedef __m128i ecfast_vector;
 #define vector_mul(x, i, y, j) _mm_clmulepi64_si128(x, y, (i) | (j) << 4)
 #define vector_square(x, i) vector_mul(x, i, x, i)
 
-#define ECFAST_UNROLL _Pragma("GCC unroll 16")
-
 /*
  * An ecfast_lookup, once inlined for a fixed number of words in an element. It cuts an element into
  * vectors as the kernels do: a load that straddles two recent stores would have to wait for them.
@@ -79,6 +77,56 @@ vector_lookup(ecfast_word *point, const ecfast_word *table, size_t count, ecfast
                                           size_t count, ecfast_word index)                         \
     {                                                                                              \
         vector_lookup(point, table, count, index, words);                                          \
+    }
+
+typedef uint32_t ecfast_quad __attribute__((vector_size(32))); /* four words */
+typedef int32_t ecfast_signed_quad __attribute__((vector_size(32)));
+
+/* Adds `count` quads from `row` if the top bit is set in `bits`, whose parts are all the same. */
+ECFAST_INLINE ECFAST_TARGET void
+add_quads_if(ecfast_quad *sums, ecfast_quad bits, const ecfast_word *row, size_t count)
+{
+    ecfast_quad wanted = (ecfast_quad)((ecfast_signed_quad)bits >> 31);
+    __asm__("" : "+x"(wanted)); /* as word_barrier */
+    ECFAST_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        ecfast_quad part;
+        __builtin_memcpy(&part, row + 4 * i, sizeof(part));
+        sums[i] ^= wanted & part;
+    }
+}
+
+/*
+ * An ecfast_linear_map, once inlined for a fixed number of words. The two halves of a word have a
+ * sum each. Whole quads take in up to three spare words: after a row of the low half, and before a
+ * row of the high half, so that no read leaves the table.
+ */
+ECFAST_INLINE ECFAST_TARGET void
+vector_linear_map(ecfast_word *x, const ecfast_word *rows, size_t words)
+{
+    size_t quads = (words + 3) / 4;
+    size_t spare = 4 * quads - words;
+    ecfast_quad sums[2][5] = { { { 0 } } }; /* for up to 1024 bits */
+    for (size_t i = 0; i < words; i++, rows += 64 * words) {
+        ecfast_quad low = (ecfast_quad){ 0 } + (uint32_t)x[i];
+        ecfast_quad high = (ecfast_quad){ 0 } + (uint32_t)(x[i] >> 32);
+        for (size_t bit = 32; bit-- > 0; low += low, high += high) {
+            add_quads_if(sums[0], low, rows + bit * words, quads);
+            add_quads_if(sums[1], high, rows + (32 + bit) * words - spare, quads);
+        }
+    }
+    typedef ecfast_word in_words __attribute__((vector_size(32)));
+    ECFAST_UNROLL
+    for (size_t i = 0; i < words; i++) {
+        size_t j = i + spare;
+        x[i] = ((in_words)sums[0][i / 4])[i % 4] ^ ((in_words)sums[1][j / 4])[j % 4];
+    }
+}
+
+#define ECFAST_DEFINE_VECTOR_LINEAR_MAP(name, words)                                               \
+    ECFAST_HIDDEN ECFAST_TARGET void name(ecfast_word *x, const ecfast_word *rows)                 \
+    {                                                                                              \
+        vector_linear_map(x, rows, words);                                                         \
     }
 
 #endif

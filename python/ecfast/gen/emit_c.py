@@ -87,6 +87,10 @@ def _arguments(line: Line) -> list[str]:
     return [name for half in line.halves for name in (half.result, *half.operands)]
 
 
+def _repeated(calls: list[str], times: int) -> list[str]:
+    return [f"for (int i = 0; i < {times}; i++) {{ {' '.join(calls)} }}"] if times > 1 else calls
+
+
 def emit_routine(unit: Unit, routine: Routine, storage: str) -> list[str]:
     words = unit.field.words
     used = {name for line in routine.lines for name in _arguments(line)}
@@ -99,10 +103,11 @@ def emit_routine(unit: Unit, routine: Routine, storage: str) -> list[str]:
     lines += [f"ecfast_word {name}[{words}];" for name in routine.temporaries]
     if used.isdisjoint(routine.argument):
         lines.append("(void)argument;")
+    calls = []
     for line in routine.lines:
         call = f"{line.shape.name}{'_pair' * bool(line.twin)}({', '.join(_arguments(line))});"
-        loop = f"for (int i = 0; i < {line.times}; i++) {{ {call} }}"
-        lines.append(loop if line.times > 1 else call)
+        calls += _repeated([call], line.times)
+    lines += _repeated(calls, routine.times)
     signature = f"{unit.prefix}_{routine.name}(ecfast_word *state, const ecfast_word *argument)"
     return emit_function(routine.contract, storage, signature, lines)
 

@@ -9,6 +9,9 @@ from .unit import Unit
 
 WORD_SIZES = (64, 32)
 
+# The hand-written members of a back end, and the elements in an entry of the table that each reads.
+_TABLE_READERS = {"prime": {"lookup": 2}, "binary": {"lookup": 2, "linear_map": 1}}
+
 
 def emit_tables(curve: Curve, word_bits: int) -> str:
     field = curve.field(word_bits)
@@ -39,13 +42,13 @@ def emit_curve(curve: Curve, units: Sequence[tuple[Unit, Unit]]) -> str:
         }
         body += ["", f"#if {backend.condition}"]
         body += [f"ECFAST_HIDDEN ecfast_routine {symbol};" for symbol in members.values()]
-        lookup = f"{pair[0].prefix}_lookup"
-        if backend.own_lookup:
-            body.append(f"ECFAST_HIDDEN ecfast_lookup {lookup};")
-        else:
-            body.append(f"ECFAST_DEFINE_LOOKUP({lookup}, {2 * pair[0].field.words})")
+        for name, elements in _TABLE_READERS[curve.family].items():
+            members[name] = symbol = f"{pair[0].prefix}_{name}"
+            portable = f"ECFAST_DEFINE_{name.upper()}({symbol}, {elements * pair[0].field.words})"
+            own = f"ECFAST_HIDDEN ecfast_{name} {symbol};"
+            body.append(own if backend.own_lookup else portable)
         body.append("#endif")
-        members = {"name": f'"{backend.name}"', "needs": backend.needs, "lookup": lookup, **members}
+        members = {"name": f'"{backend.name}"', "needs": backend.needs, **members}
         backends += [f"#if {backend.condition}", "    {", *_members(members, 8), "    },", "#endif"]
     body += ["", "static const ecfast_backend backends[] = {", *backends, "};", ""]
     for word_bits in WORD_SIZES:

@@ -29,6 +29,7 @@ class Routine:
     state: tuple[str, ...]
     argument: tuple[str, ...]
     lines: tuple[Line, ...]
+    times: int = 1  # as for a line
 
     @property
     def temporaries(self) -> list[str]:

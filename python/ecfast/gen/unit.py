@@ -20,7 +20,7 @@ class Backend:
     suffix: str
     tuned: bool  # for one kind of CPU: it favours speed over size
     emitters: dict[str, Callable[["Unit"], str]]  # for "prime" fields, "binary" ones, or both
-    own_lookup: bool = False
+    own_lookup: bool = False  # and in a binary field, its own linear map
     pairs: bool = False  # whether it runs two kernels of a binary field at once
 
     @property

@@ -61,4 +61,30 @@ internal_lookup_errors(const ecfast_curve *curve, ecfast_cpu cpu)
     return errors;
 }
 
+/* Returns how many rows a binary field's linear map gets wrong, alone or added to those before. */
+int
+internal_linear_map_errors(const ecfast_curve *curve, ecfast_cpu cpu)
+{
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    size_t bytes = context.words * sizeof(ecfast_word);
+    ecfast_number bits = { 0 };
+    ecfast_number sum = { 0 };
+    int errors = 0;
+    for (size_t i = 0; i < 8 * bytes; i++) {
+        const ecfast_word *row = curve->multi_squares + i * context.words;
+        ecfast_word x[ECFAST_MAX_WORDS + 1] = { 0 };
+        x[i / ECFAST_WORD_BITS] = (ecfast_word)1 << i % ECFAST_WORD_BITS;
+        for (size_t j = 0; j < context.words; j++) {
+            bits[j] |= x[j];
+            sum[j] ^= row[j];
+        }
+        context.backend->linear_map(x, curve->multi_squares);
+        errors += memcmp(x, row, bytes) != 0;
+        memcpy(x, bits, bytes);
+        context.backend->linear_map(x, curve->multi_squares);
+        errors += memcmp(x, sum, bytes) != 0 || x[context.words] != 0;
+    }
+    return errors;
+}
+
 /* NOLINTEND(misc-use-internal-linkage) */

@@ -11,6 +11,7 @@ from gen.native import Core, compile_cores, on_each_backend
 
 CURVES = [curve_of(_catalogue.require(name)) for name in gen.BUILT_IN]
 GLV = [curve for curve in CURVES if curve.model == "jacobian" and curve.endomorphism]
+BINARY = [curve for curve in CURVES if curve.model == "binary"]
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +27,21 @@ def core(libraries, curve, backend):
 @on_each_backend(CURVES)
 def test_lookup_at_every_index_and_size(core):
     assert core.status("internal_lookup_errors") == 0
+
+
+@on_each_backend(BINARY)
+def test_a_linear_map_at_every_row(core):
+    assert core.status("internal_linear_map_errors") == 0
+
+
+@on_each_backend([curve for curve in BINARY if curve.method == "frobenius"])
+def test_tau_adic_recoding_across_its_limbs(core, curve):
+    """A short scalar is its own remainder, so these put runs of bits across each limb's end."""
+    n, rng = curve.order, random.Random(3)
+    powers = [1 << i for i in range(8, n.bit_length() // 2 + 8, 8)]
+    scalars = [k for power in powers for k in (power - 1, power + 1, n - power - 1)]
+    for k in [*scalars, *(rng.randrange(1, n) for _ in range(20))]:
+        assert core.point("ecfast_mul", k, curve.generator) == core.point("ecfast_mul_base", k)
 
 
 @on_each_backend(CURVES)

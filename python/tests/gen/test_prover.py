@@ -75,14 +75,15 @@ def edited(files, file_name, pattern, replacement):
         (EDWARDS, r"\(V, F, G\)", "(V, J, G)", "Y is wrong"),
         (EDWARDS, r"\(U, E, F\)", "(U, H, F)", "X is wrong"),
         (EDWARDS, r"    fe_ab\(Z, Z, z\);\n", "", "is wrong"),
-        (KOBLITZ, r"i < 140;", "i < 139;", "the power is not"),
+        (KOBLITZ, r"i < 34;", "i < 33;", "the power is not"),
         (KOBLITZ, r"\(b, t, y\)", "(x, t, y)", "once, and last"),
         (KOBLITZ, r"\(Z, T, ZZ\)", "(Z, T, LL)", "Z is wrong"),
         (KOBLITZ, r"\(L, T, S, XZ\)", "(L, T, ZZ, XZ)", "L is wrong"),
         (KOBLITZ, r"\(X, U, X\)", "(X, U, U)", "X is wrong"),
         (KOBLITZ, r"\(L, L, Z\)", "(L, L, X)", "L is wrong"),
         (KOBLITZ, r"    fe_ab\(AB, AB, z\);\n", "", "is wrong"),
-        (KOBLITZ, r"    fe_aa\(L, L\);\n", "", "l is wrong"),
+        (KOBLITZ, r" fe_aa\(L, L\);", "", "l is wrong"),
+        (KOBLITZ, r"i < 4; (i\+\+\) \{ fe_aa\(X)", r"i < 5; \1", "x is wrong"),
         (KOBLITZ, r"load_low\(a, 4\)", "load(a, 4)", "reads outside"),
         (KOBLITZ, r"store_low\(out", "store(out", "exactly the output"),
         (KOBLITZ, r"(out = a\*b, [^;]+; out) < 2\^320", r"\1 < 2^319", "exceed its bound"),
@@ -107,7 +108,7 @@ def test_a_routine_in_the_wrong_role_is_rejected(files):
 
 
 @pytest.mark.parametrize(
-    "name", ["secp192k1", "brainpoolP160r1", "secp112r2", "sect283k1", "sect239k1"]
+    "name", ["secp192k1", "brainpoolP160r1", "secp112r2", "sect283k1", "sect239k1", "sect233r1"]
 )
 def test_every_constant_of_a_curve_is_checked(name):
     """Each wide constant has a bit flipped, each count is halved, and each row is changed."""
@@ -122,7 +123,7 @@ def test_every_constant_of_a_curve_is_checked(name):
             wrong = re.sub(r"-?\d+(?= \})", lambda last: str(int(last[0]) + 2), line)
         else:
             wrong = re.sub(r"\d+,", lambda count: f"{int(count[0][:-1]) // 2},", line)
-        if name == "sect239k1" and ".window" in line.split()[:1]:
+        if name == "sect233r1" and ".window" in line.split()[:1]:
             continue  # the ladder has no window, and any in range suits the other functions
         with pytest.raises(prove.NotProved):
             check(edited(files, curve, re.escape(line), wrong), f"ecfast_{name}_tables64.c")

@@ -4,6 +4,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, repeat
 
 from ..._errors import Error
 from ..curve import Curve, Members, Point, Table
@@ -37,6 +38,11 @@ class BinaryCurve(Curve):
         by_traces = self.params.cofactor == 4 - 2 * self.arithmetic.trace(self.params.a)
         return "by_traces" if by_traces else super().subgroup_test
 
+    @property
+    def squarings(self) -> int:
+        """How many one table does for an inversion, which then reads it three times."""
+        return max(1, (self.arithmetic.degree - 1) // 4)
+
     def field(self, word_bits: int) -> BinaryField:
         return BinaryField(self.arithmetic.modulus, word_bits)
 
@@ -52,13 +58,22 @@ class BinaryCurve(Curve):
         return x, x ^ self.arithmetic.divide(y, x)
 
     def routines(self, *, fused: bool) -> tuple[Routine, ...]:
-        return binary_routines(self.arithmetic.degree, self.params.a, self.params.b, self.method)
+        a, b, shallow = self.params.a, self.params.b, fused and self.field(64).short
+        return binary_routines(
+            self.squarings, a, b, self.method, self.tuning.window, shallow=shallow
+        )
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        rows = self.arithmetic.half_traces(self._unit)
-        contract = f"H(z^i / radix), for i below {len(rows)}"
-        return self.point_tables() | {"half_traces": (contract, rows)}
+        arithmetic, count = self.arithmetic, self.field(64).width
+        basis = [arithmetic.reduce(self._unit << i) for i in range(count)]
+        power, step = (arithmetic.square(x, self.squarings) for x in (self._unit, 2))
+        powers = accumulate(repeat(step, count - 1), arithmetic.mul, initial=power)
+        each = f"for i below {count}"
+        return self.point_tables() | {
+            "half_traces": (f"H(z^i / radix), {each}", arithmetic.half_traces(basis)),
+            "multi_squares": (f"(z^i / radix)^(2^{self.squarings}), {each}", list(powers)),
+        }
 
     @cached_property
     def _unit(self) -> int:
@@ -76,6 +91,8 @@ class BinaryCurve(Curve):
             "field.radix_squared": field.encode(field.radix),
             "trace": field.split(traces),
             "half_traces": f"{self.symbol}_half_traces",
+            "multi_squares": f"{self.symbol}_multi_squares",
+            "squarings": self.squarings,
         }
         if self.method == "frobenius":
             return members | self._frobenius_members(word_bits)

@@ -8,10 +8,6 @@ from ..unit import Unit
 from .field import BinaryField
 from .kernel import Vector, build_kernel
 
-# Up to here a whole point operation gains by keeping its elements in registers. Beyond it they
-# would not fit, and the copies of each product would overflow the CPU's cache of decoded code.
-_MOST_LANES_TO_INLINE = 4
-
 
 def emit_vectors(header: str, unit: Unit) -> str:
     backend = unit.backend
@@ -22,7 +18,9 @@ def emit_vectors(header: str, unit: Unit) -> str:
     for each in unit.routines:
         body += emit_routine(unit, each, "ECFAST_HIDDEN ECFAST_TARGET void")
     if unit.with_lookup:
-        body += [f"ECFAST_DEFINE_VECTOR_LOOKUP({unit.prefix}_lookup, {unit.field.words})", ""]
+        for name in ("lookup", "linear_map"):
+            arguments = f"{unit.prefix}_{name}, {unit.field.words}"
+            body += [f"ECFAST_DEFINE_VECTOR_{name.upper()}({arguments})", ""]
     return source_file(unit.summary(), [*body, "#endif"])
 
 
@@ -45,7 +43,8 @@ def _kernel(unit: Unit, shape: Shape, pair: bool) -> list[str]:
             statement = f"ecfast_{kind} {names[call]} = {statement}"
         statements.append(statement)
 
-    short = field.lanes <= _MOST_LANES_TO_INLINE or all(i == j for _, i, j in shape.products)
+    # Copies of a long product would overflow the CPU's cache of decoded code.
+    short = field.short or all(i == j for _, i, j in shape.products)
     storage = "ECFAST_INLINE" if tuned and short else "static ECFAST_NOINLINE"
     return emit_function(
         unit.contract(shape),

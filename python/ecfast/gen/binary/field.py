@@ -62,13 +62,13 @@ class Arithmetic:
             total = total << 4 ^ multiples[int(digit, 16)]
         return self.reduce(total)
 
-    def square(self, x: int) -> int:
-        return self.reduce(int(f"{x:b}", 4))
+    def square(self, x: int, times: int = 1) -> int:
+        for _ in range(times):
+            x = self.reduce(int(f"{x:b}", 4))
+        return x
 
     def square_root(self, x: int) -> int:
-        for _ in range(self.degree - 1):
-            x = self.square(x)
-        return x
+        return self.square(x, self.degree - 1)
 
     def divide(self, x: int, y: int) -> int:
         """Euclid's algorithm, which keeps u * x = s * y and v * x = t * y."""
@@ -96,8 +96,8 @@ class Arithmetic:
     def trace(self, x: int) -> int:
         return (self.reduce(x) & self._traces).bit_count() % 2
 
-    def half_traces(self, unit: int) -> list[int]:
-        """For i below m, an H(x) with H^2 + H = x + Tr(x) * t, where x = z^i * unit.
+    def half_traces(self, elements: Iterable[int]) -> list[int]:
+        """For each x, an H(x) with H^2 + H = x + Tr(x) * t.
 
         t is the first power of z whose trace is 1. For an odd m that is 1, and H is the half-trace
         or that plus 1.
@@ -114,8 +114,7 @@ class Arithmetic:
             image, source = eliminate(self.square(1 << i) ^ 1 << i, 1 << i)
             pivots[image.bit_length()] = image, source
         t = traces & -traces
-        basis = (self.reduce(unit << i) for i in range(m))
-        return [eliminate(x ^ t * self.trace(x), 0)[1] for x in basis]
+        return [eliminate(x ^ t * self.trace(x), 0)[1] for x in elements]
 
 
 @dataclass(frozen=True)
@@ -132,6 +131,11 @@ class BinaryField:
     @property
     def lanes(self) -> int:
         return self.bits // LANE_BITS + 1
+
+    @property
+    def short(self) -> bool:
+        """Whether a whole point operation can keep its elements in vector registers."""
+        return self.lanes <= 4
 
     @property
     def width(self) -> int:

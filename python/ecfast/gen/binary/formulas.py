@@ -19,11 +19,11 @@ _OPERATIONS = (
 )
 
 
-def _inversion(degree: int) -> Routine:
-    """Itoh and Tsujii (1988): b = y^(2^k - 1), for k running through the prefixes of m - 1."""
+def _inversion_chain(length: int) -> Routine:
+    """Itoh and Tsujii (1988): b = y^(2^k - 1), for k running through the prefixes of `length`."""
     lines: list[Line] = []
     k, b = 1, "y"
-    for bit in f"{degree - 1:b}"[1:]:
+    for bit in f"{length:b}"[1:]:
         lines.append(line(f"t = {b}^2"))
         if k > 1:
             lines.append(replace(line("t = t^2"), times=k - 1))
@@ -31,8 +31,8 @@ def _inversion(degree: int) -> Routine:
         if bit == "1":
             lines += [line("t = b^2"), line("b = t * y")]
         k, b = 2 * k + int(bit), "b"
-    contract = f"x = y^(2^{degree} - 2), which is 1 / y, or 0."
-    return Routine("invert", contract, ("x",), ("y",), (*lines, line(f"x = {b}^2")))
+    last = replace(lines.pop(), result="x") if lines else line("x = y")
+    return Routine("inversion_chain", f"x = y^(2^{length} - 1)", ("x",), ("y",), (*lines, last))
 
 
 def _doubling(a: int) -> Routine:
@@ -75,6 +75,29 @@ _ADD = routine(
     """,
 )
 
+# One more product, but only three that must wait for each other, in place of four.
+_ADD_SHALLOW = routine(
+    "point_add",
+    _ADD.contract,
+    "X L Z",
+    "x l",
+    """
+    U = x * Z
+    A = l*Z + L
+    B = X + U
+    L = L + Z
+    B = B^2
+    U = A * U
+    X = A * X
+    Z = A * Z
+    L = A * L
+    t = U + B
+    Z = Z * B
+    X = U * X
+    L = L*B + t^2
+    """,
+)
+
 _ADD_GENERAL = routine(
     "point_add_general",
     f"(X, L, Z) += (x, l, z). {_ADD_CONTRACT}",
@@ -99,9 +122,10 @@ _ADD_GENERAL = routine(
     """,
 )
 
-_FROBENIUS = routine(
-    "point_frobenius", "Squares each coordinate.", "X L Z", "", "X = X^2 \n L = L^2 \n Z = Z^2"
-)
+
+def _frobenius(window: int) -> Routine:
+    contract, text = f"Squares each coordinate {window} times.", "X = X^2 \n L = L^2 \n Z = Z^2"
+    return replace(routine("point_frobenius", contract, "X L Z", "", text), times=window)
 
 
 def _ladder_step(b: int) -> Routine:
@@ -142,7 +166,10 @@ _LADDER_FINISH = routine(
 )
 
 
-def binary_routines(degree: int, a: int, b: int, method: str) -> tuple[Routine, ...]:
-    extra = {"ladder": (_ladder_step(b), _LADDER_FINISH), "frobenius": (_FROBENIUS,)}
-    points = _doubling(a), _ADD, _ADD_GENERAL, *extra.get(method, ())
-    return *_OPERATIONS, _inversion(degree), *points
+def binary_routines(
+    squarings: int, a: int, b: int, method: str, window: int, *, shallow: bool
+) -> tuple[Routine, ...]:
+    """`shallow` is for a field whose products are short, so that their latency sets the time."""
+    extra = {"ladder": (_ladder_step(b), _LADDER_FINISH), "frobenius": (_frobenius(window),)}
+    points = _doubling(a), _ADD_SHALLOW if shallow else _ADD, _ADD_GENERAL, *extra.get(method, ())
+    return *_OPERATIONS, _inversion_chain(squarings), *points

@@ -34,7 +34,7 @@ _FIELD_ROLES = ("mul", "square", "add", "sub", "reduce", "point_double", "point_
 _FAMILY_ROLES = {
     "&ecfast_jacobian_family": ("negate", "point_add_chained", "point_add_co_z"),
     "&ecfast_edwards_family": ("negate", "point_add_general"),
-    "&ecfast_binary_family": ("invert", "point_add_general"),
+    "&ecfast_binary_family": ("inversion_chain", "point_add_general"),
 }
 _METHOD_ROLES = {
     "ecfast_multiply_ladder": ("ladder_step", "ladder_finish"),
@@ -72,6 +72,8 @@ class _Arithmetic:
     symbols: tuple[tuple[str, str], ...]  # by their role in ecfast_backend
     a: int = 0
     b_is_one: bool = False
+    squarings: int = 0
+    window: int = 0
     edwards: bool = False
 
     def check(self, text: str) -> str:
@@ -88,7 +90,9 @@ class _Arithmetic:
         kind = EdwardsChecker if self.edwards else JacobianChecker
         checker: RoutineChecker = kind(module, representation, bound, self.a)
         if representation.binary:
-            checker = BinaryChecker(module, representation, bound, self.a, self.b_is_one)
+            checker = BinaryChecker(
+                module, representation, bound, self.a, self.b_is_one, self.squarings, self.window
+            )
         for role, symbol in self.symbols:
             require(symbol in module.routines, f"{symbol} is missing")
             with within(symbol):
@@ -148,9 +152,10 @@ def _arithmetic_of(
         *_FAMILY_ROLES.get(description.text("family"), ()),
         *_METHOD_ROLES.get(description.text("multiply"), ()),
     )
+    others = ("name", "needs", "lookup", *(["linear_map"] if params.polynomial else []))
     for backend in description.backends:
         require(
-            backend.keys() == {"name", "needs", "lookup", *field_roles, *_ORDER_ROLES},
+            backend.keys() == {*others, *field_roles, *_ORDER_ROLES},
             "a back end has other members than expected",
         )
         for modulus, roles in (("field", field_roles), ("order", _ORDER_ROLES)):
@@ -161,7 +166,10 @@ def _arithmetic_of(
             if modulus == "order":
                 yield each
             elif params.polynomial:
-                yield replace(each, a=params.a, b_is_one=params.b == 1)
+                squarings, window = map(description.number, ("squarings", "window"))
+                yield replace(
+                    each, a=params.a, b_is_one=params.b == 1, squarings=squarings, window=window
+                )
             else:
                 model = PrimeModel(params, description)
                 yield replace(each, a=model.coefficient, edwards=model.edwards)

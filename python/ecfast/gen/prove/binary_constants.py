@@ -30,17 +30,11 @@ def check_binary_constants(
     unit = group.inverse(radix)
     roots = [group.times(row, unit) for row in rows]
     left = [group.times(h, h ^ 1) ^ group.times(unit, 1 << i) for i, h in enumerate(roots)]
-    require(len(rows) == m and len({*left} - {0}) == 1, "the table of half-traces is wrong")
-    traces = [int(each != 0) for each in left]
-    low_mask = sum(bit << i for i, bit in enumerate(traces))
-
-    def trace(x: int) -> int:
-        """Of what these bits stand for."""
-        return (group.reduce(x) & low_mask).bit_count() % 2
-
-    require(mask == sum(trace(1 << i) << i for i in range(width)), "trace is wrong")
+    require(len(rows) == width and len({*left} - {0}) == 1, "the table of half-traces is wrong")
+    require(mask == sum(1 << i for i, each in enumerate(left) if each), "trace is wrong")
+    _check_multi_squares(group, description, tables, width)
     if description.text("has_order_n") == "ecfast_subgroup_by_traces":
-        suits = params.cofactor == 4 - 2 * trace(number("a"))
+        suits = params.cofactor == 4 - 2 * ((number("a") & mask).bit_count() % 2)
         require(suits, "has_order_n needs another cofactor")
 
     match description.text("multiply"):
@@ -52,3 +46,19 @@ def check_binary_constants(
             require(root >> m == 0 and group.times(root, root) == square, "root_of_b is wrong")
         case other:
             require(other == "ecfast_multiply_windows", "multiply is wrong")
+
+
+def _check_multi_squares(
+    group: BinaryGroup, description: Description, tables: dict[str, list[int]], width: int
+) -> None:
+    """Squaring keeps products, so each row is the one before it times the image of z."""
+    squarings, radix = description.number("squarings"), description.number("field.one")
+    require(0 < squarings < group.degree, "squarings is out of range")
+    images = [group.inverse(radix), 2]
+    for _ in range(squarings):
+        images = [group.times(x, x) for x in images]
+    rows = [group.times(images[0], radix)]
+    while len(rows) < width:
+        rows.append(group.times(rows[-1], images[1]))
+    found = tables.get(description.text("multi_squares"))
+    require(found == rows, "the table of multi-squares is wrong")

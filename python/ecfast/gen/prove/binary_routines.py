@@ -33,10 +33,12 @@ def _chord(slope: str = "l") -> dict[str, Polynomial]:
 @dataclass(frozen=True)
 class BinaryChecker(RoutineChecker):
     b_is_one: bool
+    squarings: int
+    window: int
 
     def check_special(self, role: str, calls: list[Call]) -> None:
         match role:
-            case "invert":
+            case "inversion_chain":
                 self.check_inversion(calls)
             case "point_double":
                 self.check_doubling(calls)
@@ -49,7 +51,7 @@ class BinaryChecker(RoutineChecker):
                 self.require_scaled(point[0], _chord(), "x*x2*(l + l2)^2", "X")
             case "point_frobenius":
                 for found, name in zip(self.run(calls, ["x", "l", "z"], []), "xlz", strict=True):
-                    self.require_equal(found, evaluate(f"{name}^2", VARIABLES), name)
+                    self.require_equal(found, evaluate(f"{name}^{2**self.window}", VARIABLES), name)
             case "ladder_step":
                 self.check_ladder_step(calls)
             case _:
@@ -74,10 +76,8 @@ class BinaryChecker(RoutineChecker):
                 2
             )
             require(len(terms) == 1, f"{call.kernel} is not a product")
-            for _ in range(call.times):
-                powers[call.output] = sum(powers[places[name]] for name in min(terms))
-        degree = self.representation.modulus.bit_length() - 1
-        require(powers.get(("state", 0)) == 2**degree - 2, "the power is not 2^m - 2")
+            powers[call.output] = sum(powers[places[name]] for name in min(terms))
+        require(powers.get(("state", 0)) == 2**self.squarings - 1, "the power is not 2^k - 1")
 
     def check_doubling(self, calls: list[Call]) -> None:
         a = str(self.a) if self.a in (0, 1) else "a"

@@ -13,7 +13,7 @@ from .group import BinaryGroup, Point, PrimeGroup, group_of
 
 Pair = tuple[int, int]
 
-_SPARE_BITS = 8  # SPARE_BITS in ecfast_multiply_frobenius.c, and the same in ECFAST_MAX_DIGITS
+_SPARE_BITS = 8  # in ECFAST_MAX_DIGITS
 
 
 def _check_lattice(
@@ -99,17 +99,20 @@ def check_frobenius(params: CurveParams, description: Description) -> None:
     corners = _check_lattice(params, description, "frobenius.lattice", image)
 
     window, digits, residue = map(number, ("window", "digits", "frobenius.tau_residue"))
+    require(window in (4, 5), "the recoding has no code for this window")
     modulus = 2 ** (window + 1)
     require(
         residue % 2 == 0 and (residue**2 - ring.mu * residue + 2) % modulus == 0,
         "tau_residue is wrong",
     )
-    columns = zip(*description.rows("frobenius.divider", 2, 2), strict=True)
+    divider = description.rows("frobenius.divider", 2, 2)
+    columns = zip(*divider, strict=True)
     require(
         [ring.times(ring.tau_to(window), (x, y)) for x, y in columns]
         == [(2**window, 0), (0, 2**window)],
         "divider is wrong",
     )
+    require(all(abs(x) + abs(y) < 8 for x, y in divider), "a limb may overflow")
     alphas = [(x, y) for x, y in description.rows("frobenius.alphas", 2 ** (window - 1), 2)]
     classes = [(x + y * residue) % modulus for x, y in alphas]
     require(classes == list(range(1, 2**window, 2)), "an alpha is in the wrong class")
@@ -124,9 +127,6 @@ def check_frobenius(params: CurveParams, description: Description) -> None:
         all((size + 2 * largest) ** 2 < params.order for size in (largest, *sizes[1:])),
         "an addition before the last may be exceptional",
     )
-    # A coordinate is less than twice the size.
-    room = 2 ** (number("frobenius.lattice.half_bits") + _SPARE_BITS)
-    require(all(2 * size * 2**window < room for size in sizes[1:]), "a remainder may overflow")
     require(sizes[-1] < modulus, "there are too few digits")
     span = range(-2 * modulus, 2 * modulus + 1)
     last = [(x, y) for x, y in product(span[1::2], span) if _within(ring, x, y, sizes[-1])]

@@ -96,7 +96,6 @@ class Call:
     kernel: str
     output: Place
     inputs: tuple[Place, ...]
-    times: int = 1
 
 
 @dataclass

@@ -30,6 +30,7 @@ _FUNCTIONS: dict[str, tuple[Opcode, int, int]] = {
     "select": ("select", 1, 3),
 }
 
+_TABLE_READER = "ECFAST_DEFINE_VECTOR_(LOOKUP|LINEAR_MAP)"  # hand-written, so only tested
 _PAIR = "_pair"  # ends the name of a kernel that does its work on two sets of operands
 
 
@@ -47,7 +48,7 @@ def read_c(text: str, representation: Representation) -> Module:
     functions = iter(until(lines, "#endif"))
     require(not any(lines), "there is code after #endif")
     for line in functions:
-        if re.fullmatch(rf"ECFAST_DEFINE_VECTOR_LOOKUP\(\w+, {representation.words}\)", line):
+        if re.fullmatch(rf"{_TABLE_READER}\(\w+, {representation.words}\)", line):
             continue
         (comment,) = parts(r"/\* (.+) \*/", line)
         heading, body = " ".join(until(functions, "{")), until(functions, "}")
@@ -137,14 +138,18 @@ def _read_routine(body: list[str], words: int) -> list[Call]:
             places[match[1]] = f"temporary {match[1]}", 0
         elif line != "(void)argument;":
             loop = re.fullmatch(r"for \(int i = 0; i < ([1-9]\d{0,3}); i\+\+\) \{ (.+) \}", line)
-            kernel, arguments = parts(r"(\w+)\((.+)\);", loop[2] if loop else line)
-            require(places.keys() >= {*arguments.split(", ")}, f"cannot read {line!r}")
-            operands = [places[name] for name in arguments.split(", ")]
-            halves = [operands]
-            if kernel.endswith(_PAIR):
-                # Then running the two at once is the same as running one after the other.
-                halves = [operands[: len(operands) // 2], operands[len(operands) // 2 :]]
-                require(not loop and operands[0] not in halves[1], f"{kernel} has dependent halves")
-            for output, *inputs in halves:
-                calls.append(Call(kernel, output, tuple(inputs), int(loop[1]) if loop else 1))
+            statements = re.split("(?<=;) ", loop[2]) * int(loop[1]) if loop else [line]
+            calls += [call for each in statements for call in _read_calls(each, places)]
     return calls
+
+
+def _read_calls(statement: str, places: dict[str, Place]) -> list[Call]:
+    kernel, arguments = parts(r"(\w+)\((.+)\);", statement)
+    require(places.keys() >= {*arguments.split(", ")}, f"cannot read {statement!r}")
+    operands = [places[name] for name in arguments.split(", ")]
+    halves = [operands]
+    if kernel.endswith(_PAIR):
+        # Then running the two at once is the same as running one after the other.
+        halves = [operands[: len(operands) // 2], operands[len(operands) // 2 :]]
+        require(operands[0] not in halves[1], f"{kernel} has dependent halves")
+    return [Call(kernel, output, tuple(inputs)) for output, *inputs in halves]

@@ -61,7 +61,7 @@ class RoutineChecker(ABC):
         """What a routine needs if its state and argument may be the same."""
         writes = [call for call in calls if call.output[0] == "state"]
         require(
-            calls and writes == calls[-1:] and writes[0].output[1] == 0 and writes[0].times == 1,
+            calls and writes == calls[-1:] and writes[0].output[1] == 0,
             "must write its one result once, and last",
         )
 
@@ -93,7 +93,6 @@ class RoutineChecker(ABC):
         }
         for call in calls:
             claim = self.claim_of(call)
-            require(call.times == 1, f"{call.kernel} is repeated")
             inputs = {}
             for place, (param, limit) in zip(call.inputs, claim.input_bounds.items(), strict=True):
                 require(place in elements, f"{call.kernel} reads an element that is not set")
