@@ -20,13 +20,13 @@ BUILD := $(VENV)/build
 bench: $(VENV)/ready-for-bench
 	@$(BIN)/ecfast bench $(BENCH_FLAGS)
 
-test: $(VENV)/ready-for-test
+test: $(VENV)/ready-for-checks
 	$(BIN)/pytest --numprocesses=$(JOBS) --dist=loadgroup $(PYTEST_FLAGS)
 	$(BIN)/ecfast prove
 
 lint: lint-python lint-c
 
-lint-python: $(VENV)/ready-for-lint
+lint-python: $(VENV)/ready-for-checks
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
@@ -42,7 +42,7 @@ NSS_INCLUDES := dist/public/nss dist/private/nss dist/Release/include/nspr nss/c
 OWN_INCLUDES := freebl_ecl/include freebl_ecl/src freebl_ecl/national freebl_ecl/nss \
 	freebl_ecl/nss/ecmethod cmd_ecperf python/binding $(BUILD)/generated
 
-lint-c: $(VENV)/ready-for-lint
+lint-c: $(VENV)/ready-for-checks
 	@echo clang-format; $(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	@echo clang-tidy; nss=$$($(BIN)/ecfast nss build) && \
 	printf '%s\n' $(TIDY_FILES) | \
@@ -50,8 +50,7 @@ lint-c: $(VENV)/ready-for-lint
 		$(OWN_INCLUDES:%=-I%) $(NSS_INCLUDES:%=-isystem "$$nss/%")
 
 EXTRAS_bench := nss
-EXTRAS_test := cryptography,nss,peers,plot,prove,sage,test
-EXTRAS_lint := nss,peers,plot,lint
+EXTRAS_checks := cryptography,lint,nss,peers,plot,prove,sage,test
 
 # What the extension is built from. The folders are listed so that a removed file counts too.
 EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/*catalogue.* \

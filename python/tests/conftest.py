@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from scope import EVERYTHING
+
 _UNTIMED = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
 settings.register_profile("quick", max_examples=40, derandomize=True, database=None, **_UNTIMED)
 settings.register_profile("thorough", max_examples=2000, derandomize=False, **_UNTIMED)
@@ -13,8 +15,11 @@ settings.load_profile("quick")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Keep each folder on one worker, so that its session fixtures are built once."""
+def pytest_collection_modifyitems(config, items):
+    if not EVERYTHING:
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("long")])
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
+    # Each folder stays on one worker, so that its session fixtures are built once.
     for item in items:
         folder = item.path.relative_to(Path(__file__).parent).parts[0]
         item.add_marker(pytest.mark.xdist_group(folder))

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MPL-2.0
 """Works out every file that our series adds to NSS or changes in it. No tree is touched here."""
 
+import functools
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -42,19 +43,25 @@ def own_files(generation: Generation, variant: Variant) -> dict[str, bytes]:
     return files
 
 
-def _core(generation: Generation, curves: Sequence[str]) -> dict[str, bytes]:
-    """Return the core, its glue, the generated code, and the list of sources that gyp reads."""
+@functools.cache
+def _generated(curves: tuple[str, ...]) -> Mapping[str, bytes]:
+    """This takes most of the time of a build that has nothing to do, so a process does it once."""
     from ecfast import gen  # a stock build has no use for the generator
 
+    with tempfile.TemporaryDirectory() as scratch:
+        gen.write_core(Path(scratch), curves)
+        return read_files(Path(scratch), "generated/")
+
+
+def _core(generation: Generation, curves: tuple[str, ...]) -> dict[str, bytes]:
+    """Return the core, its glue, the generated code, and the list of sources that gyp reads."""
     files = read_files(source_dir("freebl_ecl"))
     # A generation's own glue moves up beside the shared glue, and the other's is left out.
     files = {path.replace(f"nss/{generation}/", "nss/"): content for path, content in files.items()}
     files = {path: files[path] for path in files if path.rpartition("/")[0] in _CORE_FOLDERS}
     if curves == NIST_CURVES:
         files.pop("nss/ecfast_nss_added.c", None)  # Make builds every source that it finds
-    with tempfile.TemporaryDirectory() as scratch:
-        gen.write_core(Path(scratch), curves)
-        files.update(read_files(Path(scratch), "generated/"))
+    files.update(_generated(curves))
     files["generated/ecfast_nss_curves.h"] = glue_header(curves).encode()
     lines = ["# SPDX-License-Identifier: MPL-2.0", "# Written by ecfast.", "{", "  'sources': ["]
     lines += [

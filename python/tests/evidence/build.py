@@ -11,6 +11,7 @@ from pathlib import Path
 from ecfast import _catalogue, gen
 from ecfast._sources import source_dir
 from ecfast.gen.backends import BACKENDS as _ALL_BACKENDS
+from scope import CURVES
 from this_cpu import RUNS
 
 HERE = Path(__file__).parent
@@ -44,7 +45,12 @@ BACKENDS = {
 WORD_SIZES = sorted({backend.word_bits for backend in BACKENDS.values()})
 
 
-def curves_of(backend, among=gen.BUILT_IN):
+def program_environment(**variables):
+    """Tells call.c which back ends this CPU runs. Under Valgrind it could not find that out."""
+    return {**os.environ, "TEST_BACKENDS": " ".join(BACKENDS), **variables}
+
+
+def curves_of(backend, among=CURVES):
     return [
         curve for curve in among if _catalogue.require(curve).family in BACKENDS[backend].families
     ]
@@ -104,7 +110,7 @@ class Build:
     The defaults are the flags that NSS and the Python package give the core.
     """
 
-    def __init__(self, folder, curves=gen.BUILT_IN, *, cc=CC, plain_kernels=False):
+    def __init__(self, folder, curves=CURVES, *, cc=CC, plain_kernels=False):
         """`plain_kernels` leaves the kernels uninstrumented, which saves most of a build's time."""
         self._folder = folder
         self._cc = cc

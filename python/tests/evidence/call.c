@@ -95,6 +95,18 @@ curve_named(const char *name)
     }
 }
 
+const ecfast_backend *
+fastest_runnable(const ecfast_curve *curve)
+{
+    const char *runnable = getenv("TEST_BACKENDS");
+    const ecfast_backend *backend = curve->backends;
+    REQUIRE(runnable != NULL);
+    while (backend->needs != 0 && strstr(runnable, backend->name) == NULL) {
+        backend++;
+    }
+    return backend;
+}
+
 /* Claims what the back end needs without asking the CPU, because Valgrind hides ADX from CPUID. */
 static ecfast_cpu
 cpu_for(const ecfast_curve *curve, const char *name)

@@ -59,6 +59,10 @@ const char *signer_for(const char *function);
 
 const ecfast_curve *curve_named(const char *name);
 
+/* The first of the curve's back ends that TEST_BACKENDS lists. This CPU runs it, and all after it.
+ */
+const ecfast_backend *fastest_runnable(const ecfast_curve *curve);
+
 /* Makes room for operands as long as `values`. The back end must be one of this build. */
 call call_open(const ecfast_curve *curve, const char *backend, const char *function,
                const operands *values);

@@ -53,7 +53,7 @@ static void
 make_sample(const ecfast_curve *curve, const char *signer, operands *values, size_t sample)
 {
     const char *name = ecfast_curve_name(curve);
-    const char *fastest = curve->backends->name;
+    const char *fastest = fastest_runnable(curve)->name;
     uint64_t seed = 5 * sample;
 
     values->digest_length = 64;

@@ -4,17 +4,19 @@
 import itertools
 import subprocess
 
+from evidence.build import program_environment
+
 ALL_SAMPLES = 6
 
 
-def drive(command, check, backend, curves, functions, fault="none", samples=ALL_SAMPLES, **options):
+def drive(command, check, backend, curves, functions, fault="none", samples=ALL_SAMPLES):
     """The check's figures for each (curve, function), having seen that `backend` ran them all."""
     cases = list(itertools.product(curves, functions))
     output = subprocess.check_output(
         [*command, check, backend, fault, str(samples)],
         input="".join(f"{curve} {function}\n" for curve, function in cases),
         text=True,
-        **options,
+        env=program_environment(),
     )
     rows = [line.split() for line in output.splitlines()]
     assert [tuple(row[:3]) for row in rows] == [(*case, backend) for case in cases]

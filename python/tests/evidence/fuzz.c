@@ -90,12 +90,12 @@ take_signing_inputs(trial *t)
     }
 }
 
-/* Those of the 64-bit core, and then portable32. */
+/* Those of the 64-bit core that this CPU runs, and then portable32. */
 static size_t
 backend_count(const ecfast_curve *curve)
 {
     size_t count = 2;
-    for (const ecfast_backend *backend = curve->backends; backend->needs != 0; backend++) {
+    for (const ecfast_backend *backend = fastest_runnable(curve); backend->needs != 0; backend++) {
         count++;
     }
     return count;
@@ -108,7 +108,7 @@ run(trial *t, const char *function)
     if (t->backend + 1 == backend_count(t->curve)) {
         return call_once_32(curve, "portable32", function, &t->values);
     }
-    return call_once(curve, t->curve->backends[t->backend].name, function, &t->values);
+    return call_once(curve, fastest_runnable(t->curve)[t->backend].name, function, &t->values);
 }
 
 static bool

@@ -1,10 +1,9 @@
 # SPDX-License-Identifier: MPL-2.0
 """Builds the targets of fuzz.c, and makes their first inputs."""
 
-import os
 import random
 
-from evidence.build import HERE
+from evidence.build import HERE, program_environment
 
 TARGETS = ("point", "signature", "backends")
 INPUT_BYTES = 768
@@ -13,7 +12,7 @@ INPUT_BYTES = 768
 def environment(build, target, flags):
     """What makes the program run `target`."""
     core32 = build.link("core32.so", [], 32, flags, ["-shared", "-Wl,-Bsymbolic"])
-    return {**os.environ, "FUZZ_TARGET": target, "FUZZ_CORE32": str(core32)}
+    return program_environment(FUZZ_TARGET=target, FUZZ_CORE32=str(core32))
 
 
 def program(build, flags, link_flags=(), sources=()):

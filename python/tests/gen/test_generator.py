@@ -9,6 +9,7 @@ import pytest
 
 import ecfast
 from ecfast import gen
+from scope import CURVES
 
 LARGEST_CODE_FILE = 125_000
 
@@ -27,12 +28,12 @@ def contents(folder):
 @pytest.fixture(scope="module")
 def built_in(tmp_path_factory):
     folder = tmp_path_factory.mktemp("generated")
-    gen.write_core(folder, gen.BUILT_IN)
+    gen.write_core(folder, CURVES)
     return contents(folder)
 
 
 def test_another_process_writes_the_same_bytes(built_in, tmp_path):
-    script = "import pathlib, ecfast.gen as g; g.write_core(pathlib.Path.cwd(), g.BUILT_IN)"
+    script = f"import pathlib, ecfast.gen as g; g.write_core(pathlib.Path.cwd(), {CURVES})"
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
     assert contents(tmp_path) == built_in

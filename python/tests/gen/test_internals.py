@@ -8,8 +8,9 @@ import pytest
 from ecfast import _catalogue, gen
 from ecfast.gen.core import curve_of, generate
 from gen.native import Core, compile_cores, on_each_backend
+from scope import sampled
 
-CURVES = [curve_of(_catalogue.require(name)) for name in gen.BUILT_IN]
+CURVES = [curve_of(_catalogue.require(name)) for name in sampled(gen.BUILT_IN)]
 GLV = [curve for curve in CURVES if curve.model == "jacobian" and curve.endomorphism]
 BINARY = [curve for curve in CURVES if curve.model == "binary"]
 
@@ -54,7 +55,8 @@ def test_inversion_of_long_runs_and_of_random_values(core, curve):
 
 
 def test_the_glv_curves_use_their_endomorphism():
-    assert [curve.name for curve in GLV] == ["secp160k1", "secp192k1", "secp224k1", "secp256k1"]
+    expected = sampled(["secp160k1", "secp192k1", "secp224k1", "secp256k1"])
+    assert [curve.name for curve in GLV] == expected
 
 
 @on_each_backend(GLV)

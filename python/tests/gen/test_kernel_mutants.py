@@ -7,13 +7,14 @@ from functools import cache
 
 import pytest
 
-from ecfast import _catalogue, gen
+from ecfast import _catalogue
 from ecfast.gen.core import curve_of, plan_units
 from ecfast.gen.prove import NotProved, prove_any_kernel, read_module
 from ecfast.gen.prove.model import Representation
 from gen.kernel_runs import breaks_its_claim, running
 from gen.mutants import MUTATIONS, Mutant
 from gen.native import RUNNABLE
+from scope import CURVES
 
 MUTANTS_OF_EACH_KIND = {"prime": 36, "binary": 16}
 TRIALS = {"prime": 1000, "binary": 20}  # a fault in a linear map shows on half of all inputs
@@ -22,8 +23,8 @@ TARGETS = [(family, name) for name, backend in RUNNABLE.items() for family in ba
 
 @cache
 def kernels(family, backend):
-    """Every kernel that ships for one family of fields on one back end."""
-    plan = plan_units([curve_of(_catalogue.require(name)) for name in gen.BUILT_IN])
+    """The kernels of CURVES for one family of fields on one back end."""
+    plan = plan_units([curve_of(_catalogue.require(name)) for name in CURVES])
     units = dict.fromkeys(unit for pairs in plan.values() for pair in pairs for unit in pair)
     texts = {unit: unit.emit() for unit in units if unit.backend.name == backend}
     found = [
@@ -50,7 +51,7 @@ def is_proved(mutant):
 
 
 @pytest.mark.parametrize(("family", "backend"), TARGETS)
-def test_the_cpu_agrees_with_the_prover_on_every_kernel_that_ships(family, backend, tmp_path):
+def test_the_cpu_agrees_with_the_prover_on_every_kernel(family, backend, tmp_path):
     """This tests what the prover trusts: the meaning of each instruction and primitive."""
     rng, shipped = random.Random(1), kernels(family, backend)
     with running(tmp_path, shipped) as functions:

@@ -7,10 +7,11 @@ from functools import cache
 
 import pytest
 
-from ecfast import _catalogue, gen
+from ecfast import _catalogue
 from ecfast.cli import main
 from ecfast.gen import prove
 from ecfast.gen.core import curve_of, generate, write_files
+from scope import CURVES
 
 CURVE = "ecfast_secp192k1.c"
 ASSEMBLY = "ecfast_secp192k1_field_x86_64_adx.S"
@@ -156,7 +157,7 @@ def test_a_flipped_bit_anywhere_in_a_table_is_found(name):
 
 
 def test_the_prover_reaches_every_generated_file_of_arithmetic():
-    curves = [_catalogue.require(name) for name in gen.BUILT_IN]
+    curves = [_catalogue.require(name) for name in CURVES]
     generated = [curve_of(params) for params in curves]
     files = generate(generated)
     descriptions = {"ecfast_curves.c", "ecfast_curves.h", *(f"{c.symbol}.c" for c in generated)}

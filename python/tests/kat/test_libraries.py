@@ -12,6 +12,7 @@ from ecfast import gen, kat, nss
 from kat import libraries
 from kat.libraries import evp_count, made, names, prove, run_evp_test
 from kat.published import RFC_6979, published
+from scope import CURVES
 
 GOST = [name for name in gen.BUILT_IN if "gost" in name.lower()]
 # One of each kind: tuned, binary, of even degree, SM2, with no name in OpenSSL, with x = 0 in G.
@@ -19,7 +20,7 @@ FOR_OPENSSL = ["secp256r1", "sect163k1", "c2pnb176v1", "SM2", "Wei25519", GOST[2
 
 
 def test_ecfast(tmp_path):
-    suites = [*map(made, gen.BUILT_IN)]
+    suites = [*map(made, CURVES)]
     result = prove(tmp_path, suites, libraries.ECFAST)
     assert result.passed, result.output
     assert result.ran == names(suites)

@@ -13,9 +13,10 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from ecfast import gen, nss
+from ecfast import nss
 from ecfast._toolbox import apt
 from ecfast.nss import _build, _releases, _series
+from ecfast.nss._overlay import read_files
 
 OTHER_TARGETS = "".join(
     f"{{ 'target_name': '{name}', 'type': 'none', 'dependencies': [ 'ecperf' ] }},"
@@ -124,7 +125,7 @@ class Miniature:
         monkeypatch.setattr(apt, "mirrors", lambda: [f"{site}/debian/"])
         monkeypatch.setattr(_releases, "_MOZILLA", f"{site}/mozilla")
         monkeypatch.setattr(_series, "source_dir", self.project.joinpath)
-        monkeypatch.setattr(gen, "write_core", self.generate)
+        monkeypatch.setattr(_series, "_generated", self.generated)
         monkeypatch.setenv("XDG_CACHE_HOME", str(self.cache))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
 
@@ -139,9 +140,8 @@ class Miniature:
     def edit(self, path, old, new):
         self.write(path, (self.project / path).read_text().replace(old, new))
 
-    def generate(self, folder, _curves):
-        for source in (self.project / "generated").iterdir():
-            (folder / source.name).write_bytes(source.read_bytes())
+    def generated(self, _curves):
+        return read_files(self.project / "generated", "generated/")
 
     def debian_copy(self, project):
         return self.served / f"debian/pool/main/n/{project}/{project}_1.orig.tar.gz"

@@ -15,11 +15,12 @@ from nss.drivers import (
     failure,
 )
 from nss.tools import Database, field_width, issue, openssl, openssl_name
+from scope import sampled
 
 P256 = "secp256r1"
 VERIFIERS = ("CERT_VerifyCert", "CERT_VerifyCertificate", "CERT_VerifyCACertForUsage")
 ECDSA_WITH_RECOMMENDED_DIGEST = "1.2.840.10045.4.2"
-each_added_curve = pytest.mark.parametrize("curve", nss.ADDED_CURVES)
+each_added_curve = pytest.mark.parametrize("curve", sampled(nss.ADDED_CURVES))
 
 
 # pk12util takes a second to export. The others have a longer order, a shorter one, and the longest.

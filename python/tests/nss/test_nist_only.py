@@ -13,6 +13,7 @@ def nist_only():
     return nss.build(RELEASE, nist_only=True, targets=())
 
 
+@pytest.mark.long
 def test_it_serves_the_nist_curves_as_the_whole_series_does(freebl, nist_only, patched):
     oids = [der_of_curve(curve) for curve in nss.NIST_CURVES]
     calls = [call for oid in oids for call in (("backend", oid), ("new_key", oid, b"a key"))]
@@ -21,11 +22,16 @@ def test_it_serves_the_nist_curves_as_the_whole_series_does(freebl, nist_only, p
     assert answers == freebl.ask(patched, calls)
 
 
+@pytest.mark.long
 def test_it_adds_no_curve(freebl, nist_only):
     calls = [("new_key", der_of_curve(curve), b"a key") for curve in nss.ADDED_CURVES]
     assert set(freebl.ask(nist_only, calls)) == {failure(UNSUPPORTED_CURVE)}
 
 
-def test_freebl_grows_within_its_allowances(nist_only, patched, stock):
+@pytest.mark.long
+def test_freebl_grows_little(nist_only, stock):
     assert stripped_size(nist_only) - stripped_size(stock) <= 700_000
+
+
+def test_the_whole_series_has_an_allowance_too(patched, stock):
     assert stripped_size(patched) - stripped_size(stock) <= 3_000_000

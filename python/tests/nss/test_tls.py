@@ -11,6 +11,7 @@ import pytest
 
 from ecfast import nss
 from nss.tools import issue, openssl, openssl_name, s_client, s_server
+from scope import sampled
 
 # OpenSSL's own policy refuses curves of under 224 bits.
 ANY_STRENGTH = "-cipher ECDHE-ECDSA-AES128-GCM-SHA256:@SECLEVEL=0"
@@ -39,18 +40,18 @@ def serve_openssl(database, curve, version, options=""):
 
 
 @pytest.mark.parametrize("version", ["1.2", "1.3"])
-@pytest.mark.parametrize("curve", nss.NIST_CURVES)
+@pytest.mark.parametrize("curve", sampled(nss.NIST_CURVES))
 def test_selfserv_on_a_nist_curve(database, curve, version):
     serve_openssl(database, curve, version)
 
 
-@pytest.mark.parametrize("curve", nss.ADDED_CURVES)
+@pytest.mark.parametrize("curve", sampled(nss.ADDED_CURVES))
 def test_selfserv_on_an_added_curve_that_policy_allows(database, curve):
     database.set_policy(f"allow={curve}:ECC-MIN=160")
     serve_openssl(database, curve, "1.2", ANY_STRENGTH)
 
 
-@pytest.mark.parametrize("curve", nss.CURVES)
+@pytest.mark.parametrize("curve", sampled(nss.CURVES))
 def test_tstclnt_on_a_curve_that_policy_allows(database, curve):
     database.set_policy(f"allow={curve}:ECC-MIN=160")
     issue("root", curve)

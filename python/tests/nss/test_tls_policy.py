@@ -10,9 +10,10 @@ from ecfast import nss
 from nss import tls_mock
 from nss.tls_mock import ACCEPTED, GROUPS
 from nss.tools import RELEASE, Database, issue, s_client, s_server
+from scope import sampled
 
 P256 = "secp256r1"
-each_added_curve = pytest.mark.parametrize("curve", nss.ADDED_CURVES)
+each_added_curve = pytest.mark.parametrize("curve", sampled(nss.ADDED_CURVES))
 
 
 def meet(database, *, exchange=P256, leaf=P256, options=""):

@@ -3,14 +3,18 @@
 
 import itertools
 
+import pytest
 from hypothesis import strategies as st
 
 import ecfast
 from package import edges
 from package.edges import examples
-from package.subject import point_on
+from package.subject import NAMES, point_on
+
+on_every_curve = pytest.mark.parametrize("subject", NAMES, indirect=True)
 
 
+@on_every_curve
 def test_the_catalogue_describes_a_group_of_this_order(subject):
     oracle = subject.oracle
     assert oracle.contains(*oracle.generator)
@@ -18,6 +22,7 @@ def test_the_catalogue_describes_a_group_of_this_order(subject):
     subject.check(lambda curve: [curve.generator, curve.order], [oracle.generator, subject.n])
 
 
+@on_every_curve
 @examples()
 def test_fixed_base_product(subject, data):
     k = data.draw(edges.scalars(subject))
@@ -25,6 +30,7 @@ def test_fixed_base_product(subject, data):
     subject.check(lambda curve: k * curve.generator, expected)
 
 
+@on_every_curve
 @examples()
 def test_variable_base_product(subject, data):
     k, point = data.draw(edges.scalars(subject)), data.draw(edges.points(subject))

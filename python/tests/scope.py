@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: MPL-2.0
+"""How much a run covers. `make test` gives its slow tests a sample of the curves, to fit CI's time.
+
+`ci/check` sets ECFAST_TEST_EVERYTHING, for all curves and for the tests marked `long`.
+"""
+
+import os
+
+from ecfast import gen
+
+EVERYTHING = bool(os.environ.get("ECFAST_TEST_EVERYTHING"))
+
+_SAMPLE = {
+    *("secp256r1", "secp384r1", "secp521r1", "secp256k1"),
+    "secp160k1",  # an order that is longer than the field
+    "sect163r2",  # the ladder
+    "sect283k1",  # tau-adic digits
+    "sect571k1",  # the widest field, and the deepest stack
+    "brainpoolP256r1",  # an isomorphic curve inside
+    "id-GostR3410-2001-CryptoPro-C-ParamSet",  # a generator with x = 0
+    "MDCurve201601",  # an Edwards curve inside
+}
+
+
+def sampled(curves):
+    return [curve for curve in curves if EVERYTHING or curve in _SAMPLE]
+
+
+CURVES = sampled(gen.BUILT_IN)
