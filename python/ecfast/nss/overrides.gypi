@@ -19,8 +19,7 @@
       }],
       # Optimising these would take most of the build's time. None of them is ever measured.
       [ '_target_name.endswith("gtest") or '
-        '_target_name in ("cpputil", "nss_zlib", "pk11wrap_static", "pkcs12", "pkcs7", "smime", '
-        '"softokn_static", "sqlite")', {
+        '_target_name in ("cpputil", "pk11wrap_static", "softokn_static", "sqlite")', {
         'configurations': { 'Release': { 'cflags!': [ '-O2' ] } },
       }],
       # So would the files of pk11_gtest that have no case on our curves.

@@ -13,6 +13,7 @@ from evidence.traces import distinct, record
 
 GLV = "secp160k1"
 SMALLEST = GLV, "MDCurve201601", "sect283k1", "sect163r2"
+NATIONAL = "sm2_sign", "gost_sign", "gost_vko"
 
 
 def test_these_curves_cover_every_method():
@@ -26,7 +27,8 @@ def test_these_curves_cover_every_method():
 @pytest.mark.parametrize(
     ("curve", "function"),
     [
-        *((GLV, function) for function in ("ecdsa_sign", "sm2_sign", "gost_sign", "gost_vko")),
+        (GLV, "ecdsa_sign"),
+        *(pytest.param(GLV, function, marks=pytest.mark.long) for function in NATIONAL),
         *((curve, "ecdh") for curve in SMALLEST),
     ],
 )

@@ -14,9 +14,9 @@ from ecfast.gen.prove.model import Representation
 from gen.kernel_runs import breaks_its_claim, running
 from gen.mutants import MUTATIONS, Mutant
 from gen.native import RUNNABLE
-from scope import CURVES
+from scope import CURVES, EVERYTHING
 
-MUTANTS_OF_EACH_KIND = {"prime": 36, "binary": 16}
+MUTANTS_OF_EACH_KIND = {"prime": 36, "binary": 16} if EVERYTHING else {"prime": 18, "binary": 8}
 TRIALS = {"prime": 1000, "binary": 20}  # a fault in a linear map shows on half of all inputs
 TARGETS = [(family, name) for name, backend in RUNNABLE.items() for family in backend.families]
 

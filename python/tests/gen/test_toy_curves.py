@@ -42,6 +42,7 @@ def wrong_products(core, toy):
     return [k for k in scalars if core.point("ecfast_mul", k, point) != toy.multiple(3 * k)]
 
 
+@pytest.mark.long
 def test_the_prover_accepts_them(generated):
     results = [task.run() for task in prove.tasks([toy.params for toy in TOYS], generated)]
     assert len(results) >= 2 * len(TOYS)
@@ -219,6 +220,7 @@ def test_exactly_the_signatures_that_can_be_made_verify(core, toy, digest):
         "doubling-edwards",
     ],
 )
+@pytest.mark.long
 def test_the_search_meets_each_exceptional_case(tmp_path, mask, toys):
     """With the handling of one case taken out, some product must come out wrong."""
     files = {

@@ -12,7 +12,7 @@ from ecfast import gen, kat, nss
 from kat import libraries
 from kat.libraries import evp_count, made, names, prove, run_evp_test
 from kat.published import RFC_6979, published
-from scope import CURVES
+from scope import CURVES, sampled
 
 GOST = [name for name in gen.BUILT_IN if "gost" in name.lower()]
 # One of each kind: tuned, binary, of even degree, SM2, with no name in OpenSSL, with x = 0 in G.
@@ -32,7 +32,7 @@ def test_patched_nss(tmp_path):
         compressed = case.inputs.get("point", "").startswith(("02", "03"))
         return case.operation != "ecdsa-sign-rfc6979" and not compressed
 
-    suites = [*map(made, nss.CURVES)]
+    suites = [*map(made, sampled(nss.CURVES))]
     harness = libraries.nss_harness(tmp_path, nss.build(targets=()))
     result = prove(tmp_path, [*suites, made("SM2"), made("Wei25519")], harness)
     assert result.passed, result.output
@@ -62,7 +62,7 @@ def test_the_gost_engine_departs_only_by_reducing_coordinates(tmp_path):
 
         return supported
 
-    suites = [*map(made, GOST)]
+    suites = [*map(made, sampled(GOST))]
     result = prove(tmp_path, [*suites, made("secp256r1")], libraries.gost_harness(tmp_path))
     assert result.ran == [name for each in suites for name in names([each], fits_a_key_file(each))]
     assert len(result.ran) > 150 * len(suites)

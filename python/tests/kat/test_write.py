@@ -19,6 +19,7 @@ def test_json_reads_back(tmp_path):
     assert kat.read(tmp_path / "vectors.json") == suites
 
 
+@pytest.mark.long
 def test_the_gtests_header_is_what_sage_gives():
     """To write it again: ecfast kat --format gtest > gtests/freebl_gtest/ecfast_vectors.h"""
     committed = source_dir("gtests") / "freebl_gtest" / "ecfast_vectors.h"

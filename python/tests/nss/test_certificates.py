@@ -24,7 +24,7 @@ each_added_curve = pytest.mark.parametrize("curve", sampled(nss.ADDED_CURVES))
 
 
 # pk12util takes a second to export. The others have a longer order, a shorter one, and the longest.
-@pytest.mark.parametrize("curve", ["secp256k1", "secp160k1", "sect233k1", "sect571r1"])
+@pytest.mark.parametrize("curve", sampled(["secp256k1", "secp160k1", "sect233k1", "sect571r1"]))
 def test_a_certificate_and_its_key_go_to_openssl_and_back(database, curve):
     back = Database(database.folder, "back")
     if field_width(curve) < 32:  # too small to sign with by default

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 import ecfast
 from package import edges
 from package.edges import examples
-from package.subject import NAMES, public_on, subject_for, verdict
+from package.subject import public_on, subject_for, verdict
+from scope import CURVES
 
-GLV = [name for name in NAMES if name.startswith("secp") and name.endswith("k1")]
-KOBLITZ = [name for name in NAMES if name.startswith("sect") and name.endswith("k1")]
+GLV = [name for name in CURVES if name.startswith("secp") and name.endswith("k1")]
+KOBLITZ = [name for name in CURVES if name.startswith("sect") and name.endswith("k1")]
 
 
 @pytest.fixture(params=GLV + KOBLITZ)
