@@ -5,13 +5,14 @@ import random
 
 import pytest
 
+import scope
 from ecfast import _catalogue, gen
 from ecfast.gen.core import curve_of, generate
 from gen.native import Core, compile_cores, on_each_backend
-from scope import sampled
 
-CURVES = [curve_of(_catalogue.require(name)) for name in sampled(gen.BUILT_IN)]
-GLV = [curve for curve in CURVES if curve.model == "jacobian" and curve.endomorphism]
+BUILT_IN = [curve_of(_catalogue.require(name)) for name in gen.BUILT_IN]
+CURVES = [curve for curve in BUILT_IN if curve.name in scope.CURVES]
+GLV = [curve for curve in BUILT_IN if curve.model == "jacobian" and curve.endomorphism]
 BINARY = [curve for curve in CURVES if curve.model == "binary"]
 
 
@@ -55,11 +56,10 @@ def test_inversion_of_long_runs_and_of_random_values(core, curve):
 
 
 def test_the_glv_curves_use_their_endomorphism():
-    expected = sampled(["secp160k1", "secp192k1", "secp224k1", "secp256k1"])
-    assert [curve.name for curve in GLV] == expected
+    assert [curve.name for curve in GLV] == ["secp160k1", "secp192k1", "secp224k1", "secp256k1"]
 
 
-@on_each_backend(GLV)
+@on_each_backend([curve for curve in GLV if curve.name in scope.CURVES])
 def test_decomposition_reaches_the_corners_of_its_range(core, curve):
     """Halves are longest next to +-v1 +-v2, where both roundings are about to flip."""
     n, found, rng = curve.order, curve.endomorphism, random.Random(2)

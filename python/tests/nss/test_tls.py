@@ -40,7 +40,7 @@ def serve_openssl(database, curve, version, options=""):
 
 
 @pytest.mark.parametrize("version", ["1.2", "1.3"])
-@pytest.mark.parametrize("curve", sampled(nss.NIST_CURVES))
+@pytest.mark.parametrize("curve", nss.NIST_CURVES)
 def test_selfserv_on_a_nist_curve(database, curve, version):
     serve_openssl(database, curve, version)
 
