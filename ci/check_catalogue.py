@@ -19,7 +19,7 @@ from ecfast import _catalogue, gen, kat
 from ecfast._errors import ToolError
 from ecfast.gen.curves import curve_file
 from ecfast.gen.loader import build_and_open
-from evidence.build import BACKENDS, CONSTANT_TIME, FUNCTIONS, Build
+from evidence.build import CONSTANT_TIME, FUNCTIONS, UNDER_VALGRIND, Build, curves_of
 from evidence.test_stack import faults
 from evidence.test_taint import leaks
 
@@ -45,7 +45,7 @@ def passes(params) -> bool:
 
 
 def keeps_secrets(params) -> bool:
-    backends = [name for name, each in BACKENDS.items() if params.family in each.families]
+    backends = [name for name in UNDER_VALGRIND if curves_of(name, [curve_file.record(params)])]
     with tempfile.TemporaryDirectory() as folder:
         curves = [curve_file.record(params)]
         build = Build(Path(folder), curves)

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +27,12 @@ class Target:
     compiler: str
     emulator: str
     backends: tuple[str, str, str]  # for prime curves, for binary ones, and when forced portable
+
+    def best(self, curve: str) -> str:
+        return self.backends[curve.startswith("sect")]
+
+    def portable(self, _: str) -> str:
+        return self.backends[2]
 
 
 TARGETS = {
@@ -69,15 +75,17 @@ def requests(known: list[Case]) -> str:
     return "\n".join(map(" ".join, lines))
 
 
-def failures(command: list[str | Path], backends: dict[bool, str], known: list[Case]) -> list[str]:
-    """`backends` names the one that must run, by whether the curve is binary."""
+def failures(
+    command: list[str | Path], backend_of: Callable[[str], str], known: list[Case]
+) -> list[str]:
+    """`backend_of` names the one that must run on a curve."""
     output = subprocess.check_output(command, input=requests(known), text=True)
     wrong = []
     for case, line in zip(known, output.splitlines(), strict=True):
         backend, status, *texts = line.split()
         slots = dict(zip(SLOTS, map(bytes.fromhex, texts), strict=True))
         if (
-            backend != backends[case.curve.startswith("sect")]
+            backend != backend_of(case.curve)
             or int(status) != case.status
             or not all(slots[name].startswith(value) for name, value in case.outputs.items())
         ):
@@ -112,10 +120,9 @@ def main() -> int:
         generated = gen.write_core(Path(scratch, "generated"), options.curves)
         for name, target in chosen.items():
             command = [*target.emulator.split(), build(target, generated, Path(scratch))]
-            prime, binary, portable = target.backends
-            wrong = failures(command, {False: prime, True: binary}, known)
-            if prime != portable:
-                wrong += failures([*command, "0"], {False: portable, True: portable}, known)
+            wrong = failures(command, target.best, known)
+            if target.backends[0] != target.backends[2]:
+                wrong += failures([*command, "0"], target.portable, known)
                 wrong += [] if prover_agrees_with(target) else ["the tests of the prover"]
             ran = ", ".join(dict.fromkeys(target.backends))
             print(

@@ -63,7 +63,7 @@ def serves_all(folder: Path, curves: list[str]) -> bool:
     weierstrass = tuple(curve for curve in curves if curve != CURVE_25519)
     call = ("backend", der_of_oid(OIDS["X25519"]))
     [x25519] = freebl_driver(folder, folder).ask(folder, [call])
-    wanted = best_backend("Wei25519") if CURVE_25519 in curves else "stock"
+    wanted = best_backend("Curve25519") if CURVE_25519 in curves else "stock"
     tuned = list(map(best_backend, weierstrass))
     return x25519.text == wanted and back_ends(folder, weierstrass) == tuned
 

@@ -8,7 +8,14 @@ import tempfile
 from pathlib import Path
 
 from ecfast import gen
-from evidence.build import BACKENDS, CONSTANT_TIME, Build, curves_of, fastest_backend, functions_of
+from evidence.build import (
+    CONSTANT_TIME,
+    UNDER_VALGRIND,
+    Build,
+    curves_of,
+    fastest_backend,
+    functions_of,
+)
 from evidence.traces import distinct, record
 from scope import MONTGOMERY_CURVES
 
@@ -77,7 +84,7 @@ def main() -> int:
     parser = argparse.ArgumentParser("ci/check traces", description=__doc__)
     parser.add_argument("--curve", default="secp256k1", choices=[*gen.BUILT_IN, *MONTGOMERY_CURVES])
     parser.add_argument("--function", choices=CONSTANT_TIME, help="default: ecdh or xdh")
-    parser.add_argument("--backend", choices=BACKENDS, help="default: the fastest")
+    parser.add_argument("--backend", choices=UNDER_VALGRIND, help="default: the fastest")
     parser.add_argument("--picture", type=Path, metavar="PNG", help="needs matplotlib")
     options = parser.parse_args()
     options.backend = options.backend or fastest_backend(options.curve)

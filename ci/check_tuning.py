@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Searches windows, table shapes and methods for faster ones than tuning.json has, on this CPU.
+"""Searches windows, tables, methods and lanes for faster ones than tuning.json has, on this CPU.
 
-Each group of settings decides the time of one operation, so each is searched alone. No table may
-grow by more than --growth. Exits with 1 if it finds a clear gain, unless it may --write it.
+It also measures which kinds of work the lane back ends that this CPU runs should serve. Each group
+of settings decides the time of one operation, so each is searched alone. No table may grow by more
+than --growth. Exits with 1 if it finds a clear gain, unless it may --write it.
 """
 
 import argparse
@@ -16,9 +17,12 @@ import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ecfast import _catalogue, gen
+from lane_tuning import fastest_lanes
+
+from ecfast import gen
 from ecfast._errors import Error
 from ecfast.gen.curves.curve import TUNING_FILE
+from ecfast.gen.curves.curve_file import read_any
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import generate
 from gen.native import Core, compile_library, core_sources
@@ -97,15 +101,27 @@ def search(params, growth):
     return better
 
 
+def better_lanes(params, present):
+    """A back end that this CPU does not run keeps the work that it has."""
+    lanes = {
+        name: work for name, work in (present | fastest_lanes(params, CLEAR_GAIN)).items() if work
+    }
+    return {"lanes": lanes} if lanes != present else {}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser("ci/check tuning", description=__doc__)
-    parser.add_argument("--curves", nargs="+", default=gen.BUILT_IN, metavar="CURVE")
+    parser.add_argument("--curves", nargs="+", default=gen._IN_THE_PACKAGE, metavar="CURVE")
     parser.add_argument("--growth", type=float, default=1, help="a factor (default: 1)")
+    parser.add_argument("--lanes-only", action="store_true", help="search nothing else")
     parser.add_argument("--write", action="store_true", help="put the gains into tuning.json")
     options = parser.parse_args()
     table, found = json.loads(TUNING_FILE.read_text()), False
-    for params in map(_catalogue.require, options.curves):
-        if better := search(params, options.growth):
+    for params in map(read_any, options.curves):
+        better = better_lanes(params, table.get(params.name, {}).get("lanes", {}))
+        if params.form == "weierstrass" and not options.lanes_only:
+            better |= search(params, options.growth)
+        if better:
             table[params.name], found = table.get(params.name, {}) | better, True
     if found and options.write:
         rows = (

@@ -25,14 +25,15 @@ from ecfast import gen
 from evidence.build import BACKENDS, FUNCTIONS, HERE, curves_of
 from evidence.test_stack import faults
 from platforms.triples import TRIPLES, compile_library
-from this_cpu import best_backend
+from this_cpu import NO_LANES, best_backend
 
 CURVES = ("secp256r1", "secp384r1", "secp521r1", "secp256k1", "MDCurve201601")
 CURVES += ("sect283k1",)
 LADDER = "sect163r2"  # always built: the driver of the stack check needs its method
 SLOWEST = 1.1
 ROUNDS = 10
-WITHOUT_VPCLMUL = ~32 % 2**32
+DETECTED = 2**32 - 1
+WITHOUT_VPCLMUL_OR_LANES = DETECTED & ~(32 | 128)
 
 # Whether each keeps the registers, and whether it unwinds.
 PLANTED = {
@@ -71,14 +72,14 @@ def runnable() -> list[str]:
 
 def check_answers(verdicts: Verdicts, build: Build, known: list[Case]) -> None:
     command = build.program("answers", DRIVERS.parent / "cross_driver.c", HERE / "call.c")
-    prime, binary = best_backend("secp256r1"), best_backend("sect233k1")
-    for bits, backends in (
-        (2**32 - 1, (prime, binary)),
-        (WITHOUT_VPCLMUL, (prime, binary.replace("vpclmul", "clmul"))),
-        (0, ("portable64", "portable64")),
+    for bits, backend_of in (
+        (DETECTED, best_backend),
+        (WITHOUT_VPCLMUL_OR_LANES, lambda x: best_backend(x, NO_LANES).replace("vpclmul", "clmul")),
+        (0, lambda _: "portable64"),
     ):
-        wrong = failures([*command, str(bits)], dict(enumerate(backends)), known)
-        claim = f"{len(known)} known answers hold on {' and '.join(dict.fromkeys(backends))}"
+        wrong = failures([*command, str(bits)], backend_of, known)
+        ran = dict.fromkeys(backend_of(case.curve) for case in known)
+        claim = f"{len(known)} known answers hold on {', '.join(ran)}"
         verdicts.note("\n".join([*wrong, claim]), not wrong)
 
 
@@ -93,7 +94,7 @@ def check_registers(verdicts: Verdicts, build: Build) -> None:
 
     rows = {name: [*map(int, rest)] for name, *rest in map(str.split, output.decode().splitlines())}
     found = {name: (bool(kept), not lost) for name, (kept, steps, lost) in rows.items()}
-    assembled = [name for name in names if BACKENDS["x86_64-adx"].identifier in name]
+    assembled = [name for name in names if re.search("_x86_64_(adx|avx2|ifma)_", name)]
     wrong = [name for name in names if not found[name][0]]
     verdicts.note("\n".join([*wrong, f"{len(names)} routines keep the registers"]), not wrong)
     # The unwind data of the others is the compiler's.

@@ -16,7 +16,7 @@
 #include "secoid.h"
 
 /* Exported by a freebl with ecfast. Returns NULL for a curve that ecfast does not serve. */
-typedef const char *backend_query(ECCurveName curve);
+typedef const char *backend_query(ECCurveName curve, unsigned int work);
 
 static backend_query *query_backend;
 static char *library_path;
@@ -55,7 +55,7 @@ ecperf_freebl_start(void)
     if (!entry) {
         return "the loaded library could not be identified";
     }
-    query_backend = (backend_query *)PR_FindFunctionSymbol(library, "FREEBL_ECBackend");
+    query_backend = (backend_query *)PR_FindFunctionSymbol(library, "FREEBL_ECWorkBackend");
     /* NSPR goes by the address where it can, and otherwise by the name. */
     char *name = PR_GetLibraryName(NULL, "freebl3");
     library_path = PR_GetLibraryFilePathname(name, entry);
@@ -124,13 +124,14 @@ ecperf_freebl_lacks(const ecperf_curve *curve)
 }
 
 const char *
-ecperf_freebl_backend(const ecperf_curve *curve)
+ecperf_freebl_backend(const ecperf_curve *curve, ecperf_operation operation)
 {
     ECParams *params = open_session(curve);
     if (!params) {
         return NULL;
     }
-    const char *backend = query_backend ? query_backend(params->name) : NULL;
+    const char *backend =
+        query_backend ? query_backend(params->name, ecperf_work_of(operation)) : NULL;
     close_session(params);
     return backend ? backend : "stock";
 }

@@ -38,7 +38,7 @@ SECStatus ecperf_encode_curve(const ecperf_curve *curve, SECItem *encoded);
 bool ecperf_freebl_lacks(const ecperf_curve *curve);
 
 /* The ecfast back end that freebl runs for this curve, or "stock" for NSS's own code. */
-const char *ecperf_freebl_backend(const ecperf_curve *curve);
+const char *ecperf_freebl_backend(const ecperf_curve *curve, ecperf_operation operation);
 
 ecperf_error ecperf_pkcs11_start(void);
 /* Does nothing unless ecperf_pkcs11_start succeeded. */

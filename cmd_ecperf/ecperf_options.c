@@ -12,6 +12,7 @@
 
 const char ecperf_usage[] =
     "Usage: ecperf [-i iterations] [-t threads] [-nsA] [-c curves] [-o operations] [-fp] [--json]\n"
+    "              [--cold]\n"
     "  -i N     calls of each operation on each thread (default 100)\n"
     "  -t N     threads (default 1)\n"
     "  -n       the NIST curves, Curve25519 and Ed25519 (default)\n"
@@ -22,6 +23,7 @@ const char ecperf_usage[] =
     "  -p       through PKCS #11\n"
     "  -A, -a   every curve, through both\n"
     "  --json   JSON in place of text\n"
+    "  --cold   empty the caches before each call\n"
     "  -h       this help\n"
     "-n, -s and -A skip a curve that the library lacks; with -c, that is an error.\n";
 
@@ -213,6 +215,8 @@ ecperf_parse_options(ecperf_options *options, int argc, char **argv)
             }
         } else if (strcmp(argv[i], "--json") == 0) {
             options->plan.json = true;
+        } else if (strcmp(argv[i], "--cold") == 0) {
+            options->plan.cold = true;
         } else if (strcmp(argv[i], "--help") == 0) {
             options->help = true;
         } else if (!apply_switches(options, argv[i])) {

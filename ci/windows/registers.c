@@ -72,7 +72,8 @@ on_step(EXCEPTION_POINTERS *exception)
 int
 main(void)
 {
-    static uint64_t state[1 << 8], argument[1 << 15]; /* which may be the rows of a linear map */
+    /* These may be the slots of lanes, and the rows of a linear map. */
+    static __attribute__((aligned(64))) uint64_t state[1 << 12], argument[1 << 15];
     for (size_t i = 0; i < sizeof(given); i++) {
         ((uint8_t *)&given)[i] = (uint8_t)(i + 1);
     }

@@ -22,6 +22,22 @@ typedef enum {
     ECPERF_EDDSA        /* signatures alone */
 } ecperf_kind;
 
+typedef enum {
+    ECPERF_KEYGEN,
+    ECPERF_DERIVE,
+    ECPERF_SIGN,
+    ECPERF_VERIFY,
+    ECPERF_OPERATIONS
+} ecperf_operation;
+
+/* The ecfast_work of an operation, or for ECPERF_OPERATIONS that of them all. */
+static inline unsigned
+ecperf_work_of(ecperf_operation operation)
+{
+    static const unsigned works[] = { 1, 2, 1, 4, 1 | 2 | 4 };
+    return works[operation];
+}
+
 typedef struct {
     const char *name;  /* the SEC 2 name, as in JSON */
     const char *label; /* as in text */
@@ -51,8 +67,8 @@ typedef const char *ecperf_error;
  */
 typedef struct {
     const char *name;
-    /* The code that serves this curve, or NULL if the library does not say. Optional. */
-    const char *(*backend)(const ecperf_curve *curve);
+    /* The code that serves this operation, or NULL if the library does not say. Optional. */
+    const char *(*backend)(const ecperf_curve *curve, ecperf_operation operation);
     /* Returns NULL on failure. */
     void *(*open)(const ecperf_curve *curve);
     void (*close)(void *session);

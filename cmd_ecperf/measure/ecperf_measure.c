@@ -4,13 +4,18 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Reading so much pushes code and tables out of any cache of up to half that size. */
+enum { FLOOD_BYTES = 64 << 20, LINE_BYTES = 64 };
 
 struct ecperf_worker {
     ecperf_workload *workload;
     ecperf_operation operation;
     void *session;
     size_t calls;
-    uint64_t *samples; /* one for each call */
+    const volatile uint8_t *flood; /* or NULL, to leave the caches warm */
+    uint64_t *samples;             /* one for each call */
     ecperf_error error;
     /*
      * The last output for each input. Checking these after the loop keeps other code out
@@ -26,6 +31,9 @@ make_calls(ecperf_worker *worker, size_t calls)
 {
     for (size_t i = 0; !worker->error && i < calls; i++) {
         size_t input = i % ECPERF_INPUTS;
+        for (size_t at = 0; worker->flood && at < FLOOD_BYTES; at += LINE_BYTES) {
+            (void)worker->flood[at];
+        }
         worker->error = ecperf_workload_call(worker->workload, worker->session, worker->operation,
                                              input, &worker->outputs[input], &worker->samples[i]);
     }
@@ -95,13 +103,16 @@ succeeded(const ecperf_workload *workload, const char *step, ecperf_error error)
 }
 
 static ecperf_error
-run_workers(ecperf_worker *const *workers, size_t count, ecperf_scheduler *scheduler,
-            double *seconds)
+run_workers(ecperf_worker *const *workers, size_t count, const uint8_t *flood,
+            ecperf_scheduler *scheduler, double *seconds)
 {
     ecperf_error error = NULL;
 
     /* Warms the caches. The timed loop overwrites these samples. */
     make_calls(workers[0], inputs_used(workers[0]));
+    for (size_t i = 0; i < count; i++) {
+        workers[i]->flood = flood;
+    }
     *seconds = scheduler(workers, count);
     if (*seconds < 0) {
         return "a thread could not start";
@@ -122,20 +133,25 @@ measure_operation(ecperf_report *report, ecperf_workload *workload, ecperf_opera
     ecperf_result result = {
         .curve = workload->curve->name,
         .api = api->name,
-        .backend = api->backend ? api->backend(workload->curve) : NULL,
+        .backend = api->backend ? api->backend(workload->curve, operation) : NULL,
         .operation = operation,
         .count = threads * calls,
     };
     uint64_t *samples = calloc(result.count, sizeof(*samples));
     ecperf_worker **workers = (ecperf_worker **)calloc(threads, sizeof(ecperf_worker *));
-    ecperf_error error = samples && workers ? NULL : out_of_memory;
+    uint8_t *flood = report->plan.cold ? malloc(FLOOD_BYTES) : NULL;
+    ecperf_error error = samples && workers && (flood || !report->plan.cold) ? NULL : out_of_memory;
+
+    if (flood) {
+        memset(flood, 1, FLOOD_BYTES); /* untouched pages would all be one */
+    }
 
     for (size_t i = 0; !error && i < threads; i++) {
         workers[i] = new_worker(workload, operation, calls, samples + i * calls);
         error = workers[i] ? NULL : "no session could be opened";
     }
     if (!error) {
-        error = run_workers(workers, threads, scheduler, &result.seconds);
+        error = run_workers(workers, threads, flood, scheduler, &result.seconds);
     }
     if (!error) {
         result.stats = ecperf_summarize(samples, result.count);
@@ -149,6 +165,7 @@ measure_operation(ecperf_report *report, ecperf_workload *workload, ecperf_opera
     }
     free((void *)workers);
     free(samples);
+    free(flood);
     return ok;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     size_t threads;
     unsigned operations; /* bit i selects ecperf_operation i */
     bool json;
+    bool cold; /* whether the caches are emptied before each call */
 } ecperf_plan;
 
 /* 100 calls of every operation on one thread, as text. */

@@ -62,7 +62,8 @@ ecperf_report_begin_curve(ecperf_report *report, const ecperf_api *api, const ec
     report->derive_rate = 0;
     if (!report->plan.json) {
         printf("Testing %s using %s implementation...\n", curve->label, api->name);
-        print_if_known("    back end", api->backend ? api->backend(curve) : NULL);
+        print_if_known("    back end",
+                       api->backend ? api->backend(curve, ECPERF_OPERATIONS) : NULL);
         fflush(stdout);
     }
 }
@@ -153,6 +154,7 @@ print_json(const ecperf_report *report)
     print_json_string("compiler", report->library.compiler, "},\n  \"counter\": {");
     print_json_string("name", ecperf_counter_name, ", ");
     print_json_string("unit", ecperf_counter_unit, "},\n");
+    printf("  \"cold\": %s,\n", report->plan.cold ? "true" : "false");
     printf("  \"inputs\": %d,\n  \"iterations\": %zu,\n  \"threads\": %zu,\n  \"results\": [",
            ECPERF_INPUTS, report->plan.iterations, report->plan.threads);
     for (size_t i = 0; i < report->result_count; i++) {

@@ -11,14 +11,6 @@
 #define ECPERF_INPUTS 32
 #define ECPERF_DIGEST_BYTES 32
 
-typedef enum {
-    ECPERF_KEYGEN,
-    ECPERF_DERIVE,
-    ECPERF_SIGN,
-    ECPERF_VERIFY,
-    ECPERF_OPERATIONS
-} ecperf_operation;
-
 /* "keygen", "derive", "sign", "verify" */
 extern const char *const ecperf_operation_names[ECPERF_OPERATIONS];
 

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * The ecfast core: the only header that a host includes.
  *
@@ -50,7 +49,12 @@ typedef uint32_t ecfast_cpu;
 #define ECFAST_CPU_CLMUL 8U /* PCLMULQDQ or PMULL */
 #define ECFAST_CPU_NEON 16U
 #define ECFAST_CPU_VPCLMUL 32U
-#define ECFAST_CPU_DIT 64U /* Arm's data-independent timing: on while a call works on a scalar */
+#define ECFAST_CPU_DIT 64U    /* Arm's data-independent timing: on while a call works on a scalar */
+#define ECFAST_CPU_LANES 128U /* an AVX2 multiplier at full width, unlike AMD's before Zen 3 */
+#define ECFAST_CPU_IFMA 256U  /* AVX-512 F, VL and IFMA */
+
+/* Never detected. It allows x86_64-ifma, which has yet to pass all the tests on a real CPU. */
+#define ECFAST_CPU_TRIAL 512U
 
 /*
  * Asks the CPU, or on AArch64 the operating system. That is slow under a hypervisor, so keep the
@@ -66,10 +70,23 @@ const char *ecfast_curve_name(const ecfast_curve *curve);
 size_t ecfast_field_bytes(const ecfast_curve *curve);
 size_t ecfast_order_bytes(const ecfast_curve *curve);
 
+/* Kinds of work. Those of batches, for ecfast_batch.h, are each 8 times the single one. */
+typedef enum {
+    ECFAST_BASE_WORK = 1,  /* a secret times G, as in key generation and signing */
+    ECFAST_POINT_WORK = 2, /* a secret times another point, as in key agreement */
+    ECFAST_VERIFY_WORK = 4,
+    ECFAST_BATCH_BASE_WORK = 8,
+    ECFAST_BATCH_POINT_WORK = 16,
+    ECFAST_BATCH_VERIFY_WORK = 32,
+    ECFAST_ANY_WORK = 63
+} ecfast_work;
+
 /*
- * The back end that serves `cpu`: "x86_64-adx", "x86_64-vpclmul", "x86_64-clmul", "aarch64",
- * "aarch64-pmull", "portable64" or "portable32".
+ * The back end for that work on `cpu`: "x86_64-ifma", "x86_64-avx2", "x86_64-adx", "aarch64",
+ * "x86_64-vpclmul", "x86_64-clmul", "aarch64-pmull", "portable64" or "portable32". The first two
+ * leave what does not suit their lanes to the third. The short name is for ECFAST_ANY_WORK.
  */
+const char *ecfast_work_backend_name(const ecfast_curve *curve, ecfast_cpu cpu, ecfast_work work);
 const char *ecfast_backend_name(const ecfast_curve *curve, ecfast_cpu cpu);
 
 /*

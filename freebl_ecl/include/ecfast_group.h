@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * The whole group, for protocols in which a multiplier may be zero or a point the identity, and
  * that is a secret. The functions of ecfast.h report those cases in their status; these do not.

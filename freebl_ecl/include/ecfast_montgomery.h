@@ -20,10 +20,12 @@
 extern "C" {
 #endif
 
-/* As ecfast_curve_at, ecfast_curve_name and ecfast_backend_name. */
+/* As ecfast_curve_at, ecfast_curve_name, ecfast_backend_name and ecfast_work_backend_name. */
 const ecfast_montgomery_curve *ecfast_montgomery_at(size_t index);
 const char *ecfast_montgomery_name(const ecfast_montgomery_curve *curve);
 const char *ecfast_montgomery_backend_name(const ecfast_montgomery_curve *curve, ecfast_cpu cpu);
+const char *ecfast_montgomery_work_backend_name(const ecfast_montgomery_curve *curve,
+                                                ecfast_cpu cpu, ecfast_work work);
 
 /* The length of a private key, a public key and a secret. Any such bytes are a key. */
 size_t ecfast_xdh_bytes(const ecfast_montgomery_curve *curve);

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * SM2 and GOST, on any curve of the core. NSS does not carry them.
  *

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Deterministic nonces, as in RFC 6979. NSS does not carry them.
  *

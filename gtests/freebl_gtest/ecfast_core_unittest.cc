@@ -29,17 +29,25 @@ class EcfastCoreTest : public CurveTest
     }
 
     Bytes
-    Add(Bytes p, const Bytes &q) const
+    Inverse(const Bytes &k) const
     {
-        EXPECT_EQ(ECFAST_OK, ecfast_point_add(curve, cpu, p.data(), p.data(), q.data()));
-        return p;
+        return Modular(mp_exptmod, k, Minus(Scalar(2)), order);
     }
 
-    Bytes
-    Negate(Bytes point) const
+    // Each way to multiply by k, against the other way with a scalar that is nothing special.
+    void
+    ExpectBothProducts(const Bytes &k) const
     {
-        EXPECT_EQ(ECFAST_OK, ecfast_point_negate(curve, cpu, point.data(), point.data()));
-        return point;
+        const KnownAnswer &known = answers[0];
+        EXPECT_EQ(MulBase(Product(k, known.key)), Mul(k, known.public_key));
+        EXPECT_EQ(Mul(Product(k, key_inverse), known.public_key), MulBase(k));
+    }
+
+    void
+    SetUp() override
+    {
+        ASSERT_NO_FATAL_FAILURE(CurveTest::SetUp());
+        key_inverse = Inverse(answers[0].key);
     }
 
     ecfast_status
@@ -64,6 +72,7 @@ class EcfastCoreTest : public CurveTest
         return blinding;
     }
 
+    Bytes key_inverse;
     const ecfast_cpu cpu = ecfast_nss_cpu();
     mutable uint8_t blinding[ECFAST_MAX_FIELD_BYTES] = {};
 };
@@ -99,47 +108,24 @@ TEST_P(EcfastCoreTest, GivesTheKnownAnswers)
 }
 
 // A window's last addition meets its own table entry only for scalars this close to 0 or n.
-TEST_P(EcfastCoreTest, MultiplesNearZeroAndTheOrderMatchRepeatedAddition)
+TEST_P(EcfastCoreTest, MultipliesByScalarsNearZeroAndTheOrder)
 {
-    Bytes multiple = generator;
     for (unsigned int i = 1; i < 256; i++) {
         SCOPED_TRACE(i);
-        const Bytes k = Scalar(static_cast<uint8_t>(i));
-        ASSERT_EQ(multiple, MulBase(k));
-        ASSERT_EQ(multiple, Mul(k, generator));
-        ASSERT_EQ(Negate(multiple), MulBase(Minus(k)));
-        ASSERT_EQ(Negate(multiple), Mul(Minus(k), generator));
-        multiple = Add(multiple, generator);
+        ExpectBothProducts(Scalar(static_cast<uint8_t>(i)));
+        ExpectBothProducts(Minus(Scalar(static_cast<uint8_t>(i))));
     }
 }
 
 // 2^i has one digit that is not zero; 2^i - 1 carries through every digit below it.
-TEST_P(EcfastCoreTest, PowersOfTwoMatchRepeatedDoubling)
+TEST_P(EcfastCoreTest, MultipliesByPowersOfTwo)
 {
-    const Bytes minus_one = Minus(Scalar(1));
     Bytes k = Scalar(2);
-    Bytes multiple = Add(generator, generator);
     for (size_t bit = 1; bit < 8 * order.size(); bit++) {
         SCOPED_TRACE(bit);
-        ASSERT_EQ(multiple, MulBase(k));
-        ASSERT_EQ(multiple, Add(MulBase(Sum(k, minus_one)), generator));
-        ASSERT_EQ(multiple, Add(Mul(Sum(k, minus_one), generator), generator));
+        ExpectBothProducts(k);
+        ExpectBothProducts(Sum(k, Minus(Scalar(1))));
         k = Sum(k, k);
-        multiple = Add(multiple, multiple);
-    }
-}
-
-TEST_P(EcfastCoreTest, MultiplicationIsLinear)
-{
-    Bytes a = answers[0].key;
-    Bytes b = answers[0].nonce;
-    for (int round = 0; round < 32; round++) {
-        SCOPED_TRACE(round);
-        const Bytes ab = Product(a, b);
-        ASSERT_EQ(MulBase(Sum(a, b)), Add(MulBase(a), MulBase(b)));
-        ASSERT_EQ(MulBase(ab), Mul(a, MulBase(b)));
-        a = b;
-        b = ab;
     }
 }
 
@@ -153,28 +139,10 @@ TEST_P(EcfastCoreTest, VerificationHandlesZeroEqualAndOppositeHalves)
 
     // With a digest of 1 and a key of 1 / r, the halves are equal.
     const Bytes r = Slice(signature, 0, order.size());
-    const Bytes key = Modular(mp_exptmod, r, Minus(Scalar(2)), order);
+    const Bytes key = Inverse(r);
     ASSERT_EQ(ECFAST_OK, Sign(&signature, key, nonce, { 1 }));
     EXPECT_EQ(ECFAST_OK, Verify(signature, MulBase(key), { 1 }));
     EXPECT_EQ(ECFAST_BAD_SIGNATURE, Verify(signature, MulBase(Minus(key)), { 1 }));
-
-    Bytes out(generator.size());
-    EXPECT_EQ(ECFAST_IDENTITY,
-              ecfast_point_add(curve, cpu, out.data(), generator.data(), Negate(generator).data()));
-}
-
-TEST_P(EcfastCoreTest, CompressionKeepsXAndOneBitOfY)
-{
-    for (const Bytes &point : { generator, Negate(generator), answers[0].public_key }) {
-        Bytes compressed(1 + modulus.size());
-        Bytes restored(point.size());
-        EXPECT_EQ(ECFAST_OK, ecfast_point_compress(curve, cpu, compressed.data(), point.data()));
-        EXPECT_EQ(Slice(point, 0, modulus.size()), Slice(compressed, 1, modulus.size()));
-        EXPECT_TRUE(IsBinary() || compressed[0] == 2U + (point.back() & 1U));
-        EXPECT_EQ(ECFAST_OK,
-                  ecfast_point_decompress(curve, cpu, restored.data(), compressed.data()));
-        EXPECT_EQ(point, restored);
-    }
 }
 
 TEST_P(EcfastCoreTest, RefusesAScalarOutOfRangeAndWritesNothing)
@@ -190,8 +158,6 @@ TEST_P(EcfastCoreTest, RefusesAScalarOutOfRangeAndWritesNothing)
                   ecfast_ecdh(curve, cpu, out.data(), bad.data(), generator.data(), Blinding()));
         EXPECT_EQ(ECFAST_BAD_SCALAR, Sign(&out, bad, known.nonce, known.digest));
         EXPECT_EQ(ECFAST_RETRY, Sign(&out, known.key, bad, known.digest));
-        EXPECT_EQ(ECFAST_RETRY, ecfast_keygen(curve, cpu, out.data(), out.data() + order.size(),
-                                              bad.data(), Blinding()));
 
         const Bytes r = Slice(known.signature, 0, order.size());
         const Bytes s = Slice(known.signature, order.size(), order.size());
@@ -210,8 +176,6 @@ TEST_P(EcfastCoreTest, RefusesABadPointAndWritesNothing)
         EXPECT_EQ(ECFAST_BAD_POINT, ecfast_point_check(curve, cpu, bad.data()));
         EXPECT_EQ(ECFAST_BAD_POINT,
                   ecfast_ecdh(curve, cpu, out.data(), known.key.data(), bad.data(), Blinding()));
-        EXPECT_EQ(ECFAST_BAD_POINT,
-                  ecfast_point_add(curve, cpu, out.data(), generator.data(), bad.data()));
         EXPECT_EQ(ECFAST_BAD_POINT, Verify(known.signature, bad, known.digest));
     }
     EXPECT_EQ(untouched, out);

@@ -21,6 +21,7 @@ _Item: TypeAlias = tuple[PublicKey, BytesLike, BytesLike]
 _LARGEST_SHARE = 64
 _SHARES_PER_THREAD = 4
 _MOST_THREADS = 1024
+_LANES = 8  # the most that a back end has; a share is a multiple of it
 
 
 def verify_many(
@@ -39,7 +40,8 @@ def verify_many(
     if count < 1:
         raise Error("threads must be at least 1")
     items, count = list(items), min(count, _MOST_THREADS)
-    size = min(_LARGEST_SHARE, len(items) // (count * _SHARES_PER_THREAD) + 1)
+    shares = count * _SHARES_PER_THREAD if count > 1 else 1
+    size = min(_LARGEST_SHARE, (len(items) // (shares * _LANES) + 1) * _LANES)
 
     def verify_share(start: int) -> list[bool]:
         return _verify(items[start : start + size], hash, format, low_s)

@@ -18,6 +18,9 @@ from ecfast._errors import Error, InvalidPoint
 
 Scheme: TypeAlias = Literal["ecdsa", "sm2", "gost"]
 
+# From ecfast.h: the bits for both kinds of lanes, and ECFAST_CPU_TRIAL.
+_CPU_LANES, _CPU_TRIAL = 128 | 256, 512
+
 
 class _Library(NamedTuple):
     """A plain shared library, in the shape of one of cffi's extension modules."""
@@ -51,12 +54,20 @@ class BaseCore:
 
     name: str
     backend: str
+    _work_backend: Any
 
     def __init__(self, module: _Binding, handle: Any, cpu: int) -> None:
         ffi, lib = module.ffi, module.lib
         self.module, self.handle, self.cpu = module, handle, cpu
         self._lib, self._new, self._view, self._wipe = lib, ffi.new, ffi.buffer, lib.ecfast_wipe
         self._null = ffi.NULL
+
+    def backend_for(self, work: str) -> str:
+        """The back end of one kind of work, such as "base" for ECFAST_BASE_WORK."""
+        name = self._work_backend(
+            self.handle, self.cpu, getattr(self._lib, f"ECFAST_{work.upper()}_WORK")
+        )
+        return str(self.module.ffi.string(name).decode())
 
     def _failed(self, status: int) -> bool:
         if status == self._lib.ECFAST_FAULT:
@@ -79,7 +90,8 @@ class Core(BaseCore):
         super().__init__(module, handle, cpu)
         ffi, lib = module.ffi, module.lib
         self.name = ffi.string(lib.ecfast_curve_name(handle)).decode()
-        self.backend = ffi.string(lib.ecfast_backend_name(handle, cpu)).decode()
+        self._work_backend = lib.ecfast_work_backend_name
+        self.backend = self.backend_for("any")
         self.field_bytes: int = lib.ecfast_field_bytes(handle)
         self.order_bytes: int = lib.ecfast_order_bytes(handle)
         self._blinding_bytes: int = lib.ecfast_blinding_bytes(handle)
@@ -229,9 +241,9 @@ def no_randomness(error: int) -> OSError:
     return OSError(error, f"no randomness for a key: {os.strerror(error)}")
 
 
-def cores_of(module: _Binding, *, portable: bool) -> dict[str, Core]:
-    """Return every curve of an extension module by name, on its best or its portable back end."""
-    cpu = 0 if portable else module.lib.ecfast_host_cpu()
+def cores_of(module: _Binding, choice: str) -> dict[str, Core]:
+    """Return every curve of an extension module by name, on the back ends that `choice` allows."""
+    cpu = allowed_cpu(module, choice)
     cores: dict[str, Core] = {}
     while handle := module.lib.ecfast_curve_at(len(cores)):
         core = Core(module, handle, cpu)
@@ -239,17 +251,25 @@ def cores_of(module: _Binding, *, portable: bool) -> dict[str, Core]:
     return cores
 
 
-def portable_is_forced() -> bool:
-    backend = os.environ.get("ECFAST_BACKEND") or "auto"
-    if backend not in ("auto", "portable"):
-        raise Error(f"ECFAST_BACKEND is {backend!r}; it must be 'auto' or 'portable'")
-    return backend == "portable"
+def allowed_cpu(module: _Binding, choice: str) -> int:
+    """Return the ecfast_cpu for a value of ECFAST_BACKEND."""
+    cpu: int = module.lib.ecfast_host_cpu()
+    choices = {"auto": cpu, "portable": 0, "no-lanes": cpu & ~_CPU_LANES, "trial": cpu | _CPU_TRIAL}
+    if choice not in choices:
+        raise Error(
+            f"ECFAST_BACKEND is {choice!r}; it must be 'auto' or 'portable', 'no-lanes' or 'trial'"
+        )
+    return choices[choice]
+
+
+def backend_choice() -> str:
+    return os.environ.get("ECFAST_BACKEND") or "auto"
 
 
 @functools.cache
 def built_in_cores() -> dict[str, Core]:
     """Load the package's own extension, on the back end that ECFAST_BACKEND asks for."""
-    return cores_of(importlib.import_module("ecfast._native"), portable=portable_is_forced())
+    return cores_of(importlib.import_module("ecfast._native"), backend_choice())
 
 
 def library_cores(path: os.PathLike[str]) -> dict[str, Core]:
@@ -263,4 +283,4 @@ def library_cores(path: os.PathLike[str]) -> dict[str, Core]:
     # Never unloaded: at exit, the library could go before a Secret that it has to wipe.
     flags = ffi.RTLD_LOCAL | ffi.RTLD_NOW | ffi.RTLD_NODELETE
     library = _Library(ffi, ffi.dlopen(os.path.realpath(path), flags))
-    return cores_of(library, portable=portable_is_forced())
+    return cores_of(library, backend_choice())

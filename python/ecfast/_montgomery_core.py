@@ -6,7 +6,7 @@ import importlib
 from types import ModuleType
 from typing import Any
 
-from ecfast._core import BaseCore, Secret, no_randomness, portable_is_forced
+from ecfast._core import BaseCore, Secret, allowed_cpu, backend_choice, no_randomness
 
 
 class MontgomeryCore(BaseCore):
@@ -16,7 +16,8 @@ class MontgomeryCore(BaseCore):
         super().__init__(module, handle, cpu)
         ffi, lib = module.ffi, module.lib
         self.name = ffi.string(lib.ecfast_montgomery_name(handle)).decode()
-        self.backend = ffi.string(lib.ecfast_montgomery_backend_name(handle, cpu)).decode()
+        self._work_backend = lib.ecfast_montgomery_work_backend_name
+        self.backend = self.backend_for("any")
         self._eddsa_bytes: int = lib.ecfast_eddsa_bytes(handle)
         self._coordinate = ffi.typeof(f"uint8_t[{lib.ecfast_xdh_bytes(handle)}]")
         self._signature = ffi.typeof(f"uint8_t[{2 * self._eddsa_bytes}]")
@@ -81,9 +82,9 @@ class MontgomeryCore(BaseCore):
         return not verify(self.handle, self.cpu, signature, public, message, len(message), domain)
 
 
-def cores_of(module: ModuleType, *, portable: bool) -> dict[str, MontgomeryCore]:
+def cores_of(module: ModuleType, choice: str) -> dict[str, MontgomeryCore]:
     """Return each such curve of an extension module, on its best or its portable back end."""
-    cpu = 0 if portable else module.lib.ecfast_host_cpu()
+    cpu = allowed_cpu(module, choice)
     cores: dict[str, MontgomeryCore] = {}
     while handle := module.lib.ecfast_montgomery_at(len(cores)):
         core = MontgomeryCore(module, handle, cpu)
@@ -94,4 +95,4 @@ def cores_of(module: ModuleType, *, portable: bool) -> dict[str, MontgomeryCore]
 @functools.cache
 def built_in_cores() -> dict[str, MontgomeryCore]:
     """Load the package's own extension, on the back end that ECFAST_BACKEND asks for."""
-    return cores_of(importlib.import_module("ecfast._native"), portable=portable_is_forced())
+    return cores_of(importlib.import_module("ecfast._native"), backend_choice())

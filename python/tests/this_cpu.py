@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: MPL-2.0
 """Which back end a 64-bit Linux machine must run, by the kernel's account of its CPU."""
 
+import re
 from pathlib import Path
 
-from ecfast import _catalogue
+from ecfast.gen.curves.curve import Tuning
+from ecfast.gen.curves.curve_file import read_any
 
 # For each family: the back end, the features that it needs, and the NSS switch that only it obeys.
 _TUNED = {
@@ -17,15 +19,32 @@ _TUNED = {
         ("aarch64-pmull", {"asimd", "pmull"}, "NSS_DISABLE_PMULL"),
     ],
 }
+_LANES = {"x86_64-ifma": {"avx512f", "avx512vl", "avx512ifma"}, "x86_64-avx2": {"avx2"}}
+NO_LANES, TRIAL = "NSS_DISABLE_ECFAST_LANES", "NSS_ENABLE_ECFAST_TRIAL"
 SWITCHES = sorted({switch for rows in _TUNED.values() for _, _, switch in rows if switch})
+SWITCHES += [NO_LANES, TRIAL]
+WORK_OF = {"keygen": "base", "derive": "point", "sign": "base", "verify": "verify"}
 
-_FEATURES = set(Path("/proc/cpuinfo").read_text().split())
+_ACCOUNT = Path("/proc/cpuinfo").read_text()
+_FEATURES = set(_ACCOUNT.split())
+_NARROW_AVX2 = bool(re.search(r"^cpu family\s*: (21|23|24)$", _ACCOUNT, re.MULTILINE))
 RUNS = {name for rows in _TUNED.values() for name, needs, _ in rows if needs <= _FEATURES}
+RUNS |= {name for name, needs in _LANES.items() if needs <= _FEATURES and "x86_64-adx" in RUNS}
 RUNS |= {"portable64", "portable32"}
 
 
-def best_backend(curve, switch=None):
-    """With this NSS_DISABLE_ variable set, if any."""
-    rows = _TUNED[_catalogue.require(curve).family]
+def lanes_of(curve, work=None):
+    """The lane back ends that serve that work on this curve, or any work, on a CPU with them all."""
+    served = Tuning.of(read_any(curve)).lanes
+    return [name for name in _LANES if any(x == name and work in (None, y) for x, y in served)]
+
+
+def best_backend(curve, switch=None, work=None):
+    """With this variable of NSS set, if any."""
+    rows = _TUNED[read_any(curve).family]
     usable = (name for name, _, own in rows if name in RUNS and (not switch or switch != own))
-    return next(usable, "portable64")
+    best = next(usable, "portable64")
+    if best != "x86_64-adx" or switch == NO_LANES:
+        return best
+    allowed = {"x86_64-ifma": switch == TRIAL, "x86_64-avx2": not _NARROW_AVX2}
+    return next((name for name in lanes_of(curve, work) if name in RUNS and allowed[name]), best)

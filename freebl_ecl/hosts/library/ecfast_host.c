@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #define _CRT_RAND_S /* for Windows to declare rand_s */
 
 #include "ecfast_host.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Each fill_random takes up to 256 bytes from the system. It returns 0, or an errno value. */
 #ifdef _WIN32
@@ -104,13 +104,28 @@ void
 ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, _Bool *valid,
                                 const uint8_t *records, size_t record_length, size_t count)
 {
-    const size_t key_at = 2 * ecfast_order_bytes(curve);
-    const size_t digest_at = key_at + 2 * ecfast_field_bytes(curve);
+    enum { AT_ONCE = 32 };
+    const size_t pair_length = 2 * ecfast_order_bytes(curve);
+    const size_t key_length = 2 * ecfast_field_bytes(curve);
+    const size_t given_length = record_length - pair_length - key_length;
+    /* ECDSA reads no more of a digest than the order's length. */
+    const size_t digest_length = given_length < pair_length / 2 ? given_length : pair_length / 2;
+    uint8_t signatures[AT_ONCE * 2 * ECFAST_MAX_ORDER_BYTES];
+    uint8_t keys[AT_ONCE * 2 * ECFAST_MAX_FIELD_BYTES];
+    uint8_t digests[AT_ONCE * ECFAST_MAX_ORDER_BYTES];
+    ecfast_status statuses[AT_ONCE];
 
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *record = records + i * record_length;
-        valid[i] =
-            ecfast_ecdsa_verify_vartime(curve, cpu, record, record + key_at, record + digest_at,
-                                        record_length - digest_at) == ECFAST_OK;
+    for (size_t first = 0; first < count; first += AT_ONCE) {
+        size_t taken = count - first < AT_ONCE ? count - first : AT_ONCE;
+        for (size_t i = 0; i < taken; i++, records += record_length) {
+            memcpy(signatures + i * pair_length, records, pair_length);
+            memcpy(keys + i * key_length, records + pair_length, key_length);
+            memcpy(digests + i * digest_length, records + pair_length + key_length, digest_length);
+        }
+        ecfast_ecdsa_verify_many_vartime(curve, cpu, statuses, signatures, keys, digests,
+                                         digest_length, taken);
+        for (size_t i = 0; i < taken; i++) {
+            valid[first + i] = statuses[i] == ECFAST_OK;
+        }
     }
 }

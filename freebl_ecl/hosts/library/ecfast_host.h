@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* What the Python package adds to the core: CPU detection, and the steps that handle secrets. */
 
 #ifndef ECFAST_HOST_H
 #define ECFAST_HOST_H
 
 #include "ecfast.h"
+#include "ecfast_batch.h"
 #include "ecfast_group.h"
 #include "ecfast_national.h"
 

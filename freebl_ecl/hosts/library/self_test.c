@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Checks each curve of the library against the known answers on stdin, on this CPU's best back end
  * and on the portable one. It also shows how to call the library.

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* Whether freebl uses the core, and which of its curves and back ends. */
 
 #ifdef FREEBL_NO_DEPEND
@@ -39,6 +38,10 @@ ecfast_nss_init(void)
 {
     switched_off = PR_GetEnvSecure("NSS_DISABLE_ECFAST") != NULL;
     allowed = ecfast_detect_cpu() & ~denied();
+    allowed |= PR_GetEnvSecure("NSS_ENABLE_ECFAST_TRIAL") ? ECFAST_CPU_TRIAL : 0;
+    if (PR_GetEnvSecure("NSS_DISABLE_ECFAST_LANES")) {
+        allowed &= ~(ECFAST_CPU_LANES | ECFAST_CPU_IFMA);
+    }
 }
 
 PRBool
@@ -70,15 +73,22 @@ ecfast_nss_curve(ECCurveName name)
 #endif
 
 const char *
-FREEBL_ECBackend(ECCurveName name)
+FREEBL_ECWorkBackend(ECCurveName name, unsigned int work)
 {
     if (ECFAST_NSS_SERVES(name)) {
-        return ecfast_backend_name(ecfast_nss_curve(name), ecfast_nss_cpu());
+        return ecfast_work_backend_name(ecfast_nss_curve(name), ecfast_nss_cpu(),
+                                        (ecfast_work)work);
     }
 #ifdef ECFAST_NSS_25519
     if (ECFAST_NSS_ENABLED) {
-        return ecfast_nss_25519_backend(name);
+        return ecfast_nss_25519_backend(name, (ecfast_work)work);
     }
 #endif
     return NULL;
+}
+
+const char *
+FREEBL_ECBackend(ECCurveName name)
+{
+    return FREEBL_ECWorkBackend(name, ECFAST_ANY_WORK);
 }

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* What every release of freebl takes from ecfast. ecfast_ec.h has the rest. */
 
 #ifndef ECFAST_NSS_H
@@ -29,7 +28,7 @@
 SEC_BEGIN_PROTOS
 
 #ifndef NSS_DISABLE_ECFAST
-/* For BL_Init, once it knows the CPU. It reads NSS_DISABLE_ECFAST from the environment. */
+/* For BL_Init, once it knows the CPU. It reads its switches from the environment. */
 void ecfast_nss_init(void);
 PRBool ecfast_nss_enabled(void);
 #endif
@@ -41,11 +40,12 @@ const ecfast_curve *ecfast_nss_curve(ECCurveName name);
 ecfast_cpu ecfast_nss_cpu(void);
 
 /*
- * The name of the back end that an operation on this curve would use now, or
- * NULL if it would not use ecfast. The shared library exports it, so that a
- * benchmark or a test can say what it ran.
+ * The name of the back end that this curve would use now, for any work or for
+ * one ecfast_work; or NULL if it would not use ecfast. The shared library
+ * exports these, so that a benchmark or a test can say what it ran.
  */
 const char *FREEBL_ECBackend(ECCurveName name);
+const char *FREEBL_ECWorkBackend(ECCurveName name, unsigned int work);
 
 /*
  * These two exist only with the added curves, and fail for any other curve.

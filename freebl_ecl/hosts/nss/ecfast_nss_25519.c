@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* X25519 and Ed25519, on top of the ecfast core. It wipes all that it derives from a key. */
 
 #ifdef FREEBL_NO_DEPEND
@@ -19,13 +18,13 @@
 enum { KEY_BYTES = 32, SIGNATURE_BYTES = 64 };
 
 const char *
-ecfast_nss_25519_backend(ECCurveName name)
+ecfast_nss_25519_backend(ECCurveName name, ecfast_work work)
 {
     PRBool ours = name == ECCurve25519;
 #ifdef ED25519_SIGN_LEN
     ours |= name == ECCurve_Ed25519;
 #endif
-    return ours ? ecfast_montgomery_backend_name(CURVE, ecfast_nss_cpu()) : NULL;
+    return ours ? ecfast_montgomery_work_backend_name(CURVE, ecfast_nss_cpu(), work) : NULL;
 }
 
 /* Ends the making of a public key or a signature. Any bytes are a key, so only a fault fails it. */

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * What freebl takes from ecfast for X25519 and Ed25519. NSS has checked the lengths before
  * each call: a signature has 64 bytes, and a key, a point or a secret has 32.
@@ -12,8 +11,8 @@
 
 SEC_BEGIN_PROTOS
 
-/* FREEBL_ECBackend for these two, and NULL for any other curve. */
-const char *ecfast_nss_25519_backend(ECCurveName name);
+/* FREEBL_ECWorkBackend for these two, and NULL for any other curve. */
+const char *ecfast_nss_25519_backend(ECCurveName name, ecfast_work work);
 
 /*
  * The secret shared with `peer`, or the public key if that is NULL. A secret of zeros fails and,

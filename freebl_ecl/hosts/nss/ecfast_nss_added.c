@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The parameters of the curves that NSS names but has no ECCurveBytes for. */
 
 #ifdef FREEBL_NO_DEPEND

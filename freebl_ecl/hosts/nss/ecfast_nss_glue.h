@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* What the glue of both generations of NSS has in common. */
 
 #ifndef ECFAST_NSS_GLUE_H

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * The conversions of layouts whose limbs fill their words, lowest first. Such an element is an
  * integer or a polynomial that is congruent to x * R, and may have more words than the field needs.

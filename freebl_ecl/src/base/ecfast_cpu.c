@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The one place that asks what the CPU offers. The rest of the core is told, and never calls it. */
 
 #include "ecfast.h"
@@ -9,34 +8,33 @@
 
 #include <cpuid.h>
 
-#define VPCLMULQDQ_BIT (1U << 10) /* which older compilers do not name */
+/* Older compilers do not name these. */
+#define VPCLMULQDQ_BIT (1U << 10)
+#define IFMA_BITS (1U << 16 | 1U << 21 | 1U << 31) /* AVX-512 F, IFMA and VL */
 
-/* AVX2 is usable only if the operating system saves the XMM and YMM registers: XCR0 bits 1, 2. */
-static int
-os_saves_ymm(unsigned basic)
-{
-    const unsigned xmm_and_ymm = 6;
-    unsigned low, high;
-
-    if (!(basic & bit_OSXSAVE) || !(basic & bit_AVX)) {
-        return 0;
-    }
-    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
-    return (low & xmm_and_ymm) == xmm_and_ymm;
-}
+/* Vector registers are usable only if the operating system saves them, as XCR0 tells. */
+#define SAVES_YMM 0x06U
+#define SAVES_ZMM 0xe6U
 
 ecfast_cpu
 ecfast_detect_cpu(void)
 {
-    unsigned basic, extended, eax, ebx, ecx, edx;
+    unsigned version, basic, extended, saved = 0, eax, ebx, ecx, edx;
 
-    if (!__get_cpuid(1, &eax, &ebx, &basic, &edx) ||
+    if (!__get_cpuid(1, &version, &ebx, &basic, &edx) ||
         !__get_cpuid_count(7, 0, &eax, &extended, &ecx, &edx)) {
         return 0;
     }
+    if ((basic & bit_OSXSAVE) && (basic & bit_AVX)) {
+        __asm__ volatile("xgetbv" : "=a"(saved), "=d"(edx) : "c"(0));
+    }
+    int avx2 = (extended & bit_AVX2) && (saved & SAVES_YMM) == SAVES_YMM;
+    int ifma = (extended & IFMA_BITS) == IFMA_BITS && (saved & SAVES_ZMM) == SAVES_ZMM;
+    unsigned family = (version >> 8 & 0xf) + (version >> 20 & 0xff);
+    int narrow = family == 0x15 || family == 0x17 || family == 0x18; /* AMD's, up to Zen 2 */
     return ((extended & bit_ADX) ? ECFAST_CPU_ADX : 0) |
-           ((extended & bit_BMI2) ? ECFAST_CPU_BMI2 : 0) |
-           ((extended & bit_AVX2) && os_saves_ymm(basic) ? ECFAST_CPU_AVX2 : 0) |
+           ((extended & bit_BMI2) ? ECFAST_CPU_BMI2 : 0) | (avx2 ? ECFAST_CPU_AVX2 : 0) |
+           (avx2 && !narrow ? ECFAST_CPU_LANES : 0) | (ifma ? ECFAST_CPU_IFMA : 0) |
            ((ecx & VPCLMULQDQ_BIT) ? ECFAST_CPU_VPCLMUL : 0) |
            ((basic & bit_PCLMUL) ? ECFAST_CPU_CLMUL : 0);
 }

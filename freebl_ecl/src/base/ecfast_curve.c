@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #include "ecfast_curve.h"
 
 const char *
@@ -20,39 +19,44 @@ ecfast_order_bytes(const ecfast_curve *curve)
     return (curve->order.bits + 7) / 8;
 }
 
-/* With a `layout`, only back ends that have it are taken. */
-static ecfast_context
-first_usable(const ecfast_curve *curve, ecfast_cpu cpu, const ecfast_layout *layout,
-             const uint8_t *blinding)
+ecfast_context
+ecfast_blinded_context(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *blinding)
 {
     const ecfast_backend *backend = curve->backends;
-    while ((backend->needs & ~cpu) != 0 || (layout != NULL && backend->layout != layout)) {
+    while ((backend->needs & ~cpu) != 0) {
         backend++;
     }
-    ecfast_context context = { curve, backend, backend->layout, backend->layout->words, blinding };
+    const ecfast_layout *layout = backend->layout;
+    ecfast_context context = { curve, backend, layout, layout->words, blinding, cpu };
     return context;
 }
 
 ecfast_context
 ecfast_context_for(const ecfast_curve *curve, ecfast_cpu cpu)
 {
-    return first_usable(curve, cpu, NULL, NULL);
+    return ecfast_blinded_context(curve, cpu, NULL);
 }
 
-ecfast_context
-ecfast_blinded_context(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *blinding)
+const ecfast_lanes *
+ecfast_lanes_for(const ecfast_context *context, ecfast_work work)
 {
-    return first_usable(curve, cpu, NULL, blinding);
+    const ecfast_lanes *lanes = context->backend->lanes;
+    while (lanes != NULL && ((lanes->needs & ~context->cpu) != 0 || (lanes->serves & work) == 0)) {
+        lanes = lanes->next;
+    }
+    return lanes;
 }
 
-ecfast_context
-ecfast_lasting_context(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *blinding)
+const char *
+ecfast_work_backend_name(const ecfast_curve *curve, ecfast_cpu cpu, ecfast_work work)
 {
-    return first_usable(curve, cpu, ecfast_context_for(curve, 0).layout, blinding);
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    const ecfast_lanes *lanes = ecfast_lanes_for(&context, work);
+    return lanes != NULL ? lanes->name : context.backend->name;
 }
 
 const char *
 ecfast_backend_name(const ecfast_curve *curve, ecfast_cpu cpu)
 {
-    return ecfast_context_for(curve, cpu).backend->name;
+    return ecfast_work_backend_name(curve, cpu, ECFAST_ANY_WORK);
 }

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * What the generator hands to the hand-written code. Four things vary, each on its own:
  *
@@ -95,10 +94,25 @@ typedef struct {
     size_t verify_window;
 } ecfast_layout;
 
+/* Routines that work in the lanes of vectors, beside those of a back end. See ecfast_lanes.h. */
+typedef struct ecfast_lanes {
+    const char *name;
+    ecfast_cpu needs;
+    unsigned serves;                 /* each ecfast_work that they measured fastest for */
+    const struct ecfast_lanes *next; /* the ones to try after these, or NULL */
+    size_t count;
+    size_t slot_words;
+    size_t slots; /* of the state, with its scratch */
+    ecfast_routine *sum_start, *sum_add, *sum_finish;
+    ecfast_routine *ladder_start, *ladder_step, *ladder_finish;
+    ecfast_routine *ladder_gather, *ladder_across, *ladder_spread;
+} ecfast_lanes;
+
 typedef struct {
     const char *name;
     ecfast_cpu needs;
     const ecfast_layout *layout;
+    const ecfast_lanes *lanes; /* or NULL */
 
     /* In the field, on a state x and an argument y. */
     ecfast_routine *mul;    /* x = x * y */
@@ -134,6 +148,7 @@ struct ecfast_context {
     const ecfast_layout *layout;
     size_t words;            /* of a field element */
     const uint8_t *blinding; /* the caller's, for an operation with a secret scalar */
+    ecfast_cpu cpu;
 };
 
 /* On the first back end that `cpu` runs. */
@@ -141,12 +156,8 @@ ECFAST_HIDDEN ecfast_context ecfast_context_for(const ecfast_curve *curve, ecfas
 ECFAST_HIDDEN ecfast_context ecfast_blinded_context(const ecfast_curve *curve, ecfast_cpu cpu,
                                                     const uint8_t *blinding);
 
-/*
- * For elements that outlive a call, and may meet another `cpu`: on the first back end that also has
- * the layout of the portable one.
- */
-ECFAST_HIDDEN ecfast_context ecfast_lasting_context(const ecfast_curve *curve, ecfast_cpu cpu,
-                                                    const uint8_t *blinding);
+/* The lanes that do this work best, or NULL if the back end's own routines do. */
+ECFAST_HIDDEN const ecfast_lanes *ecfast_lanes_for(const ecfast_context *context, ecfast_work work);
 
 /* The mask of whether (x, y), which is on the curve, has order n. */
 typedef ecfast_word ecfast_subgroup_test(const ecfast_context *context, const ecfast_word *xy);

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* Field operations that are built from a back end's routines. All take constant time. */
 
 #ifndef ECFAST_FIELD_H

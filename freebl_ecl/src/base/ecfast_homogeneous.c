@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #include "ecfast_homogeneous.h"
+
+#include "ecfast_affine.h"
 
 void
 ecfast_homogeneous_rescale(const ecfast_context *context, ecfast_word *point,

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* What the Edwards and binary families share, since (X, Y, Z) stands for (X / Z, Y / Z) in both. */
 
 #ifndef ECFAST_HOMOGENEOUS_H

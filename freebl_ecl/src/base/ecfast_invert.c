@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Modular inversion by divsteps: Bernstein and Yang, "Fast constant-time gcd computation and
  * modular inversion" (2019), with Wuille's start at delta = 1/2 and his bounds on d and e.

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #ifndef ECFAST_INVERT_H
 #define ECFAST_INVERT_H
 

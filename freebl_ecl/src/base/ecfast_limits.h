@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * What the hand-written code has room for. The generator and the prover read this file, so each
  * definition must stay a plain number on one line.
@@ -23,5 +22,14 @@
  */
 #define ECFAST_ROUTINE_STACK_BYTES 256
 #define ECFAST_ROUTINE_STACK_ELEMENTS 32
+
+/* The slots of a lane routine's argument, of a ladder's state and of a sum. */
+#define ECFAST_LANE_ARGUMENT_SLOTS 4
+#define ECFAST_LANE_STATE_SLOTS 6
+#define ECFAST_LANE_SUM_SLOTS 4
+
+/* The argument, the state with its scratch, and a copy of a sum have so many words in all. */
+#define ECFAST_LANE_WORDS 2304
+#define ECFAST_MAX_LANES 8
 
 #endif

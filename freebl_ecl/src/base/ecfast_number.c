@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #include "ecfast_number.h"
 
 void
@@ -58,18 +57,6 @@ ecfast_number_sub(ecfast_word *difference, const ecfast_word *x, const ecfast_wo
         word_sub(&difference[i], &borrow, x[i], y[i], borrow);
     }
     return borrow;
-}
-
-void
-ecfast_number_mul(ecfast_word *product, const ecfast_word *x, const ecfast_word *y, size_t words)
-{
-    for (size_t i = 0; i < words; i++) {
-        ecfast_word carry = 0;
-        for (size_t j = 0; j < words; j++) {
-            word_muladd(&product[i + j], &carry, x[i], y[j], i > 0 ? product[i + j] : 0, carry);
-        }
-        product[i + words] = carry;
-    }
 }
 
 ecfast_word

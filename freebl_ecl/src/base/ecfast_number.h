@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Unsigned numbers of `words` words, least significant first. Lengths and bit positions are public;
  * the time taken depends on nothing else.
@@ -23,10 +22,6 @@ ECFAST_HIDDEN ecfast_word ecfast_number_add(ecfast_word *sum, const ecfast_word 
 ECFAST_HIDDEN ecfast_word ecfast_number_sub(ecfast_word *difference, const ecfast_word *x,
                                             const ecfast_word *y, size_t words);
 
-/* The product has twice the words, and must not overlap an operand. */
-ECFAST_HIDDEN void ecfast_number_mul(ecfast_word *product, const ecfast_word *x,
-                                     const ecfast_word *y, size_t words);
-
 /* These return masks. */
 ECFAST_HIDDEN ecfast_word ecfast_number_is_zero(const ecfast_word *x, size_t words);
 ECFAST_HIDDEN ecfast_word ecfast_number_is_below(const ecfast_word *x, const ecfast_word *limit,
@@ -47,6 +42,12 @@ ecfast_number_copy_if(ecfast_word mask, ecfast_word *x, const ecfast_word *y, si
     for (size_t i = 0; i < words; i++) {
         x[i] = word_select(mask, y[i], x[i]);
     }
+}
+
+ECFAST_INLINE ecfast_word
+ecfast_number_bit(const ecfast_word *x, size_t position)
+{
+    return x[position / ECFAST_WORD_BITS] >> position % ECFAST_WORD_BITS & 1;
 }
 
 /* A word's worth of bits from `position` up. Bits past the end are 0. */

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * What the compiler and the target offer. C and assembly files both include this.
  *

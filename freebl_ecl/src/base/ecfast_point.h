@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Points inside the core. An `xy` is on the curve as the caller knows it. An affine or projective
  * point is in the coordinates of the curve's family, in the group of order n; only a projective one
@@ -19,19 +18,15 @@ typedef ecfast_word ecfast_projective[3 * ECFAST_MAX_WORDS];
 /* Room for the odd multiples of a point. */
 #define ECFAST_MULTIPLES_WORDS(window) ((2 * ECFAST_MAX_WORDS) << ((window) - 1))
 
+typedef struct ecfast_y_rules ecfast_y_rules;
+
 /* What differs between Jacobian, Edwards and binary curves. */
 struct ecfast_family {
-    bool blinded;               /* whether secret multiplications randomise their coordinates */
     bool from_xy_is_affine;     /* whether `from_xy` gives Z = 1 */
     size_t identity_coordinate; /* the one that is 0 for the identity alone */
 
-    /* On an xy. The first returns a mask. */
-    ecfast_word (*is_on_curve)(const ecfast_context *context, const ecfast_word *xy);
-    void (*negate_xy)(const ecfast_context *context, ecfast_word *xy);
-
-    /* The bit that SEC 1 keeps of y; and the y of (x, y) from it, if there is such a point. */
-    ecfast_word (*y_bit)(const ecfast_context *context, const ecfast_word *xy);
-    void (*solve_y)(const ecfast_context *context, ecfast_word *xy, ecfast_word bit);
+    const ecfast_y_rules *y_rules; /* or NULL for those of a prime field */
+    ecfast_word (*is_on_curve)(const ecfast_context *context, const ecfast_word *xy); /* a mask */
 
     /*
      * The maps to the family's coordinates and back, with no inversion. The first gives Z = 0 for a
@@ -44,6 +39,9 @@ struct ecfast_family {
     /* To the form of point_add_chained, which may have a fourth coordinate, and back. In place. */
     void (*chain)(const ecfast_context *context, ecfast_word *point);
     void (*unchain)(const ecfast_context *context, ecfast_word *point);
+
+    /* Gives a point with Z = 1 the Z of the context's blinding. NULL if the family takes none. */
+    void (*blind)(const ecfast_context *context, ecfast_word *projective);
 
     void (*negate_if)(const ecfast_context *context, ecfast_word mask, ecfast_word *affine);
 
@@ -61,15 +59,12 @@ struct ecfast_family {
                           const ecfast_word *point, size_t window);
 };
 
-/* The subgroup tests that serve any family. Faster ones are in the headers of theirs. */
+/* For a curve with no cofactor. */
 ECFAST_HIDDEN ecfast_subgroup_test ecfast_subgroup_is_everything;
-ECFAST_HIDDEN ecfast_subgroup_test ecfast_subgroup_by_multiplying;
 
-/* The ways in for a point from outside. Each checks range, curve equation and subgroup. */
+/* The way in for a point from outside. It checks range, curve equation and subgroup. */
 ECFAST_HIDDEN bool ecfast_xy_from_bytes(const ecfast_context *context, ecfast_word *xy,
                                         const uint8_t *bytes);
-ECFAST_HIDDEN bool ecfast_xy_from_compressed(const ecfast_context *context, ecfast_word *xy,
-                                             const uint8_t *compressed);
 
 /* As ecfast_xy_from_bytes, but its verdict is a mask, and is not disclosed. */
 ECFAST_HIDDEN ecfast_word ecfast_xy_read(const ecfast_context *context, ecfast_word *xy,
@@ -77,9 +72,6 @@ ECFAST_HIDDEN ecfast_word ecfast_xy_read(const ecfast_context *context, ecfast_w
 
 ECFAST_HIDDEN void ecfast_xy_to_bytes(const ecfast_context *context, uint8_t *bytes,
                                       const ecfast_word *xy);
-
-ECFAST_HIDDEN void ecfast_affine_from_xy(const ecfast_context *context, ecfast_word *affine,
-                                         const ecfast_word *xy);
 
 /* Returns a mask. */
 ECFAST_HIDDEN ecfast_word ecfast_projective_is_identity(const ecfast_context *context,
@@ -89,10 +81,6 @@ ECFAST_HIDDEN void ecfast_projective_from_affine(const ecfast_context *context,
                                                  ecfast_word *projective,
                                                  const ecfast_word *affine);
 
-/* The same, with a Z from the context's blinding if the curve's family takes any. */
-ECFAST_HIDDEN void ecfast_projective_blinded(const ecfast_context *context, ecfast_word *projective,
-                                             const ecfast_word *affine);
-
 /*
  * The way out for the product of a secret. Returns the mask of whether the xy is on the curve: if
  * it is not, a fault has struck, and it could give the secret away.
@@ -100,17 +88,11 @@ ECFAST_HIDDEN void ecfast_projective_blinded(const ecfast_context *context, ecfa
 ECFAST_HIDDEN ecfast_word ecfast_xy_from_product(const ecfast_context *context, ecfast_word *xy,
                                                  const ecfast_word *projective);
 
-/* These three are for points other than the identity. */
+/* These two are for points other than the identity. */
 ECFAST_HIDDEN void ecfast_xy_from_projective(const ecfast_context *context, ecfast_word *xy,
                                              const ecfast_word *projective);
 ECFAST_HIDDEN void ecfast_affine_from_projective(const ecfast_context *context, ecfast_word *affine,
                                                  const ecfast_word *projective);
-ECFAST_HIDDEN void ecfast_projective_to_bytes(const ecfast_context *context, uint8_t *bytes,
-                                              const ecfast_word *projective);
-
-/* Makes a table affine, with one inversion. Overwrites the points; none may be the identity. */
-ECFAST_HIDDEN void ecfast_normalise(const ecfast_context *context, ecfast_word *table,
-                                    ecfast_projective *points, size_t count);
 
 /* The mask of whether point_add was given equal points. */
 ECFAST_HIDDEN ecfast_word ecfast_addends_were_equal(const ecfast_context *context,
@@ -119,9 +101,5 @@ ECFAST_HIDDEN ecfast_word ecfast_addends_were_equal(const ecfast_context *contex
 /* sum += addend, for any two points. */
 ECFAST_HIDDEN void ecfast_projective_add_complete(const ecfast_context *context, ecfast_word *sum,
                                                   const ecfast_word *addend);
-
-/* sum = p + q, for any two xy. Returns the mask of whether that is the identity, which has none. */
-ECFAST_HIDDEN ecfast_word ecfast_xy_add(const ecfast_context *context, ecfast_word *sum,
-                                        const ecfast_word *p, const ecfast_word *q);
 
 #endif

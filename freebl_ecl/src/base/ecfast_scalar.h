@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* Plain integers modulo the order, in constant time. Every result is below n. */
 
 #ifndef ECFAST_SCALAR_H
@@ -25,5 +24,9 @@ ECFAST_HIDDEN void ecfast_scalar_mul(const ecfast_context *context, ecfast_word 
                                      const ecfast_word *y);
 /* x = 1 / x, or 0 for x = 0. */
 ECFAST_HIDDEN void ecfast_scalar_invert(const ecfast_context *context, ecfast_word *x);
+
+/* Copies a scalar's worth of random bytes, and clears the bits above the order's length. */
+ECFAST_HIDDEN void ecfast_scalar_candidate(const ecfast_curve *curve, uint8_t *candidate,
+                                           const uint8_t *random);
 
 #endif

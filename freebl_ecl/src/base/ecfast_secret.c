@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #include "ecfast_secret.h"
 
 #include <string.h>
@@ -14,8 +13,6 @@
 #else
 #define CORE_BYTES (4096 + (size_t)16 * ECFAST_MAX_BYTES * ECFAST_MAX_BYTES)
 #endif
-#define ROUTINE_BYTES                                                                              \
-    (ECFAST_ROUTINE_STACK_BYTES + (size_t)ECFAST_ROUTINE_STACK_ELEMENTS * ECFAST_MAX_ELEMENT_BYTES)
 
 void
 ecfast_wipe(void *memory, size_t length)
@@ -28,7 +25,7 @@ ecfast_wipe(void *memory, size_t length)
 ECFAST_NOINLINE ecfast_status
 ecfast_wipe_stack(ecfast_status status)
 {
-    uint8_t used[CORE_BYTES + ROUTINE_BYTES];
+    uint8_t used[CORE_BYTES + ECFAST_ROUTINE_BYTES];
     ecfast_wipe(used, sizeof(used));
     return status;
 }

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* Where secrets end: the bits that become public, and the wiping of the rest. */
 
 #ifndef ECFAST_SECRET_H
@@ -12,6 +11,9 @@
 #ifdef CT_VERIF
 #include <valgrind/memcheck.h>
 #endif
+
+#define ECFAST_ROUTINE_BYTES                                                                       \
+    (ECFAST_ROUTINE_STACK_BYTES + (size_t)ECFAST_ROUTINE_STACK_ELEMENTS * ECFAST_MAX_ELEMENT_BYTES)
 
 /*
  * Turns a mask into a value that may be branched on. This is the only way that the core discloses

@@ -1,16 +1,5 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
-/* The subgroup tests of ecfast_point.h. */
-
-#include "ecfast_point.h"
-
-ecfast_word
-ecfast_subgroup_is_everything(const ecfast_context *context, const ecfast_word *xy)
-{
-    (void)context;
-    (void)xy;
-    return word_mask(1);
-}
+#include "ecfast_subgroup.h"
 
 /*
  * Whether (n - 1) * P = -P, by doubling and adding on the bits of n, which is public.

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Operations on one word, in constant time. The generated portable kernels are made of these alone,
  * and the prover takes each to mean what its comment says. B is 2^ECFAST_WORD_BITS. A mask is 0 or

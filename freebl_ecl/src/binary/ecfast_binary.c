@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Curves y^2 + x * y = x^3 + a * x^2 + b over GF(2^m).
  *
@@ -11,6 +10,7 @@
 #include "ecfast_binary.h"
 
 #include "ecfast_homogeneous.h"
+#include "ecfast_y_rules.h"
 
 /* Tr(x), as 0 or 1. */
 static ecfast_word
@@ -186,18 +186,29 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
                                      ecfast_binary_of(context)->point_add_general);
 }
 
+/* Any words are an element of the field. Zero, which is no use as a Z, becomes one. */
+static void
+blind(const ecfast_context *context, ecfast_word *projective)
+{
+    size_t words = context->words;
+    ecfast_word *z = projective + 2 * words;
+    ecfast_number_from_bytes(z, words, context->blinding, ecfast_blinding_bytes(context->curve));
+    ecfast_number_copy_if(ecfast_field_is_zero(context, z), z, context->layout->one, words);
+    ecfast_homogeneous_rescale(context, projective, z);
+}
+
+static const ecfast_y_rules y_rules = { negate_xy, y_bit, solve_y };
+
 const ecfast_family ecfast_binary_family = {
-    .blinded = true,
     .from_xy_is_affine = false,
     .identity_coordinate = 2,
     .is_on_curve = is_on_curve,
-    .negate_xy = negate_xy,
-    .y_bit = y_bit,
-    .solve_y = solve_y,
+    .y_rules = &y_rules,
     .from_xy = ecfast_binary_from_xy,
     .to_xy = to_xy,
     .chain = ecfast_homogeneous_unchanged,
     .unchain = ecfast_homogeneous_unchanged,
+    .blind = blind,
     .negate_if = negate_if,
     .rescale = ecfast_homogeneous_rescale,
     .invert = invert,

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The ecfast_linear_map of the back ends that have none of their own. */
 
 #ifndef ECFAST_LINEAR_MAP_H

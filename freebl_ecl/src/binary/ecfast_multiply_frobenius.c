@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Multiplication on a Koblitz curve, where three squarings stand in for each doubling (Solinas,
  * 2000), with the regular recoding of Oliveira, Aranha, Lopez and Rodriguez-Henriquez (2014).
@@ -21,6 +20,7 @@
 
 #include "ecfast_multiply_frobenius.h"
 
+#include "ecfast_affine.h"
 #include "ecfast_binary.h"
 
 /*

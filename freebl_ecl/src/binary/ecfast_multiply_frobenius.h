@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #ifndef ECFAST_MULTIPLY_FROBENIUS_H
 #define ECFAST_MULTIPLY_FROBENIUS_H
 

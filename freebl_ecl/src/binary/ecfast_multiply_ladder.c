@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Montgomery's ladder on a binary curve, on x alone (Lopez and Dahab, 1999).
  *
@@ -30,7 +29,8 @@ multiply(const ecfast_context *context, ecfast_word *product, const ecfast_word 
     ecfast_number_copy(argument + 2 * words, ladder->root_of_b, words);
 
     /* The identity as (r^2, 0), and P as (x * r, r). */
-    ecfast_projective_blinded(context, blinded, xy);
+    ecfast_projective_from_affine(context, blinded, xy);
+    context->curve->family->blind(context, blinded);
     backend->square(state, blinded + 2 * words);
     ecfast_number_copy(state + 2 * words, blinded, words);
     ecfast_number_copy(state + 3 * words, blinded + 2 * words, words);

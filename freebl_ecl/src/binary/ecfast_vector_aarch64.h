@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The operations of ecfast_vector_portable.h, with NEON and PMULL. */
 
 #ifndef ECFAST_VECTOR_AARCH64_H

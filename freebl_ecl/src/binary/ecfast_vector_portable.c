@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* Carry-less products with no tables. */
 
 #include "ecfast_vector_portable.h"

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Polynomials over GF(2) in two lanes of 64 bits, in constant time. The generated binary-field
  * kernels are made of these operations alone, and the prover takes each to mean what its comment

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The operations of ecfast_vector_portable.h, with PCLMULQDQ. */
 
 #ifndef ECFAST_VECTOR_X86_H

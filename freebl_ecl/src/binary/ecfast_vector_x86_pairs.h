@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Two kernels at once, with VPCLMULQDQ. Each pair_ operation is the vector_ one of that name on
  * both halves of a register. The low half belongs to the operands `out`, `a` and so on, and the

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * A prime curve that has a twisted Edwards form, e * u^2 + v^2 = 1 + d * u^2 * v^2 (Bernstein,
  * Birkner, Joye, Lange and Peters, 2008). (U, V, Z) stands for (U / Z, V / Z), the identity is
@@ -21,6 +20,7 @@
 #include "ecfast_edwards.h"
 
 #include "ecfast_homogeneous.h"
+#include "ecfast_roots.h"
 
 static const ecfast_edwards *
 edwards_of(const ecfast_context *context)
@@ -123,13 +123,9 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
 }
 
 const ecfast_family ecfast_edwards_family = {
-    .blinded = false,
     .from_xy_is_affine = false,
     .identity_coordinate = 0,
     .is_on_curve = ecfast_prime_is_on_curve,
-    .negate_xy = ecfast_prime_negate_xy,
-    .y_bit = ecfast_prime_y_bit,
-    .solve_y = ecfast_prime_solve_y,
     .from_xy = from_xy,
     .to_xy = to_xy,
     .chain = ecfast_homogeneous_unchanged,

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #ifndef ECFAST_EDWARDS_H
 #define ECFAST_EDWARDS_H
 

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* What the hashes share: cutting a message into blocks, and the padding of FIPS 180-4. */
 
 #include "ecfast_hash.h"

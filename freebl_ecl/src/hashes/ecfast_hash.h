@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Hash functions behind one interface: SHA-1 and SHA-2 (FIPS 180-4), SHA-3 and SHAKE256 (FIPS 202).
  *

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #include "ecfast_hmac.h"
 
 #include <string.h>

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* HMAC (RFC 2104), for a hash of fixed length. The rules of ecfast_hash.h hold. */
 
 #ifndef ECFAST_HMAC_H

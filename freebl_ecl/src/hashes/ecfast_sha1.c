@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* SHA-1, as in section 6.1 of FIPS 180-4. It is here for signatures that must still use it. */
 
 #include "ecfast_hash.h"

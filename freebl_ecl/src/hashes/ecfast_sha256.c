@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* SHA-256 and SHA-224, as in sections 6.2 and 6.3 of FIPS 180-4. */
 
 #include "ecfast_hash.h"

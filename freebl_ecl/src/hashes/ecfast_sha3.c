@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* SHA-3 and SHAKE256, as in FIPS 202. Lane (x, y) of the state is word x + 5y. */
 
 #include "ecfast_hash.h"

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* SHA-512, SHA-384, SHA-512/224 and SHA-512/256, as in sections 6.4 to 6.7 of FIPS 180-4. */
 
 #include "ecfast_hash.h"

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/*
- * Multiples of G, in constant time. The recoding is that of ecfast_multiply.c: an odd k below
- * 2^(w * m) is the sum of (2 * v_i + 1 - 2^w) * 2^(w * i) for i < m, where v_i is the w bits of k
- * from bit w * i + 1, with the highest of all these bits set. An even k is taken as -(n - k).
- */
+/* Multiples of G, in constant time. */
 
 #include "ecfast_extended.h"
+
+#include "ecfast_lanes.h"
 
 void
 ecfast_extended_identity(const ecfast_context *context, ecfast_word *point)
@@ -39,41 +37,85 @@ ecfast_extended_is_on_curve(const ecfast_context *context, const ecfast_word *po
 }
 
 void
-ecfast_extended_mul_base(const ecfast_context *context, ecfast_word *product, const ecfast_word *k)
+ecfast_extended_to_addend(const ecfast_context *context, ecfast_word *addend,
+                          const ecfast_word *point)
 {
-    const ecfast_backend *backend = context->backend;
-    const ecfast_extended *family = ecfast_extended_of(context);
-    const ecfast_modulus *order = &context->curve->order;
-    const ecfast_tables *tables = &context->layout->base;
-    size_t window = tables->window;
-    size_t entries = (size_t)1 << (window - 1);
-    ecfast_word is_even = ~k[0] & 1;
-    ecfast_number odd;
-    ecfast_number negative;
-    ecfast_word addend[3 * ECFAST_MAX_WORDS];
+    ecfast_word argument[5 * ECFAST_MAX_WORDS];
+    ecfast_number_copy(argument, point, 4 * context->words);
+    ecfast_number_copy(argument + 4 * context->words, context->layout->b, context->words);
+    ecfast_extended_of(context)->to_addend(addend, argument);
+}
 
-    ecfast_number_sub(odd, order->value, k, order->words);
-    ecfast_number_copy_if(word_mask(is_even ^ 1), odd, k, order->words);
-    ecfast_extended_identity(context, product);
+static void
+add_point(const ecfast_context *context, ecfast_word *sum, const ecfast_word *other)
+{
+    ecfast_extended_point addend;
+    ecfast_extended_to_addend(context, addend, other);
+    ecfast_extended_of(context)->point_add_general(sum, addend);
+}
+
+static void
+shift(const ecfast_context *context, ecfast_word *sum, size_t doublings)
+{
+    for (; doublings > 1; doublings--) {
+        context->backend->point_double(sum, NULL);
+    }
+    ecfast_extended_of(context)->point_double_extended(sum, NULL);
+}
+
+/* sum += the digit at this position, times the point of this table. */
+static void
+add_term(const ecfast_context *context, ecfast_word *sum, const ecfast_parts *k, size_t table,
+         size_t position)
+{
+    const ecfast_tables *tables = &context->layout->base;
+    const ecfast_word *points =
+        tables->points + (table * 3 * context->words << (tables->window - 1));
+    ecfast_digit digit = ecfast_digit_at(context, k, 0, position, tables->window);
+    ecfast_word addend[3 * ECFAST_MAX_WORDS];
+    ecfast_number negative;
+    context->backend->lookup(addend, points, digit.reach, digit.index);
+    negative[0] = digit.negative & 1;
+    ecfast_extended_of(context)->negate_addend_if(addend, negative);
+    context->backend->point_add(sum, addend);
+}
+
+static void
+sum_terms(const ecfast_context *context, ecfast_word *sum, const ecfast_parts *k)
+{
+    const ecfast_tables *tables = &context->layout->base;
+    ecfast_extended_identity(context, sum);
     for (size_t pass = tables->passes; pass-- > 0;) {
         for (size_t table = 0; table < tables->count; table++) {
-            size_t position = (table * tables->passes + pass) * window;
-            if (position >= order->bits) {
-                break;
+            size_t position = (table * tables->passes + pass) * tables->window;
+            if (position < k->bits) {
+                add_term(context, sum, k, table, position);
             }
-            ecfast_word is_top = position + window >= order->bits;
-            ecfast_word v = ecfast_number_bits(odd, order->words, position + 1, window);
-            ecfast_word below_zero = (v >> (window - 1)) ^ is_top ^ 1;
-            /* The top digit is no longer than the bits that are left for it. */
-            size_t reach = is_top ? (size_t)1 << (order->bits - position - 1) : entries;
-            backend->lookup(addend, tables->points + table * entries * 3 * context->words, reach,
-                            (v ^ word_mask(below_zero)) & (reach - 1));
-            negative[0] = below_zero ^ is_even;
-            family->negate_addend_if(addend, negative);
-            backend->point_add(product, addend);
         }
-        for (size_t left = pass > 0 ? window : 0; left > 0; left--) {
-            (left > 1 ? backend->point_double : family->point_double_extended)(product, NULL);
+        if (pass > 0) {
+            shift(context, sum, tables->window);
+        }
+    }
+}
+
+void
+ecfast_extended_mul_base(const ecfast_context *context, ecfast_extended_point *products,
+                         ecfast_number *scalars, size_t count)
+{
+    static const ecfast_summing summing = { 3, false, add_point, shift };
+    const ecfast_lanes *lanes = ecfast_lanes_for(context, ECFAST_BASE_WORK);
+    ecfast_parts parts[2];
+    for (size_t i = 0; i < count; i++) {
+        ecfast_whole(context, &parts[i], scalars[i]);
+    }
+    if (lanes != NULL) {
+        ecfast_lane_sums(context, lanes, &summing, products, parts, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (lanes != NULL) {
+            add_term(context, products[i], &parts[i], 0, 0);
+        } else {
+            sum_terms(context, products[i], &parts[i]);
         }
     }
 }

@@ -60,9 +60,13 @@ ECFAST_HIDDEN void ecfast_extended_identity(const ecfast_context *context, ecfas
 ECFAST_HIDDEN ecfast_word ecfast_extended_is_on_curve(const ecfast_context *context,
                                                       const ecfast_word *point);
 
-/* product = k * G, for a k below n. */
-ECFAST_HIDDEN void ecfast_extended_mul_base(const ecfast_context *context, ecfast_word *product,
-                                            const ecfast_word *k);
+ECFAST_HIDDEN void ecfast_extended_to_addend(const ecfast_context *context, ecfast_word *addend,
+                                             const ecfast_word *point);
+
+/* Multiplies G by one scalar or two, each below n. */
+ECFAST_HIDDEN void ecfast_extended_mul_base(const ecfast_context *context,
+                                            ecfast_extended_point *products, ecfast_number *scalars,
+                                            size_t count);
 
 /*
  * Makes a scalar of a key's `length` bytes, in place, as both RFCs do: a multiple of the cofactor

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 #include "ecfast_extended_encoding.h"
 
+#include "ecfast_roots.h"
+
 /* Runs of up to 2^(this - 1) ones, which is as long as the widest field. */
 #define RUN_LENGTHS 11
 

@@ -46,30 +46,23 @@ recode(int16_t *digits, int sign, const ecfast_word *x, size_t words, size_t fir
     return length;
 }
 
-static void
-to_addend(const ecfast_context *context, ecfast_word *addend, ecfast_word *point_and_room)
-{
-    ecfast_number_copy(point_and_room + 4 * context->words, context->layout->b, context->words);
-    ecfast_extended_of(context)->to_addend(addend, point_and_room);
-}
-
 /* table[j] = the addend of (2j + 1) * point */
 static void
 odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point)
 {
     const ecfast_extended *family = ecfast_extended_of(context);
     size_t size = 4 * context->words;
-    ecfast_word multiple[5 * ECFAST_MAX_WORDS];
+    ecfast_extended_point multiple;
     ecfast_extended_point step;
 
     ecfast_number_copy(multiple, point, size);
     family->point_double_extended(multiple, NULL);
-    to_addend(context, step, multiple);
+    ecfast_extended_to_addend(context, step, multiple);
     ecfast_number_copy(multiple, point, size);
-    to_addend(context, table, multiple);
+    ecfast_extended_to_addend(context, table, multiple);
     for (size_t j = 1; j < 1 << (WINDOW - 1); j++) {
         family->point_add_general(multiple, step);
-        to_addend(context, table + j * size, multiple);
+        ecfast_extended_to_addend(context, table + j * size, multiple);
     }
 }
 

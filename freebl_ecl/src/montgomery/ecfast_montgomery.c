@@ -25,6 +25,13 @@ ecfast_montgomery_backend_name(const ecfast_montgomery_curve *curve, ecfast_cpu 
     return ecfast_backend_name(&curve->group, cpu);
 }
 
+const char *
+ecfast_montgomery_work_backend_name(const ecfast_montgomery_curve *curve, ecfast_cpu cpu,
+                                    ecfast_work work)
+{
+    return ecfast_work_backend_name(&curve->group, cpu, work);
+}
+
 size_t
 ecfast_xdh_bytes(const ecfast_montgomery_curve *curve)
 {

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Pippenger's bucket method. For each window of the scalars, from the top, every point goes into
  * the bucket of its signed digit. The sum of d * bucket d is then the sum of the running totals
@@ -9,6 +8,7 @@
 
 #include "ecfast_buckets.h"
 
+#include "ecfast_affine.h"
 #include "ecfast_multiply.h"
 #include "ecfast_multiply_vartime.h"
 

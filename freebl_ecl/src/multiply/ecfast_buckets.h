@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* Sums of many multiples of points, for public scalars below n. */
 
 #ifndef ECFAST_BUCKETS_H

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Cuts a scalar into halves, with the method of Gallant, Lambert and Vanstone (2001). On a Koblitz
  * curve the same steps serve with the Frobenius map as lambda.
@@ -17,6 +16,19 @@
 
 #include "ecfast_lattice.h"
 
+/* The product has twice the words, and must not overlap an operand. */
+static void
+multiply_whole(ecfast_word *product, const ecfast_word *x, const ecfast_word *y, size_t words)
+{
+    for (size_t i = 0; i < words; i++) {
+        ecfast_word carry = 0;
+        for (size_t j = 0; j < words; j++) {
+            word_muladd(&product[i + j], &carry, x[i], y[j], i > 0 ? product[i + j] : 0, carry);
+        }
+        product[i + words] = carry;
+    }
+}
+
 void
 ecfast_decompose(const ecfast_curve *curve, const ecfast_lattice *lattice, ecfast_parts *parts,
                  const ecfast_word *k)
@@ -27,7 +39,7 @@ ecfast_decompose(const ecfast_curve *curve, const ecfast_lattice *lattice, ecfas
     for (size_t i = 0; i < 2; i++) {
         ecfast_word product[2 * ECFAST_MAX_WORDS];
         ecfast_number c = { 0 };
-        ecfast_number_mul(product, k, lattice->rounding[i], words);
+        multiply_whole(product, k, lattice->rounding[i], words);
         for (size_t j = 0; j < words; j++) {
             c[j] = ecfast_number_word_at(product, 2 * words, lattice->shift + j * ECFAST_WORD_BITS);
         }
@@ -37,7 +49,7 @@ ecfast_decompose(const ecfast_curve *curve, const ecfast_lattice *lattice, ecfas
 
         /* The halves are short, so their low words are all that is needed. */
         for (size_t half = 0; half < 2; half++) {
-            ecfast_number_mul(product, c, lattice->basis[i][half], words);
+            multiply_whole(product, c, lattice->basis[i][half], words);
             ecfast_number_sub(parts->part[half], parts->part[half], product, words);
         }
     }

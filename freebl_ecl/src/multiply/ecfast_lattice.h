@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #ifndef ECFAST_LATTICE_H
 #define ECFAST_LATTICE_H
 

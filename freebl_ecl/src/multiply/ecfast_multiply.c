@@ -1,13 +1,8 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Constant-time multiplication. One loop serves a fixed point (many tables, few passes) and a
  * variable point (one table, a pass for each digit), the second with one scalar or two halves.
- *
- * Recoding (Joye and Tunstall, 2009). Let k be odd with |k| < 2^b, and let w be the window. Then k
- * is the sum of d_i * 2^(w * i) for i < ceil(b / w), where d_i = 2 * v_i + 1 - 2^w and v_i is the w
- * bits of k from bit w * i + 1, in two's complement; the highest of all these bits, the sign, is
- * inverted. Every digit is odd, so none is zero, and the terms' sizes add up to less than 2^b.
+ * The digits, and the names b, w and d_i, are those of ecfast_digits.h.
  *
  * Exceptional cases. The plain addition of T to the accumulator A fails if A = T, A = -T or A is
  * the identity. The digits d_0 come last, and are added by the complete method. No earlier addition
@@ -42,49 +37,36 @@ ecfast_scalar_from_bytes(const ecfast_curve *curve, ecfast_word *scalar, const u
                            ~ecfast_number_is_zero(scalar, order->words));
 }
 
-void
-ecfast_whole(const ecfast_context *context, ecfast_parts *parts, const ecfast_word *k)
-{
-    const ecfast_modulus *order = &context->curve->order;
-    ecfast_word *part = parts->part[0];
-    ecfast_word keep = word_mask(k[0] & 1) | ecfast_number_is_zero(k, order->words);
-    ecfast_number_sub(part, k, order->value, order->words);
-    ecfast_number_copy_if(keep, part, k, order->words);
-    part[order->words] = ~keep;
-    parts->count = 1;
-    parts->bits = order->bits;
-    parts->beta = NULL;
-}
-
-/* The barrier keeps a division out. */
-size_t
-ecfast_digit_count(size_t bits, size_t window)
-{
-    size_t count = 0;
-    while (word_barrier((ecfast_word)(count * window)) < bits) {
-        count++;
-    }
-    return count;
-}
-
 /* term = d_i times the table's point, for the digit of this part at this bit position. */
 static void
 fetch_term(const ecfast_context *context, ecfast_word *term, const ecfast_word *table,
            size_t window, const ecfast_parts *parts, size_t part, size_t position)
 {
-    const ecfast_curve *curve = context->curve;
-    ecfast_word is_top = position + window >= parts->bits;
-    /* The top digit is no longer than the bits that are left for it. */
-    ecfast_word entries = (ecfast_word)1 << ((is_top ? parts->bits - position : window) - 1);
-    ecfast_word v =
-        ecfast_number_bits(parts->part[part], curve->order.words + 1, position + 1, window);
-    ecfast_word negative = word_mask((v >> (window - 1)) ^ is_top ^ 1);
-
-    /* |d_i| = 2 * index + 1 */
-    context->backend->lookup(term, table, entries, (v ^ negative) & (entries - 1));
-    curve->family->negate_if(context, negative, term);
+    ecfast_digit digit = ecfast_digit_at(context, parts, part, position, window);
+    context->backend->lookup(term, table, digit.reach, digit.index);
+    context->curve->family->negate_if(context, digit.negative, term);
     if (part == 1) {
         context->backend->mul(term, parts->beta);
+    }
+}
+
+static bool
+lowest_term_is_plain(const ecfast_context *context, size_t window)
+{
+    const ecfast_modulus *order = &context->curve->order;
+    return ecfast_number_bits(order->value, order->words, window, 1) == 0;
+}
+
+void
+ecfast_add_lowest_term(const ecfast_context *context, ecfast_word *sum, const ecfast_parts *parts)
+{
+    const ecfast_tables *tables = &context->layout->base;
+    ecfast_affine term;
+    fetch_term(context, term, tables->points, tables->window, parts, 0, 0);
+    if (lowest_term_is_plain(context, tables->window)) {
+        context->backend->point_add(sum, term);
+    } else {
+        ecfast_projective_add_complete(context, sum, term);
     }
 }
 
@@ -112,15 +94,13 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
                        ecfast_routine *shift)
 {
     const ecfast_backend *backend = context->backend;
-    const ecfast_modulus *order = &context->curve->order;
     size_t window = tables->window;
     size_t table_words = 2 * context->words << (window - 1);
     size_t part_count = parts->count == 2 ? 2 : 1;
     bool doubles = shift == backend->point_double;
     size_t shifts_per_digit = doubles ? window : 1;
     bool chain = tables->count > 1;
-    bool all_plain = part_count == 1 && doubles &&
-                     ecfast_number_bits(order->value, order->words, window, 1) == 0;
+    bool all_plain = part_count == 1 && doubles && lowest_term_is_plain(context, window);
     ecfast_routine *add = chain ? backend->point_add_chained : backend->point_add;
     ecfast_affine term;
     accumulator sum = { { 0 }, false };
@@ -138,7 +118,10 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
                     shift(in_form(context, &sum, false), context->layout->a);
                 }
                 if (!started) {
-                    ecfast_projective_blinded(context, sum.point, term);
+                    ecfast_projective_from_affine(context, sum.point, term);
+                    if (context->curve->family->blind != NULL) {
+                        context->curve->family->blind(context, sum.point);
+                    }
                     started = true;
                 } else if (position > 0 || all_plain) {
                     add(in_form(context, &sum, chain), term);

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Variable-time multiplication: sparse signed digits (wNAF), with the doublings shared between the
  * terms (Straus). An endomorphism halves the doublings, so that verifying is a sum in four

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* Sums of multiples of points, for public scalars below n. Results are projective. */
 
 #ifndef ECFAST_MULTIPLY_VARTIME_H

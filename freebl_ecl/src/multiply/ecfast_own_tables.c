@@ -1,6 +1,17 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #include "ecfast_own_tables.h"
+
+ecfast_context
+ecfast_lasting_context(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *blinding)
+{
+    ecfast_context context = ecfast_blinded_context(curve, 0, blinding);
+    context.backend = curve->backends;
+    while ((context.backend->needs & ~cpu) != 0 || context.backend->layout != context.layout) {
+        context.backend++;
+    }
+    context.cpu = cpu;
+    return context;
+}
 
 ecfast_tables
 ecfast_own_tables(const ecfast_curve *curve, const ecfast_word *points)

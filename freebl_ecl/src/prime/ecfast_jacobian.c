@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * Jacobian coordinates for a prime curve: (X, Y, Z) stands for (X / Z^2, Y / Z^3).
  *
@@ -105,13 +104,9 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
 }
 
 const ecfast_family ecfast_jacobian_family = {
-    .blinded = false,
     .from_xy_is_affine = true,
     .identity_coordinate = 2,
     .is_on_curve = ecfast_prime_is_on_curve,
-    .negate_xy = ecfast_prime_negate_xy,
-    .y_bit = ecfast_prime_y_bit,
-    .solve_y = ecfast_prime_solve_y,
     .from_xy = from_xy,
     .to_xy = to_xy,
     .chain = chain,

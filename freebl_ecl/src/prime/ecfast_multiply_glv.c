@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The loops of ecfast_multiply.c and ecfast_multiply_vartime.c, on the two halves of a scalar. */
 
 #include "ecfast_multiply_glv.h"

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * GF(p), and the equation y^2 = x^3 + a * x + b over it: what the Jacobian and Edwards families
  * share. All take constant time.
@@ -18,30 +17,24 @@ typedef struct {
     const ecfast_word *root_of_unity; /* of order 2^s */
 } ecfast_prime;
 
+ECFAST_INLINE const ecfast_prime *
+ecfast_prime_of(const ecfast_context *context)
+{
+    return context->backend->of_family;
+}
+
+/* y_squared = x^3 + a * x + b */
+ECFAST_HIDDEN void ecfast_prime_equation(const ecfast_context *context, ecfast_word *y_squared,
+                                         const ecfast_word *x);
+
 /* x = -x if the mask is set. */
 ECFAST_HIDDEN void ecfast_prime_negate_if(const ecfast_context *context, ecfast_word mask,
                                           ecfast_word *x);
-
-/* The mask of whether x is a square other than 0. */
-ECFAST_HIDDEN ecfast_word ecfast_prime_is_square(const ecfast_context *context,
-                                                 const ecfast_word *x);
-
-/* root^2 = x if x is a square. The two must not overlap. */
-ECFAST_HIDDEN void ecfast_prime_square_root(const ecfast_context *context, ecfast_word *root,
-                                            const ecfast_word *x);
-
-/* Its last step: from root^2 = x * error, where the order of `error` is a power of two. */
-ECFAST_HIDDEN void ecfast_prime_correct_root(const ecfast_context *context, ecfast_word *root,
-                                             ecfast_word *error);
 
 /* Members of ecfast_family. */
 ECFAST_HIDDEN void ecfast_prime_invert(const ecfast_context *context, ecfast_word *inverse,
                                        const ecfast_word *x);
 ECFAST_HIDDEN ecfast_word ecfast_prime_is_on_curve(const ecfast_context *context,
                                                    const ecfast_word *xy);
-ECFAST_HIDDEN void ecfast_prime_negate_xy(const ecfast_context *context, ecfast_word *xy);
-ECFAST_HIDDEN ecfast_word ecfast_prime_y_bit(const ecfast_context *context, const ecfast_word *xy);
-ECFAST_HIDDEN void ecfast_prime_solve_y(const ecfast_context *context, ecfast_word *xy,
-                                        ecfast_word bit);
 
 #endif

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* Walks the curves of a build. A host that names each of its curves needs no list of them. */
 
 #include "ecfast_curve.h"

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * ECDSA, as in SEC 1 section 4.1. Each quotient below passes through two products and one
  * inversion, so the powers of the radix cancel.
@@ -25,9 +24,9 @@ digest_to_number(const ecfast_curve *curve, ecfast_word *e, ecfast_digest digest
 }
 
 /* r = x, and s = (e + d * r) / k */
-static ecfast_status
-sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfast_word *k,
-     const ecfast_word *x, ecfast_digest digest)
+ecfast_status
+ecfast_ecdsa_sign_inverted(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d,
+                           ecfast_word *k, const ecfast_word *x, ecfast_digest digest)
 {
     const ecfast_curve *curve = context->curve;
     const ecfast_backend *backend = context->backend;
@@ -39,9 +38,16 @@ sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfas
     backend->order_mul(s, plain_one);
     backend->order_mul(d, r);
     backend->order_add(s, d);
-    ecfast_invert(k, &curve->order);
     backend->order_mul(s, k);
     return ECFAST_OK;
+}
+
+static ecfast_status
+sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfast_word *k,
+     const ecfast_word *x, ecfast_digest digest)
+{
+    ecfast_invert(k, &context->curve->order);
+    return ecfast_ecdsa_sign_inverted(context, pair, d, k, x, digest);
 }
 
 ecfast_status
@@ -54,21 +60,30 @@ ecfast_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
 }
 
 /* u = e / s, v = r / s and x = r */
-static bool
-verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *r,
-       const ecfast_word *s, ecfast_digest digest)
+bool
+ecfast_ecdsa_verify_inverted(const ecfast_context *context, ecfast_claim *claim,
+                             const ecfast_word *r, const ecfast_word *s, ecfast_digest digest)
 {
     const ecfast_curve *curve = context->curve;
     const ecfast_backend *backend = context->backend;
 
     ecfast_number_copy(claim->v, s, curve->order.words);
-    ecfast_invert(claim->v, &curve->order);
     backend->order_mul(claim->v, plain_one);
     digest_to_number(curve, claim->u, digest);
     backend->order_mul(claim->u, claim->v);
     backend->order_mul(claim->v, r);
     ecfast_number_copy(claim->x, r, curve->order.words);
     return true;
+}
+
+static bool
+verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *r,
+       const ecfast_word *s, ecfast_digest digest)
+{
+    ecfast_number inverse;
+    ecfast_number_copy(inverse, s, context->curve->order.words);
+    ecfast_invert(inverse, &context->curve->order);
+    return ecfast_ecdsa_verify_inverted(context, claim, r, inverse, digest);
 }
 
 ecfast_status

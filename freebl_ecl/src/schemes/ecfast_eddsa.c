@@ -81,7 +81,7 @@ prepare(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *output,
 
     expand(curve, prepared, private_key);
     ecfast_scalar_reduce(&context, a, prepared, length, ECFAST_LITTLE_ENDIAN);
-    ecfast_extended_mul_base(&context, point, a);
+    ecfast_extended_mul_base(&context, &point, &a, 1);
     if (!ecfast_disclose(ecfast_extended_encode(&context, prepared + 2 * length, &point, 1))) {
         return ECFAST_FAULT;
     }
@@ -116,9 +116,11 @@ sign(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *signature, c
     uint8_t expanded[2 * MAX_LENGTH];
     uint8_t encodings[2 * MAX_LENGTH];
     ecfast_extended_point points[2];
-    ecfast_number a;
-    ecfast_number r;
+    ecfast_number scalars[2];
+    ecfast_word *r = scalars[0];
+    ecfast_word *a = scalars[1];
     ecfast_number s;
+    size_t count = is_prepared ? 1 : 2;
 
     if (is_prepared) {
         memcpy(expanded, key, 2 * length);
@@ -128,12 +130,8 @@ sign(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *signature, c
     }
     ecfast_scalar_reduce(&context, a, expanded, length, ECFAST_LITTLE_ENDIAN);
     hash_to_scalar(&context, curve, r, expanded + length, NULL, about);
-    ecfast_extended_mul_base(&context, points[0], r);
-    if (!is_prepared) {
-        ecfast_extended_mul_base(&context, points[1], a);
-    }
-    if (!ecfast_disclose(
-            ecfast_extended_encode(&context, encodings, points, is_prepared ? 1 : 2))) {
+    ecfast_extended_mul_base(&context, points, scalars, count);
+    if (!ecfast_disclose(ecfast_extended_encode(&context, encodings, points, count))) {
         return ECFAST_FAULT;
     }
 

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* GOST R 34.10-2012 signatures, as in RFC 7091, and VKO agreement, as in RFC 7836. */
 
 #include "ecfast_multiply.h"

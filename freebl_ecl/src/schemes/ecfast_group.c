@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * The functions of ecfast_group.h.
  *
@@ -10,9 +9,12 @@
 
 #include "ecfast_group.h"
 
+#include "ecfast_affine.h"
 #include "ecfast_own_tables.h"
+#include "ecfast_products.h"
 #include "ecfast_scalar.h"
 #include "ecfast_secret.h"
+#include "ecfast_y_rules.h"
 
 #define POINT_PREFIX 4
 
@@ -85,7 +87,7 @@ ecfast_group_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
     if (!read_member(&context, &p, member)) {
         return ECFAST_BAD_POINT;
     }
-    curve->family->negate_xy(&context, p.xy);
+    ecfast_y_rules_of(curve)->negate_xy(&context, p.xy);
     write_member(&context, negated, &p);
     return ECFAST_OK;
 }
@@ -116,12 +118,15 @@ mul_fixed(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uin
 {
     ecfast_context context =
         (own != NULL ? ecfast_lasting_context : ecfast_blinded_context)(curve, cpu, blinding);
-    ecfast_tables tables =
-        own != NULL ? ecfast_own_tables(curve, own + HEADER_WORDS) : context.layout->base;
     ecfast_number k;
     ecfast_projective result;
     ecfast_word is_zero = read_multiplier(&context, k, multiplier, length);
-    ecfast_multiply_tables(&context, result, k, &tables);
+    if (own != NULL) {
+        ecfast_tables tables = ecfast_own_tables(curve, own + HEADER_WORDS);
+        ecfast_multiply_tables(&context, result, k, &tables);
+    } else {
+        ecfast_multiply_base(&context, &result, &k, 1);
+    }
     return write_product(&context, product, result, is_zero | (own != NULL ? own[0] : 0));
 }
 
@@ -146,7 +151,8 @@ mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *
         return ECFAST_BAD_POINT;
     }
     ecfast_word is_zero = read_multiplier(&context, k, multiplier, length);
-    curve->method->multiply(&context, result, k, p.xy);
+    ecfast_number_copy(result, p.xy, 2 * context.words);
+    ecfast_multiply_points(&context, &result, &k, 1);
     return write_product(&context, product, result, is_zero | p.is_identity);
 }
 

@@ -1,17 +1,9 @@
 /* SPDX-License-Identifier: MPL-2.0 */
+/* The public functions that compress, negate and add points. */
 
-/* The public functions on points: checks, compression and arithmetic. */
-
-#include "ecfast_point.h"
+#include "ecfast_affine.h"
 #include "ecfast_secret.h"
-
-ecfast_status
-ecfast_point_check(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *point)
-{
-    ecfast_context context = ecfast_context_for(curve, cpu);
-    ecfast_affine xy;
-    return ecfast_xy_from_bytes(&context, xy, point) ? ECFAST_OK : ECFAST_BAD_POINT;
-}
+#include "ecfast_y_rules.h"
 
 ecfast_status
 ecfast_point_compress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *compressed,
@@ -22,7 +14,7 @@ ecfast_point_compress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *compre
     if (!ecfast_xy_from_bytes(&context, xy, point)) {
         return ECFAST_BAD_POINT;
     }
-    compressed[0] = (uint8_t)(2 | curve->family->y_bit(&context, xy));
+    compressed[0] = (uint8_t)(2 | ecfast_y_rules_of(curve)->y_bit(&context, xy));
     ecfast_field_to_bytes(&context, compressed + 1, xy);
     return ECFAST_OK;
 }
@@ -33,7 +25,12 @@ ecfast_point_decompress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *poin
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_affine xy;
-    if (!ecfast_xy_from_compressed(&context, xy, compressed)) {
+    ecfast_word prefix = compressed[0];
+    ecfast_word valid = word_is_zero((prefix >> 1) ^ 1);
+    valid &= ecfast_field_from_bytes(&context, xy, compressed + 1);
+    ecfast_y_rules_of(curve)->solve_y(&context, xy, prefix & 1);
+    valid &= curve->family->is_on_curve(&context, xy) & curve->has_order_n(&context, xy);
+    if (!ecfast_disclose(valid)) {
         return ECFAST_BAD_POINT;
     }
     ecfast_xy_to_bytes(&context, point, xy);
@@ -49,7 +46,7 @@ ecfast_point_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
     if (!ecfast_xy_from_bytes(&context, xy, point)) {
         return ECFAST_BAD_POINT;
     }
-    curve->family->negate_xy(&context, xy);
+    ecfast_y_rules_of(curve)->negate_xy(&context, xy);
     ecfast_xy_to_bytes(&context, negated, xy);
     return ECFAST_OK;
 }

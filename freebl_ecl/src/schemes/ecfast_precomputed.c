@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The public functions that multiply a point of the caller's at the speed of the base point. */
 
 #include "ecfast_keys.h"

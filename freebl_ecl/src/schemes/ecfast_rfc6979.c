@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The names K, V and T, and the letters of the steps, are those of RFC 6979's section 3.2. */
 
 #include "ecfast_rfc6979.h"

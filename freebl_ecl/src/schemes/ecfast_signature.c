@@ -1,10 +1,34 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 #include "ecfast_signature.h"
 
-#include "ecfast_multiply.h"
 #include "ecfast_multiply_vartime.h"
+#include "ecfast_products.h"
 #include "ecfast_secret.h"
+
+ecfast_status
+ecfast_finish_signature(ecfast_sign_equation *equation, const ecfast_context *context,
+                        uint8_t *signature, ecfast_word *d, ecfast_word *k,
+                        const ecfast_word *commitment, ecfast_digest digest)
+{
+    const ecfast_modulus *order = &context->curve->order;
+    ecfast_number x = { 0 };
+    ecfast_number pair[2];
+
+    ecfast_field_to_number(context, x, commitment);
+    context->backend->order_mul(x, order->one);
+    ecfast_status status = equation(context, pair, d, k, x, digest);
+    if (status != ECFAST_OK) {
+        return status;
+    }
+    if (ecfast_disclose(ecfast_number_is_zero(pair[0], order->words) |
+                        ecfast_number_is_zero(pair[1], order->words))) {
+        return ECFAST_RETRY;
+    }
+    size_t length = ecfast_order_bytes(context->curve);
+    ecfast_number_to_bytes(signature, length, pair[0]);
+    ecfast_number_to_bytes(signature + length, length, pair[1]);
+    return ECFAST_OK;
+}
 
 static ECFAST_NOINLINE ecfast_status
 sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
@@ -12,11 +36,8 @@ sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cpu cpu, 
      const uint8_t *blinding)
 {
     ecfast_context context = ecfast_blinded_context(curve, cpu, blinding);
-    const ecfast_modulus *order = &curve->order;
     ecfast_number d;
     ecfast_number k;
-    ecfast_number x = { 0 };
-    ecfast_number pair[2];
     ecfast_projective commitment;
     ecfast_affine xy;
 
@@ -26,26 +47,11 @@ sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cpu cpu, 
     if (!ecfast_scalar_from_bytes(curve, k, nonce)) {
         return ECFAST_RETRY;
     }
-
-    ecfast_multiply_tables(&context, commitment, k, &context.layout->base);
+    ecfast_multiply_base(&context, &commitment, &k, 1);
     if (!ecfast_disclose(ecfast_xy_from_product(&context, xy, commitment))) {
         return ECFAST_FAULT;
     }
-    ecfast_field_to_number(&context, x, xy);
-    context.backend->order_mul(x, order->one);
-
-    ecfast_status status = equation(&context, pair, d, k, x, digest);
-    if (status != ECFAST_OK) {
-        return status;
-    }
-    if (ecfast_disclose(ecfast_number_is_zero(pair[0], order->words) |
-                        ecfast_number_is_zero(pair[1], order->words))) {
-        return ECFAST_RETRY;
-    }
-    size_t length = ecfast_order_bytes(curve);
-    ecfast_number_to_bytes(signature, length, pair[0]);
-    ecfast_number_to_bytes(signature + length, length, pair[1]);
-    return ECFAST_OK;
+    return ecfast_finish_signature(equation, &context, signature, d, k, xy, digest);
 }
 
 ecfast_status
@@ -59,17 +65,31 @@ ecfast_sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cp
         timing, sign(equation, curve, cpu, signature, private_key, nonce, e, blinding));
 }
 
+bool
+ecfast_claim_holds_vartime(const ecfast_context *context, const ecfast_claim *claim,
+                           const ecfast_word *key, const ecfast_word *from_lanes)
+{
+    ecfast_term term;
+    ecfast_projective commitment;
+    if (from_lanes != NULL && !ecfast_projective_is_identity(context, from_lanes)) {
+        return ecfast_x_matches_vartime(context, from_lanes, claim->x);
+    }
+    ecfast_term_vartime(context, &term, claim->v, key);
+    return ecfast_sum_vartime(context, commitment, claim->u, &term, 1) &&
+           ecfast_x_matches_vartime(context, commitment, claim->x);
+}
+
 ecfast_status
 ecfast_verify_vartime(ecfast_verify_equation *equation, const ecfast_curve *curve, ecfast_cpu cpu,
                       const uint8_t *signature, const uint8_t *public_key, ecfast_digest digest)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
+    const ecfast_lanes *lanes = ecfast_lanes_for(&context, ECFAST_VERIFY_WORK);
     ecfast_affine key;
     ecfast_number first;
     ecfast_number second;
     ecfast_claim claim;
-    ecfast_term term;
-    ecfast_projective commitment;
+    ecfast_projective sum;
 
     if (!ecfast_xy_from_bytes(&context, key, public_key)) {
         return ECFAST_BAD_POINT;
@@ -79,11 +99,10 @@ ecfast_verify_vartime(ecfast_verify_equation *equation, const ecfast_curve *curv
         !equation(&context, &claim, first, second, digest)) {
         return ECFAST_BAD_SIGNATURE;
     }
-
-    ecfast_term_vartime(&context, &term, claim.v, key);
-    if (!ecfast_sum_vartime(&context, commitment, claim.u, &term, 1) ||
-        !ecfast_x_matches_vartime(&context, commitment, claim.x)) {
-        return ECFAST_BAD_SIGNATURE;
+    if (lanes != NULL) {
+        ecfast_number_copy(sum, key, 2 * context.words);
+        ecfast_lane_sums_vartime(&context, lanes, &sum, &claim.v, &claim.u, 1);
     }
-    return ECFAST_OK;
+    bool holds = ecfast_claim_holds_vartime(&context, &claim, key, lanes != NULL ? sum : NULL);
+    return holds ? ECFAST_OK : ECFAST_BAD_SIGNATURE;
 }

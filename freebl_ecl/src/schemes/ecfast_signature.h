@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * What signatures of ElGamal's kind have in common: the checks, the encoding and the work on the
  * curve. A scheme adds its equations modulo n.
@@ -28,7 +27,8 @@ typedef ecfast_status ecfast_sign_equation(const ecfast_context *context, ecfast
                                            ecfast_word *d, ecfast_word *k, const ecfast_word *x,
                                            ecfast_digest digest);
 
-/* A signature by the key Q is good if x(u * G + v * Q) = x modulo n. All three are below n. */
+/* A signature by the key Q is good if x(u * G + v * Q) = x modulo n. All are below n; v is not 0.
+ */
 typedef struct {
     ecfast_number u, v, x;
 } ecfast_claim;
@@ -49,5 +49,19 @@ ECFAST_HIDDEN ecfast_status ecfast_verify_vartime(ecfast_verify_equation *equati
                                                   const ecfast_curve *curve, ecfast_cpu cpu,
                                                   const uint8_t *signature,
                                                   const uint8_t *public_key, ecfast_digest digest);
+
+/* The last steps of those two. `commitment` is the xy of k * G, and `from_lanes` may be NULL. */
+ECFAST_HIDDEN ecfast_status ecfast_finish_signature(ecfast_sign_equation *equation,
+                                                    const ecfast_context *context,
+                                                    uint8_t *signature, ecfast_word *d,
+                                                    ecfast_word *k, const ecfast_word *commitment,
+                                                    ecfast_digest digest);
+ECFAST_HIDDEN bool ecfast_claim_holds_vartime(const ecfast_context *context,
+                                              const ecfast_claim *claim, const ecfast_word *key,
+                                              const ecfast_word *from_lanes);
+
+/* ECDSA's equations, for a k or an s that has already been through ecfast_invert. */
+ECFAST_HIDDEN ecfast_sign_equation ecfast_ecdsa_sign_inverted;
+ECFAST_HIDDEN ecfast_verify_equation ecfast_ecdsa_verify_inverted;
 
 #endif

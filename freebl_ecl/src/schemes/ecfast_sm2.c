@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* SM2 signatures, as in GB/T 32918.2. */
 
 #include "ecfast_national.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* The public functions that add up multiples of points, for public scalars. */
 
+#include "ecfast_affine.h"
 #include "ecfast_buckets.h"
 #include "ecfast_multiply_vartime.h"
 

@@ -2,6 +2,7 @@
 /* The key agreement of RFC 7748. */
 
 #include "ecfast_extended.h"
+#include "ecfast_lanes.h"
 #include "ecfast_scalar.h"
 #include "ecfast_secret.h"
 
@@ -36,7 +37,7 @@ public_key_of(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *pub
     memcpy(key, private_key, length);
     ecfast_clamp(curve, key, length);
     ecfast_scalar_reduce(&context, k, key, length, ECFAST_LITTLE_ENDIAN);
-    ecfast_extended_mul_base(&context, product, k);
+    ecfast_extended_mul_base(&context, &product, &k, 1);
     if (!ecfast_disclose(ecfast_extended_is_on_curve(&context, product))) {
         return ECFAST_FAULT;
     }
@@ -70,38 +71,55 @@ read_u(const ecfast_context *context, ecfast_word *u, const uint8_t *bytes)
 }
 
 /*
- * Montgomery's ladder. A step leaves the point that it doubled in the first place, so the next is
- * told whether its bit differs. The scalar is even, so the product ends in the first place.
+ * Montgomery's ladder, as ecfast_lane_ladders runs it. A step leaves the point that it doubled in
+ * the first place, so the next is told whether its bit differs. The scalar is even, so the product
+ * ends in the first place.
  */
+static void
+climb(const ecfast_context *context, ecfast_ladder *ladder)
+{
+    size_t words = context->words;
+    ecfast_word *argument = ladder->elements;
+    ecfast_extended_point pair;
+    ecfast_word previous = 0;
+
+    for (size_t i = 0; i < words; i++) {
+        pair[i] = pair[3 * words + i] = context->layout->one[i];
+        pair[words + i] = word_barrier(0);
+        pair[2 * words + i] = argument[i];
+    }
+    for (size_t i = context->curve->field.bits; i-- > 0;) {
+        ecfast_word bit = ecfast_number_bit(ladder->scalar, i);
+        argument[2 * words] = bit ^ previous;
+        previous = bit;
+        ecfast_extended_of(context)->ladder_step(pair, argument);
+    }
+    ecfast_number_copy(ladder->elements, pair, 2 * words);
+}
+
 static ECFAST_NOINLINE ecfast_status
 agree(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *secret,
       const uint8_t *private_key, const uint8_t *peer)
 {
     ecfast_context context = ecfast_context_for(&curve->group, cpu);
-    const ecfast_extended *family = ecfast_extended_of(&context);
-    size_t words = context.words;
+    const ecfast_lanes *lanes = ecfast_lanes_for(&context, ECFAST_POINT_WORK);
+    const ecfast_range *field = &curve->group.field;
     size_t length = ecfast_xdh_bytes(curve);
     uint8_t key[ECFAST_MAX_FIELD_BYTES];
-    ecfast_word argument[3 * ECFAST_MAX_WORDS];
-    ecfast_extended_point pair;
-    ecfast_word previous = 0;
+    ecfast_ladder ladder;
+    ecfast_word *second = ladder.elements + context.words;
 
     memcpy(key, private_key, length);
     ecfast_clamp(curve, key, length);
-    read_u(&context, argument, peer);
-    ecfast_number_copy(argument + words, family->ladder_constant, words);
-    for (size_t i = 0; i < words; i++) {
-        pair[i] = pair[3 * words + i] = context.layout->one[i];
-        pair[words + i] = word_barrier(0);
-        pair[2 * words + i] = argument[i];
+    ecfast_number_from_little(ladder.scalar, field->words, key, length);
+    read_u(&context, ladder.elements, peer);
+    ecfast_number_copy(second, ecfast_extended_of(&context)->ladder_constant, context.words);
+    if (lanes != NULL) {
+        ecfast_lane_ladders(&context, lanes, &ladder, 1, 2, field->bits);
+    } else {
+        climb(&context, &ladder);
     }
-    for (size_t i = curve->group.field.bits; i-- > 0;) {
-        ecfast_word bit = key[i / 8] >> i % 8 & 1;
-        argument[2 * words] = bit ^ previous;
-        previous = bit;
-        family->ladder_step(pair, argument);
-    }
-    if (!ecfast_disclose(write_quotient(&context, key, pair, pair + words))) {
+    if (!ecfast_disclose(write_quotient(&context, key, ladder.elements, second))) {
         return ECFAST_IDENTITY;
     }
     memcpy(secret, key, length);

@@ -12,6 +12,7 @@ from ecfast import _catalogue, gen, nss
 from ecfast._catalogue import CurveParams
 from ecfast._core import Scheme
 from ecfast._errors import ToolError
+from ecfast.gen.backends.table import PORTABLE
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.curves.jacobian import JacobianCurve
 
@@ -55,6 +56,18 @@ def scheme(curve: str) -> Scheme | Literal["xdh", "eddsa"]:
     if curve in MONTGOMERY:
         return "xdh" if curve.startswith("X") else "eddsa"
     return "sm2" if curve == "SM2" else "gost" if "gost" in curve.lower() else "ecdsa"
+
+
+def table_bytes(curve: str) -> dict[str, int]:
+    """Return the sizes of the tables of the base point: for secrets, and for verification."""
+    generated = curve_of(parameters(curve))
+    tuning, words = generated.tuning, PORTABLE[64].layout(generated, 64).words
+    entry_bytes = 8 * words * generated.table_elements
+    halves = 1 if parameters(curve).form == "weierstrass" else 2
+    return {
+        "base": entry_bytes * generated.base_table_count << tuning.base_window - 1,
+        "verify": entry_bytes * halves << tuning.verify_base_window - 1,
+    }
 
 
 def _has_endomorphism(curve: str) -> bool:

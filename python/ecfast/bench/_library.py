@@ -42,11 +42,12 @@ class Library:
     operations: tuple[str, ...] = OPERATIONS
     curves: Sequence[str] | None = None
 
-    def time(self, curve: str, iterations: int) -> Json | None:
+    def time(self, curve: str, iterations: int, *, cold: bool = False) -> Json | None:
         """Time the operations on one curve. Return None if the library lacks the curve."""
         if self.curves is not None and curve not in self.curves:
             return None
         options = ["-c", curve, "-i", str(iterations), "-o", ",".join(self.operations)]
+        options += ["--cold"] * cold
         if self.id not in (STOCK, PATCHED):
             options += _peer_options(curve)
         finished = subprocess.run(

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from ecfast._errors import ToolError
 from ecfast._toolbox.steps import say
-from ecfast.bench import _gost_engine
+from ecfast.bench import _gost_engine, _intel
 from ecfast.bench._crates import AWS_LC, LIBSECP256K1
 from ecfast.bench._curves import scheme
 from ecfast.bench._library import Library
 from ecfast.bench._timer import compile_timer
+
+_INTEL_CURVES = {f"secp{bits}r1" for bits in (192, 224, 256, 384, 521)}
 
 
 def build_peers(folder: Path, curves: Sequence[str]) -> list[Library]:
@@ -20,6 +22,8 @@ def build_peers(folder: Path, curves: Sequence[str]) -> list[Library]:
     peers = [_peer(folder, "aws-lc", ["libcrypto.c", "aws_lc_montgomery.c"], AWS_LC.build())]
     if "secp256k1" in curves:
         peers.append(_peer(folder, "libsecp256k1", ["libsecp256k1.c"], LIBSECP256K1.build()))
+    if _intel.RUNS_HERE and _INTEL_CURVES.intersection(curves):
+        peers.append(_peer(folder, "intel", ["intel.c"], _intel.compiler_arguments("ippcp")))
     peers.append(openssl)
     if "gost" in map(scheme, curves):
         if shutil.which("apt-get"):

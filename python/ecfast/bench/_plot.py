@@ -13,7 +13,14 @@ from ecfast.bench._curves import label
 from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, OPERATIONS, PATCHED, STOCK, Json
 
 # Okabe and Ito's colours, which the colour-blind can tell apart, each with a shape of its own.
-_STYLES = [("#d55e00", "o"), ("#0072b2", "s"), ("#009e73", "D"), ("#e69f00", "^"), ("#cc79a7", "v")]
+_STYLES = [
+    ("#d55e00", "o"),
+    ("#0072b2", "s"),
+    ("#009e73", "D"),
+    ("#e69f00", "^"),
+    ("#cc79a7", "v"),
+    ("#56b4e9", "P"),
+]
 _INCHES_PER_CURVE = 0.22
 
 

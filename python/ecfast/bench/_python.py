@@ -17,17 +17,20 @@ from rich.table import Table
 
 import ecfast
 from ecfast import Curve, PrivateKey
+from ecfast._core import BaseCore
 from ecfast._errors import ToolError, UnknownCurve
 from ecfast._hashes import choose_hash
+from ecfast._montgomery_core import built_in_cores
 from ecfast._toolbox.tables import printed
 from ecfast.bench import _python_montgomery
-from ecfast.bench._curves import MONTGOMERY, label, select_curves
+from ecfast.bench._curves import MONTGOMERY, label, parameters, select_curves
 from ecfast.bench._library import Json
 from ecfast.bench._machine import cpu_model, one_core
 from ecfast.bench._python_montgomery import Calls
 
 _LIBRARIES = ("ecfast", "cryptography", "coincurve")
 _INPUTS = 32
+_WORK = {"keygen": "base", "derive": "point", "sign": "base", "verify": "verify"}
 _MESSAGE = bytes(64)
 
 
@@ -41,7 +44,7 @@ class _Calls(NamedTuple):
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.peers or arguments.core or arguments.glv or arguments.plot:
+    if arguments.peers or arguments.core or arguments.glv or arguments.plot or arguments.cold:
         raise ToolError("--python goes with --curves, --iterations, --rounds and --json only")
     try:
         versions = {name: metadata.version(name) for name in _LIBRARIES}
@@ -143,16 +146,16 @@ def _median_time(calls: list[Callable[[], Any]], iterations: int) -> float:
     return statistics.median(times) / 1000
 
 
-def _inputs(curve: str, count: int) -> tuple[str, dict[str, list[Calls]]]:
-    """Return ecfast's back end, and so many inputs for each library that has the curve."""
+def _inputs(curve: str, count: int) -> tuple[BaseCore, dict[str, list[Calls]]]:
+    """Return ecfast's core for the curve, and so many inputs for each library that has the curve."""
     if curve in MONTGOMERY:
-        return _python_montgomery.backend(curve), {
+        return built_in_cores()[parameters(curve).name], {
             name: [_python_montgomery.prepare(curve, name, _MESSAGE) for _ in range(count)]
             for name in _LIBRARIES[:2]
         }
     found = ecfast.curve(curve)
     libraries = (_ecfast, _cryptography, *([_coincurve] if curve == "secp256k1" else []))
-    return found.backend, {
+    return found._core, {
         name: [_prepare(found, library)._asdict() for _ in range(count)]
         for name, library in zip(_LIBRARIES, libraries, strict=False)
     }
@@ -160,14 +163,18 @@ def _inputs(curve: str, count: int) -> tuple[str, dict[str, list[Calls]]]:
 
 def _measure(curve: str, iterations: int, rounds: int) -> list[Json]:
     """The libraries take turns, and each keeps its lowest median."""
-    backend, inputs = _inputs(curve, min(_INPUTS, iterations))
+    core, inputs = _inputs(curve, min(_INPUTS, iterations))
     results = []
     for operation in inputs["ecfast"][0]:
         times: dict[str, list[float]] = {name: [] for name in inputs}
         for _, name in itertools.product(range(rounds), inputs):
             times[name].append(_median_time([each[operation] for each in inputs[name]], iterations))
         best = {name: min(medians) for name, medians in times.items()}
-        row = {"curve": curve, "backend": backend, "operation": operation}
+        row = {
+            "curve": curve,
+            "backend": core.backend_for(_WORK[operation]),
+            "operation": operation,
+        }
         results.append(row | {"microseconds": best})
     return results
 

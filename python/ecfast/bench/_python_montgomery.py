@@ -13,12 +13,6 @@ Calls = dict[str, Callable[[], Any]]
 """A library's operations on one input, by name."""
 
 
-def backend(name: str) -> str:
-    if scheme(name) == "xdh":
-        return xdh.PrivateKey.generate(name).backend
-    return eddsa.PrivateKey.generate(name).backend
-
-
 def prepare(name: str, library: str, message: bytes) -> Calls:
     """Give ecfast or `cryptography` new keys, and check that its results are right."""
     if scheme(name) == "xdh":

@@ -2,26 +2,39 @@
 """Runs the libraries in turn, and makes the report that docs/bench-tools.md describes."""
 
 import platform
+import statistics
 from collections.abc import Sequence
 
 from ecfast._errors import ToolError
 from ecfast._toolbox.steps import step
-from ecfast.bench._curves import label, scheme
+from ecfast.bench._curves import label, scheme, table_bytes
 from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, PATCHED, STOCK, Json, Library
 from ecfast.bench._machine import cpu_model, one_core
 
 # Changes only when a field goes away or changes its meaning.
 _FORMAT_VERSION = 1
 
+# Emptying the caches takes hundreds of times as long as a call.
+_COLD_CALLS = 9
+
+NOISE = 0.1
+"""Rounds disagree if the middle one's median is above the lowest by more than this share."""
+
 _Runs = list[tuple[str, Json]]
 """ecperf documents in the order in which they were made, each with its library's id."""
 
 
 def measure(
-    libraries: Sequence[Library], curves: Sequence[str], iterations: int, rounds: int
+    libraries: Sequence[Library],
+    curves: Sequence[str],
+    iterations: int,
+    rounds: int,
+    *,
+    cold: bool = False,
 ) -> Json:
-    """Time each library on each of these curves that it has."""
+    """Time each library on each of these curves that it has; if `cold`, with empty caches too."""
     runs: _Runs = []
+    cold_runs: _Runs = []
     with one_core() as core:
         for number in range(1, rounds + 1):
             with step(f"Measuring, round {number} of {rounds}") as progress:
@@ -30,6 +43,9 @@ def measure(
                         progress(f"({label(curve)}, {library.id})")
                         if run := library.time(curve, iterations):
                             runs.append((library.id, run))
+                        calls = min(iterations, _COLD_CALLS)
+                        if cold and (run := library.time(curve, calls, cold=True)):
+                            cold_runs.append((library.id, run))
 
     if not runs:
         raise ToolError(f"no library in this run has {' or '.join(map(label, curves))}")
@@ -37,6 +53,9 @@ def measure(
     if any(run["counter"] != first["counter"] for _, run in runs):
         raise ToolError("the libraries were timed by different counters, and cannot be compared")
     about = {name: run["library"] for name, run in runs}
+    results = _best_rounds(runs)
+    for result, found in zip(results, _best_rounds(cold_runs), strict=cold):
+        result["cold_median"] = found["median"]
     return {
         "format": "ecfast-bench",
         "version": _FORMAT_VERSION,
@@ -50,8 +69,15 @@ def measure(
             for each in libraries
             if each.id in about
         ],
-        "results": _best_rounds(runs),
+        "tables": {curve: table_bytes(curve) for curve in curves},
+        "results": results,
     }
+
+
+def is_noisy(result: Json) -> bool:
+    """Whether no more than half of the rounds came near the one that is reported."""
+    medians = result["round_medians"]
+    return bool(statistics.median_high(medians) > (1 + NOISE) * min(medians))
 
 
 def peers_of(report: Json, ours: str) -> dict[str, str]:
@@ -91,4 +117,4 @@ def _best_rounds(runs: _Runs) -> list[Json]:
                     },
                 }
             )
-    return results
+    return [result | {"noisy": is_noisy(result)} for result in results]

@@ -10,9 +10,10 @@ from rich.table import Table
 from ecfast._toolbox.tables import printed
 from ecfast.bench._curves import label, parameters
 from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, PATCHED, STOCK, Json
-from ecfast.bench._rounds import peers_of
+from ecfast.bench._rounds import NOISE, is_noisy, peers_of
 
 _ABSENT = "-"
+_NOISY = "noisy"
 
 _Row = dict[str, Json]
 """The results for one operation on one curve, by library."""
@@ -29,6 +30,7 @@ def print_table(report: Json) -> None:
         for ours in (PATCHED, CORE):
             if ours in timed:
                 _print_comparison(console, report, ours)
+                _print_cold(console, report, ours)
         if "handshake" in report:
             _print_handshake(console, report)
         if GLV_ON in timed:
@@ -58,15 +60,16 @@ def _conditions(report: Json) -> list[tuple[str, str]]:
 
 
 def _backends(report: Json, *libraries: str) -> str:
-    """Name these libraries' back end, and the families of curves too if they differ in it."""
+    """Name these libraries' back ends, and the families of curves too if they differ in them."""
     results = [result for result in report["results"] if result["library"] in libraries]
     results = [result for result in results if result["backend"] != STOCK] or results
-    used = dict.fromkeys(
-        (result["backend"], parameters(result["curve"]).family) for result in results
-    )
-    if len(names := {backend for backend, _ in used}) == 1:
-        return str(names.pop())
-    return ", ".join(f"{backend} for {curves} curves" for backend, curves in used)
+    families: dict[str, dict[str, None]] = {}
+    for result in results:
+        families.setdefault(parameters(result["curve"]).family, {})[result["backend"]] = None
+    names = {family: " and ".join(backends) for family, backends in families.items()}
+    if len(distinct := set(names.values())) == 1:
+        return distinct.pop()
+    return ", ".join(f"{backends} for {family} curves" for family, backends in names.items())
 
 
 def _print_comparison(console: Console, report: Json, ours: str) -> None:
@@ -84,11 +87,13 @@ def _print_comparison(console: Console, report: Json, ours: str) -> None:
             line = [_ABSENT, *line, _ABSENT]
         for peer in map(row.get, peers):
             line += [time(peer), f"{peer[ratio]:.3f}"] if peer else [_ABSENT] * 2
-        return line
+        shown = (row.get(name) for name in (ours, *peers, *[STOCK] * through_nss))
+        noisy = any(map(is_noisy, filter(None, shown)))
+        return [*line, row[ours]["backend"], _NOISY * noisy]
 
     headings = [STOCK, PATCHED, "speed-up"] if through_nss else [CORE]
     headings += [heading for name in peers.values() for heading in (name, "ratio")]
-    table = _table(report, ours, headings, cells)
+    table = _table(report, ours, [*headings, "back end", ""], cells)
     console.print(f"\nMedian time of one call{'' if through_nss else ' without NSS'}, in {unit}\n")
     console.print(table)
     console.print()
@@ -107,6 +112,33 @@ def _print_comparison(console: Console, report: Json, ours: str) -> None:
         console.print("SM2 and the GOST curves sign by their own schemes; GOST derives by VKO.")
     if any(_ABSENT in column.cells for column in table.columns):
         console.print(f"{_ABSENT}: that library does not have the curve or its scheme.")
+    if _NOISY in table.columns[-1].cells:
+        console.print(
+            f"{_NOISY}: for some library, half of the rounds took over {NOISE:.0%} longer than the "
+            "best. Use more --rounds."
+        )
+
+
+def _print_cold(console: Console, report: Json, ours: str) -> None:
+    """Set each time with empty caches beside the warm one, and beside the tables that it reads."""
+    if not any("cold_median" in result for result in report["results"]):
+        return
+    (unit, time), peers = _scale(report), peers_of(report, ours)
+
+    def cells(row: _Row) -> list[str]:
+        own, sizes = row[ours], report["tables"][row[ours]["curve"]]
+        cold = own["cold_median"]
+        line = [f"{sizes['base'] / 1024:.0f} + {sizes['verify'] / 1024:.0f}"]
+        line += [time(own), time({"median": cold})]
+        for peer in map(row.get, peers):
+            line += [f"{cold / peer['cold_median']:.3f}" if peer else _ABSENT]
+        return line
+
+    console.print(f"\nThe time of {ours} with warm and with empty caches, in {unit}\n")
+    console.print(_table(report, ours, ["tables", "warm", "cold", *peers.values()], cells))
+    console.print("\ntables: the kilobytes of those for secrets, and of those for verification.")
+    if peers:
+        console.print(f"Under each peer: {ours}'s cold time over that peer's cold time.")
 
 
 def _print_handshake(console: Console, report: Json) -> None:

@@ -27,7 +27,7 @@ def register(subparsers: _options.Subparsers) -> None:
     parser.add_argument(
         "--peers",
         action="store_true",
-        help="also time AWS-LC, libsecp256k1, OpenSSL and the GOST engine; "
+        help="also time AWS-LC, Intel's library, libsecp256k1, OpenSSL and the GOST engine; "
         "needs cargo, cmake and OpenSSL's headers",
     )
     parser.add_argument(
@@ -37,6 +37,11 @@ def register(subparsers: _options.Subparsers) -> None:
         "--glv",
         action="store_true",
         help="also time the core alone with the GLV endomorphism on and off, and show the gain",
+    )
+    parser.add_argument(
+        "--cold",
+        action="store_true",
+        help="also time each call with empty caches, and show the sizes of the tables",
     )
     parser.add_argument(
         "--python",
@@ -117,7 +122,7 @@ def _run(arguments: argparse.Namespace) -> int:
         core = [build_core(Path(timers), without_nss)] if without_nss else []
         handshake = build_handshake(Path(timers), builds[0]) if tls else None
         counts = arguments.iterations, arguments.rounds
-        report = measure([*builds, *core, *others], curves, *counts)
+        report = measure([*builds, *core, *others], curves, *counts, cold=arguments.cold)
         if handshake:
             report["handshake"] = measure_handshake(handshake, builds, *counts)
     if arguments.json:

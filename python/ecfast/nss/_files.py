@@ -3,6 +3,7 @@
 
 import functools
 import tempfile
+import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from ecfast._toolbox.files import read_folder
 from ecfast.nss._curves import glue_header
 
 _HOME = "lib/freebl/ecl/ecfast/"
+_LIST_COLUMNS = 116
 _LICENCE = "SPDX-License-Identifier: MPL-2.0"
 
 
@@ -78,7 +80,8 @@ def _gtests(needs: Needs) -> dict[str, bytes]:
 def _source_list(paths: Iterable[str]) -> bytes:
     """Return a file for gyp to include."""
     lines = [f"# {_LICENCE}", "# Written by ecfast.", "{", "  'sources': ["]
-    lines += [f"    {path!r}," for path in sorted(paths)]
+    names = " ".join(f"{path!r}," for path in sorted(paths))
+    lines += [f"    {line}" for line in textwrap.wrap(names, _LIST_COLUMNS)]
     return "\n".join([*lines, "  ],", "}", ""]).encode()
 
 

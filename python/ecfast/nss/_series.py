@@ -38,7 +38,7 @@ class Part:
 _NIST = Part(
     "nist",
     NIST_CURVES,
-    ("ecfast_ecdsa.c", "ecfast_keys.c", "ecfast_points.c"),
+    ("ecfast_ecdsa.c", "ecfast_keys.c"),
     ("ecfast_ec.c",),
     ("ecfast_core_unittest.cc", "ecfast_freebl_unittest.cc", "ecfast_test.h", "ecfast_vectors.h"),
 )

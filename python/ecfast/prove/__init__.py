@@ -12,6 +12,8 @@ from dataclasses import dataclass, replace
 
 from ecfast._catalogue import CurveParams
 from ecfast.prove.claims.constants import check_constants
+from ecfast.prove.claims.lane_units import check_lane_unit
+from ecfast.prove.claims.lane_wiring import WiredLanes
 from ecfast.prove.claims.layout import Constants
 from ecfast.prove.claims.tables import check_tables
 from ecfast.prove.claims.units import Demand, check_unit, demands
@@ -62,10 +64,11 @@ def tasks(
         Task(_HEADER, _check_header, (files[_HEADER], files[_LIST], everything)),
     ]
     if copies:
-        found.append(Task("the core", _check_copies, (tuple(copies.items()), files[_HEADER])))
+        found.append(Task("the core", check_copies, (tuple(copies.items()), files[_HEADER])))
 
     symbols = {name: symbol for symbol, (name, _) in listed.items()}
     asked: dict[str, dict[Demand, None]] = defaultdict(dict)
+    asked_of_lanes: dict[str, dict[tuple[WiredLanes, Demand], None]] = defaultdict(dict)
     for params in curves:
         require(params.name in symbols, f"{params.name} is not among the curves of {_LIST}")
         file_name, wired = f"{symbols[params.name]}.c", listed[symbols[params.name]][1]
@@ -76,8 +79,11 @@ def tasks(
             found.append(Task(f"{stem}.c", _check_tables, (params, users, files[f"{stem}.c"])))
         with within(file_name):
             for each in wired:
-                for demand in demands(each, Constants(params, each.struct())):
+                field, order = demands(each, Constants(params, each.struct()))
+                for demand in (field, order):
                     asked[demand.unit.file_name][demand] = None
+                for lanes in each.lanes:
+                    asked_of_lanes[lanes.file_name][lanes, field] = None
 
     headers = {}
     for name, wanted in asked.items():
@@ -86,6 +92,9 @@ def tasks(
             macros = files[backend.prime]
             headers[backend.prime] = Task(backend.prime, _check_targets, (macros, backend.cpu))
         found.append(Task(name, check_unit, (tuple(wanted), files[name], macros)))
+    for name, users in asked_of_lanes.items():
+        macros = files[str(next(iter(users))[1].unit.backend.prime)]
+        found.append(Task(name, check_lane_unit, (tuple(users), files[name], macros)))
     return [*found, *headers.values()]
 
 
@@ -99,10 +108,6 @@ def _read_curves(files: Mapping[str, str]) -> dict[str, tuple[str, list[Wired]]]
     for symbol in symbols:
         with within(name := f"{symbol}.c"):
             require(name in files, "it is missing")
-            require(
-                '#include "ecfast_curve.h"' not in files[name],
-                _EARLIER,
-            )
             curves[symbol] = read_wiring(files[name], symbol, symbols)
     return curves
 
@@ -111,6 +116,7 @@ def _refuse_strays(files: Mapping[str, str], listed: Mapping[str, tuple[str, lis
     reached = {_LIST, _HEADER, *(f"{symbol}.c" for symbol in listed)}
     for each in (each for _, wired in listed.values() for each in wired):
         reached |= {f"{each.tables_stem}.c", each.field.file_name, each.order.file_name}
+        reached |= {lanes.file_name for lanes in each.lanes}
         reached |= {each.backend.prime} if each.backend.cpu and each.backend.prime else set()
     for name in sorted(reached.symmetric_difference(files)):
         raise NotProved(f"{name}: {'it is missing' if name in reached else 'no curve uses it'}")
@@ -134,10 +140,6 @@ def _check_header(text: str, list_text: str, everything: Sequence[Wired]) -> str
     for name, found in read_header(text, read_list(list_text)).items():
         require(found == needed[name], f"ECFAST_MAX_{name}_BYTES must be {needed[name]}")
     return "the buffer limits"
-
-
-def _check_copies(copies: Sequence[tuple[str, str]], header: str) -> str:
-    return check_copies(dict(copies), header)
 
 
 def _check_curve(params: CurveParams, wired: Sequence[Wired]) -> str:

@@ -78,3 +78,22 @@ BUILDS = (
     frozenset({_WORDS_64, "ECFAST_AARCH64"}),
     frozenset({_WORDS_32}),
 )
+
+
+@dataclass(frozen=True)
+class LaneBackend:
+    name: str
+    beside: str  # the back end that it adds to
+    needs: frozenset[str]  # besides those of that one
+    lanes: int
+
+    @property
+    def identifier(self) -> str:
+        return self.name.replace("-", "_")
+
+
+# A curve may have any of them, in this order.
+LANE_BACKENDS = (
+    LaneBackend("x86_64-ifma", "x86_64-adx", frozenset({"IFMA", "TRIAL"}), 8),
+    LaneBackend("x86_64-avx2", "x86_64-adx", frozenset({"LANES"}), 4),
+)

@@ -2,7 +2,7 @@
 """What the prover takes from the hand-written core, which the generated code is compiled with."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from ecfast._sources import core_files, included
 from ecfast.prove.failure import require
@@ -25,10 +25,10 @@ def features_of(header: str) -> set[str]:
     return own.union(*(features_of(name) for name in included(text) if "_vector_" in name))
 
 
-def check_copies(copies: Mapping[str, str], curves_header: str) -> str:
+def check_copies(copies: Sequence[tuple[str, str]], curves_header: str) -> str:
     """The folders beside the generated one must hold this core, for which the proofs are made."""
     core = core_files(library=True)
-    for path, text in copies.items():
+    for path, text in copies:
         name = path.rpartition("/")[2]
         require(name in core or name == "ecfast_curves.h", f"{path} is not a file of the core")
         original = core[name].read_text(encoding="utf-8") if name in core else curves_header

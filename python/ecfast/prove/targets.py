@@ -12,6 +12,8 @@ class ObjectFormat:
     symbol: str  # these have {0} in the place of the function's name
     opening: tuple[str, ...]
     closing: tuple[str, ...]
+    local_opening: tuple[str, ...]  # of a function that has no frame, and stays in its file
+    local_closing: tuple[str, ...]
 
 
 _ELF = ObjectFormat(
@@ -20,12 +22,16 @@ _ELF = ObjectFormat(
     "{0}",
     (".globl {0}", ".hidden {0}", ".type {0}, @function", ".p2align 6", "{0}:", ".cfi_startproc"),
     (".cfi_endproc", ".size {0}, .-{0}"),
+    (".type {0}, @function", ".p2align 6", "{0}:", ".cfi_startproc"),
+    (".cfi_endproc", ".size {0}, .-{0}"),
 )
 _MACH_O = ObjectFormat(
     "MACH_O",
     ".section __TEXT,__const",
     "_{0}",
     (".globl _{0}", ".private_extern _{0}", ".p2align 6", "_{0}:", ".cfi_startproc"),
+    (".cfi_endproc",),
+    (".p2align 6", "{0}:", ".cfi_startproc"),
     (".cfi_endproc",),
 )
 _COFF = ObjectFormat(
@@ -43,6 +49,8 @@ _COFF = ObjectFormat(
         ".seh_proc {0}",
     ),
     (".seh_endproc",),
+    (".p2align 6", "{0}:"),
+    (),
 )
 
 

@@ -12,7 +12,7 @@ import pytest
 from bench.helpers import MEASURE, OPERATIONS, compile_shared, document, output, run
 from ecfast import nss
 from ecfast._sources import source_dir
-from this_cpu import SWITCHES, best_backend
+from this_cpu import SWITCHES, WORK_OF, best_backend
 
 SECG = ["secp256r1", "secp384r1", "secp521r1"]
 OPERATIONS_OF_25519 = {"curve25519": ["keygen", "derive"], "ed25519": ["keygen", "sign", "verify"]}
@@ -141,18 +141,14 @@ def test_json_holds_any_path(spied):
     assert Path(path) == spied.program.with_name("libfreeblpriv3.so")
 
 
-def backends(library, **variables):
-    results = document(library, "-A", "-i", "1", "-o", "keygen", **variables)["results"]
-    return {result["curve"]: result["backend"] for result in results}
-
-
 def test_the_back_end_follows_the_cpu_and_nss_switches(patched):
     for switch in (None, *SWITCHES):
         switches = {switch: "1"} if switch else {}
-        ours = {curve: best_backend(curve, switch) for curve in nss.CURVES}
-        assert backends(patched, **switches) == ours | dict.fromkeys(
-            OPERATIONS_OF_25519, ours["secp256r1"]
-        )
+        results = document(patched, "-A", "-i", "1", **switches)["results"]
+        assert {result["curve"] for result in results} == {*nss.CURVES, *OPERATIONS_OF_25519}
+        for result in results:
+            curve = "Curve25519" if result["curve"] in OPERATIONS_OF_25519 else result["curve"]
+            assert result["backend"] == best_backend(curve, switch, WORK_OF[result["operation"]])
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,16 @@ import re
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from ecfast import gen
 from ecfast._sources import core_files, core_folders, source_dir
+from ecfast.gen.backends.lanes import LANE_BACKENDS as _ALL_LANES
 from ecfast.gen.backends.table import BACKENDS as _ALL_BACKENDS
 from ecfast.gen.curves.curve_file import read_any
 from scope import CURVES, MONTGOMERY_CURVES
-from this_cpu import RUNS
+from this_cpu import RUNS, lanes_of
 
 HERE = Path(__file__).parent
 CORE = source_dir("freebl_ecl")
@@ -38,11 +40,14 @@ def _is_built(backend):
     return "built" in subprocess.check_output(command, input=probe, text=True).split()
 
 
-BACKENDS = {
-    backend.name: backend
-    for backend in _ALL_BACKENDS
-    if backend.name in RUNS and _is_built(backend)
+_SCALAR = {each.name: each for each in _ALL_BACKENDS if each.name in RUNS and _is_built(each)}
+LANE_BACKENDS = {
+    each.name: replace(_SCALAR[each.beside], name=each.name)
+    for each in _ALL_LANES
+    if each.name in RUNS and each.beside in _SCALAR
 }
+BACKENDS = LANE_BACKENDS | _SCALAR
+UNDER_VALGRIND = [name for name in BACKENDS if name != "x86_64-ifma"]
 WORD_SIZES = sorted({backend.word_bits for backend in BACKENDS.values()})
 
 
@@ -52,6 +57,8 @@ def program_environment(**variables):
 
 
 def curves_of(backend, among=ALL_CURVES):
+    if backend in LANE_BACKENDS:
+        return [curve for curve in among if backend in lanes_of(curve)]
     return [curve for curve in among if read_any(curve).family in BACKENDS[backend].families]
 
 
@@ -61,7 +68,7 @@ def one_of_each_form(backend):
 
 
 def fastest_backend(curve):
-    return next(backend for backend in BACKENDS if curves_of(backend, [curve]))
+    return next(backend for backend in UNDER_VALGRIND if curves_of(backend, [curve]))
 
 
 FUNCTIONS = dict(
@@ -129,7 +136,7 @@ class Build:
         self._cc = cc
         self._plain_kernels = plain_kernels
         generated = gen.write_core(folder / "generated", curves)
-        endings = tuple(backend.identifier for backend in _ALL_BACKENDS)
+        endings = tuple(backend.identifier for backend in (*_ALL_BACKENDS, *_ALL_LANES))
         self._kernels = [
             path for path in generated if path.stem.endswith(endings) and path.suffix != ".h"
         ]

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "ecfast_batch.h"
 #include "ecfast_extended.h"
 #include "ecfast_group.h"
 #include "ecfast_national.h"
@@ -44,6 +45,18 @@
     X(gost_verify_vartime, VERIFYING)                                                              \
     X(gost_vko, ON, AT(RESULT), AT(KEY), AT(PEER), AT(DIGEST), c->size[DIGEST], AT(BLINDING))
 
+#define EACH(slot) c->many[slot]
+#define ON_MANY ON, c->statuses
+#define DIGESTS EACH(DIGEST), c->size[DIGEST]
+
+/* With the slots that each writes. */
+#define BATCH_FUNCTIONS(X)                                                                         \
+    X(keygen_many, KEY, POINT, ON_MANY, EACH(KEY), EACH(POINT), EACH(NONCE), EACH(BLINDING))       \
+    X(ecdh_many, SECRET, SECRET, ON_MANY, EACH(SECRET), EACH(KEY), EACH(PEER), EACH(BLINDING))     \
+    X(ecdsa_sign_many, SIGNATURE, SIGNATURE, ON_MANY, EACH(SIGNATURE), EACH(KEY), EACH(NONCE),     \
+      DIGESTS, EACH(BLINDING))                                                                     \
+    X(ecdsa_verify_many_vartime, RESULT, RESULT, ON_MANY, EACH(SIGNATURE), EACH(POINT), DIGESTS)
+
 #define ON_FORM (const ecfast_montgomery_curve *)c->curve, c->cpu
 #define ABOUT AT(MESSAGE), c->size[MESSAGE]
 #define DOMAIN_OF_CALL &(ecfast_eddsa_domain){ AT(CONTEXT), (uint8_t)c->size[CONTEXT], 0 }
@@ -66,6 +79,28 @@
 FUNCTIONS(DEFINE)
 MONTGOMERY_FUNCTIONS(DEFINE)
 
+/* Every item of a batch gets the call's operands, and the last one gives the results. */
+#define DEFINE_BATCH(name, output, other_output, ...)                                              \
+    static ecfast_status run_##name(const call *c)                                                 \
+    {                                                                                              \
+        for (int slot = 0; slot < SLOTS; slot++) {                                                 \
+            for (size_t item = 0; item < BATCH_ITEMS; item++) {                                    \
+                memcpy(EACH(slot) + item * c->size[slot], AT(slot), c->size[slot]);                \
+            }                                                                                      \
+        }                                                                                          \
+        ecfast_status status = ecfast_##name(__VA_ARGS__, BATCH_ITEMS);                            \
+        take_last_item(c, output);                                                                 \
+        take_last_item(c, other_output);                                                           \
+        return status;                                                                             \
+    }
+
+static void
+take_last_item(const call *c, int slot)
+{
+    memcpy(AT(slot), EACH(slot) + (BATCH_ITEMS - 1) * c->size[slot], c->size[slot]);
+}
+BATCH_FUNCTIONS(DEFINE_BATCH)
+
 typedef struct {
     const char *name;
     ecfast_status (*run)(const call *);
@@ -81,7 +116,8 @@ montgomery_of(const ecfast_curve *curve)
 static const named_function *
 functions_of(const ecfast_curve *curve)
 {
-    static const named_function weierstrass[] = { FUNCTIONS(LIST){ NULL, NULL } };
+    static const named_function weierstrass[] = { FUNCTIONS(LIST)
+                                                      BATCH_FUNCTIONS(LIST){ NULL, NULL } };
     static const named_function montgomery[] = { MONTGOMERY_FUNCTIONS(LIST){ NULL, NULL } };
     return montgomery_of(curve) != NULL ? montgomery : weierstrass;
 }
@@ -165,8 +201,8 @@ curve_named(const char *name)
     }
 }
 
-const ecfast_backend *
-fastest_runnable(const ecfast_curve *curve)
+const char *
+runnable_backend(const ecfast_curve *curve, size_t index)
 {
     const char *runnable = getenv("TEST_BACKENDS");
     const ecfast_backend *backend = curve->backends;
@@ -174,7 +210,19 @@ fastest_runnable(const ecfast_curve *curve)
     while (backend->needs != 0 && strstr(runnable, backend->name) == NULL) {
         backend++;
     }
-    return backend;
+    const ecfast_lanes *lanes = backend->lanes;
+    for (bool more = true; more; backend++) {
+        if (index-- == 0) {
+            return backend->name;
+        }
+        more = backend->needs != 0;
+    }
+    for (; lanes != NULL; lanes = lanes->next) {
+        if (strstr(runnable, lanes->name) != NULL && index-- == 0) {
+            return lanes->name;
+        }
+    }
+    return NULL;
 }
 
 /* Claims what the back end needs without asking the CPU, because Valgrind hides ADX from CPUID. */
@@ -183,6 +231,11 @@ cpu_for(const ecfast_curve *curve, const char *name)
 {
     const ecfast_backend *backend = curve->backends;
     for (; strcmp(backend->name, name) != 0; backend++) {
+        for (const ecfast_lanes *lanes = backend->lanes; lanes != NULL; lanes = lanes->next) {
+            if (strcmp(lanes->name, name) == 0) {
+                return backend->needs | lanes->needs;
+            }
+        }
         REQUIRE(backend->needs != 0);
     }
     return backend->needs;
@@ -212,7 +265,9 @@ call_open(const ecfast_curve *curve, const char *backend, const char *function,
     for (int slot = 0; slot < SLOTS; slot++) {
         self.size[slot] = slot_size(curve, values, slot);
         self.at[slot] = (uint8_t *)allocate(1 + self.size[slot]) + 1;
+        self.many[slot] = allocate(BATCH_ITEMS * self.size[slot]);
     }
+    self.statuses = allocate(BATCH_ITEMS * sizeof(ecfast_status));
     if (self.run == run_precompute || self.run == run_mul_precomputed) {
         self.tables_size = ecfast_precomputed_bytes(curve);
         self.tables = allocate(self.tables_size);
@@ -258,7 +313,9 @@ call_close(const call *self)
 {
     for (int slot = 0; slot < SLOTS; slot++) {
         free(self->at[slot] - 1);
+        free(self->many[slot]);
     }
+    free(self->statuses);
     free(self->scalars);
     free(self->points);
     free(self->scratch);

@@ -50,6 +50,8 @@ typedef struct {
     size_t terms; /* of a multiscalar sum: KEY * PEER + NONCE * POINT + KEY * PEER + ... */
 } operands;
 
+enum { BATCH_ITEMS = 3 }; /* the fewest that count as a batch */
+
 /* The bytes of a slot that a function may touch. */
 size_t slot_size(const ecfast_curve *curve, const operands *values, int slot);
 
@@ -63,6 +65,8 @@ typedef struct call {
     ecfast_cpu cpu;
     uint8_t *at[SLOTS];
     size_t size[SLOTS];
+    uint8_t *many[SLOTS]; /* for a batch */
+    ecfast_status *statuses;
     size_t terms;
     uint8_t *scalars;
     uint8_t *points;
@@ -83,9 +87,11 @@ const ecfast_curve *curve_named(const char *name);
 /* The curve whose `group` this is, or NULL for one in Weierstrass form. */
 const ecfast_montgomery_curve *montgomery_of(const ecfast_curve *curve);
 
-/* The first of the curve's back ends that TEST_BACKENDS lists. This CPU runs it, and all after it.
+/*
+ * The names of the curve's back ends that this CPU runs, as TEST_BACKENDS tells; NULL past the
+ * last. Those without lanes come first, and the fastest of them at 0.
  */
-const ecfast_backend *fastest_runnable(const ecfast_curve *curve);
+const char *runnable_backend(const ecfast_curve *curve, size_t index);
 
 /* Makes room for operands as long as `values`. The back end must be one of this build. */
 call call_open(const ecfast_curve *curve, const char *backend, const char *function,

@@ -16,8 +16,9 @@
 
 #include "ecfast_multiply_ladder.h"
 #include "planted.h"
+#include "stepping.h"
 
-enum { MAX_SAMPLES = 6, MAX_STEPS = 1024, STACK_SIZE = 1 << 18, PAINT = 0xa5 };
+enum { MAX_SAMPLES = 6, MAX_STEPS = 1024 * BATCH_ITEMS, STACK_SIZE = 1 << 18, PAINT = 0xa5 };
 
 static operands samples[MAX_SAMPLES];
 static size_t sample_count;
@@ -62,7 +63,7 @@ make_group_operands(const ecfast_curve *curve, operands *values, size_t sample)
     memcpy(values->slot[MEMBER] + 1, values->slot[PEER], length - 1);
     memcpy(values->slot[OTHER_MEMBER] + 1, values->slot[sample == 5 ? PEER : POINT], length - 1);
     if (sample == 2) {
-        const char *backend = fastest_runnable(curve)->name;
+        const char *backend = runnable_backend(curve, 0);
         REQUIRE(call_once(ecfast_curve_name(curve), backend, "group_negate", values) == ECFAST_OK);
         memcpy(values->slot[OTHER_MEMBER], values->slot[MEMBER_RESULT], length);
     }
@@ -82,7 +83,7 @@ static void
 make_sample(const ecfast_curve *curve, const char *signer, operands *values, size_t sample)
 {
     const char *name = ecfast_curve_name(curve);
-    const char *fastest = fastest_runnable(curve)->name;
+    const char *fastest = runnable_backend(curve, 0);
     uint64_t seed = 5 * sample;
 
     values->digest_length = 64;
@@ -115,7 +116,7 @@ make_montgomery_sample(const ecfast_curve *curve, operands *values, size_t sampl
 {
     static const uint8_t patterns[MAX_SAMPLES] = { [3] = 0xff, 0x55, 0x80 };
     const char *name = ecfast_curve_name(curve);
-    const char *fastest = fastest_runnable(curve)->name;
+    const char *fastest = runnable_backend(curve, 0);
     size_t room = sizeof(values->slot[0]);
 
     values->digest_length = 64;
@@ -197,6 +198,19 @@ check_trace(const call *subject)
         call_load(subject, &samples[i]);
         REQUIRE(run_between_marks(subject) == ECFAST_OK);
     }
+}
+
+/* Writes every step of each call to the file that TEST_STEPS names. Prints each call's steps. */
+static void
+check_steps(const call *subject)
+{
+    FILE *file = fopen(getenv("TEST_STEPS"), "wb");
+    REQUIRE(file != NULL);
+    for (size_t i = 0; i < sample_count; i++) {
+        call_load(subject, &samples[i]);
+        printf(" %zu", step_through(subject, file));
+    }
+    REQUIRE(fclose(file) == 0);
 }
 
 static uint8_t stack[STACK_SIZE];
@@ -373,6 +387,8 @@ check(const char *name, call *subject)
         check_taint(subject);
     } else if (strcmp(name, "trace") == 0) {
         check_trace(subject);
+    } else if (strcmp(name, "steps") == 0) {
+        check_steps(subject);
     } else if (strcmp(name, "faults") == 0) {
         check_faults(subject);
     } else if (strcmp(name, "blinding") == 0) {

@@ -94,8 +94,8 @@ take_signing_inputs(trial *t)
 static size_t
 backend_count(const ecfast_curve *curve)
 {
-    size_t count = 2;
-    for (const ecfast_backend *backend = fastest_runnable(curve); backend->needs != 0; backend++) {
+    size_t count = 1;
+    while (runnable_backend(curve, count - 1) != NULL) {
         count++;
     }
     return count;
@@ -108,7 +108,7 @@ run(trial *t, const char *function)
     if (t->backend + 1 == backend_count(t->curve)) {
         return call_once_32(curve, "portable32", function, &t->values);
     }
-    return call_once(curve, fastest_runnable(t->curve)[t->backend].name, function, &t->values);
+    return call_once(curve, runnable_backend(t->curve, t->backend), function, &t->values);
 }
 
 static bool

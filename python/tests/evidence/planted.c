@@ -9,6 +9,7 @@
 
 static ecfast_montgomery_curve own_curve; /* a Weierstrass curve takes only the group */
 static ecfast_context honest;
+static const ecfast_lanes *honest_lanes;
 static const uint8_t *past_the_key;
 static volatile ecfast_word sink;
 
@@ -46,10 +47,26 @@ lookup_with_glitch(ecfast_word *point, const ecfast_word *table, size_t count, e
 }
 
 static void
+start_by_address(ecfast_word *state, const ecfast_word *argument)
+{
+    honest_lanes->ladder_start(state, argument);
+    sink = state[argument[0] & 1];
+}
+
+static void
+finish_with_glitch(ecfast_word *state, const ecfast_word *argument)
+{
+    honest_lanes->ladder_finish(state, argument);
+    for (size_t lane = 0; lane < honest_lanes->count; lane++) {
+        state[lane] ^= 1;
+    }
+}
+
+static void
 mul_with_deep_copy(ecfast_word *x, const ecfast_word *y)
 {
     /* The size is hidden from the compiler, which would otherwise keep only the word in use. */
-    volatile ecfast_word frame[word_barrier(40960 / sizeof(ecfast_word))];
+    volatile ecfast_word frame[word_barrier(73728 / sizeof(ecfast_word))];
     frame[0] = x[0] ^ y[0];
     honest.backend->mul(x, y);
     sink = frame[0];
@@ -60,6 +77,14 @@ mul_with_overrun(ecfast_word *x, const ecfast_word *y)
 {
     sink = *past_the_key;
     honest.backend->mul(x, y);
+}
+
+static void
+leave_plain(const ecfast_context *context,
+            ecfast_word *projective) /* NOLINT(*-non-const-parameter) */
+{
+    (void)context;
+    (void)projective;
 }
 
 ecfast_backend *
@@ -82,17 +107,24 @@ plant(call *target, const char *fault)
 {
     static ecfast_family family;
     static ecfast_extended extended;
+    static ecfast_lanes lanes;
     if (strcmp(fault, "none") == 0) {
         return;
     }
     honest = ecfast_context_for(target->curve, target->cpu);
     past_the_key = target->at[KEY] + target->size[KEY];
     ecfast_backend *backend = own_backend(target);
+    honest_lanes = ecfast_lanes_for(&honest, ECFAST_ANY_WORK);
+    if (honest_lanes != NULL) {
+        lanes = *honest_lanes;
+        backend->lanes = &lanes;
+    }
 
     if (strcmp(fault, "branch") == 0) {
         backend->mul = mul_with_branch;
     } else if (strcmp(fault, "address") == 0) {
         backend->lookup = lookup_by_address;
+        lanes.ladder_start = start_by_address;
         if (montgomery_of(honest.curve) != NULL) {
             extended = *ecfast_extended_of(&honest);
             extended.ladder_step = ladder_step_by_address;
@@ -100,11 +132,12 @@ plant(call *target, const char *fault)
         }
     } else if (strcmp(fault, "glitch") == 0) {
         backend->lookup = lookup_with_glitch;
+        lanes.ladder_finish = finish_with_glitch;
     } else if (strcmp(fault, "deep") == 0) {
         backend->mul = mul_with_deep_copy;
     } else if (strcmp(fault, "plain") == 0) {
         family = *own_curve.group.family;
-        family.blinded = false;
+        family.blind = leave_plain;
         own_curve.group.family = &family;
     } else {
         REQUIRE(strcmp(fault, "overrun") == 0);

@@ -11,8 +11,8 @@
  * Points the call at a copy of its curve that has a fault:
  *
  *   "branch"   field multiplication branches on a bit of its operand
- *   "address"  a table lookup reads only the entry that it wants; XDH's ladder indexes by its bit
- *   "glitch"   a table lookup flips a bit
+ *   "address"  a table lookup reads only the entry that it wants; a ladder indexes by its bit
+ *   "glitch"   a table lookup flips a bit, and so does a ladder in lanes
  *   "deep"     field multiplication copies its operand to below the stack that gets wiped
  *   "overrun"  field multiplication reads a byte past the caller's key
  *   "plain"    multiplication ignores the blinding

@@ -16,7 +16,7 @@ from evidence.build import (
 from evidence.driver import drive
 from gen.published_forms import E222
 
-DEPTH_LIMIT = 32 * 1024
+DEPTH_LIMIT, BATCH_DEPTH_LIMIT = 32 * 1024, 64 * 1024
 
 
 def faults(command, backend, curves, functions, fault="none"):
@@ -24,7 +24,11 @@ def faults(command, backend, curves, functions, fault="none"):
     results = drive(command, "stack", backend, curves, functions, fault).items()
     return (
         {case: left for case, (left, _) in results if left and case[1] in TAKE_A_SCALAR},
-        {case: depth for case, (_, depth) in results if depth > DEPTH_LIMIT},
+        {
+            case: depth
+            for case, (_, depth) in results
+            if depth > (BATCH_DEPTH_LIMIT if "_many" in case[1] else DEPTH_LIMIT)
+        },
     )
 
 

@@ -3,9 +3,21 @@
 
 import pytest
 
-from evidence.build import CONSTANT_TIME, TAKE_A_SCALAR, curves_of, functions_of, one_of_each_form
+from evidence.build import (
+    CONSTANT_TIME,
+    TAKE_A_SCALAR,
+    UNDER_VALGRIND,
+    curves_of,
+    functions_of,
+    one_of_each_form,
+)
 from evidence.driver import ALL_SAMPLES, drive
 from scope import CURVES
+
+
+@pytest.fixture(params=UNDER_VALGRIND)
+def backend(request):
+    return request.param
 
 
 def leaks(build, backend, curves, functions, fault="none", samples=1):

@@ -23,7 +23,7 @@ internal_mul_base(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t 
     ecfast_extended_point product;
     ecfast_number k;
     read_scalar(curve, k, scalar);
-    ecfast_extended_mul_base(&context, product, k);
+    ecfast_extended_mul_base(&context, &product, &k, 1);
     return ecfast_extended_encode(&context, encoding, &product, 1) == 0;
 }
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from ecfast._sources import core_files, core_folders, source_dir
+from ecfast.gen.backends.lanes import LANE_BACKENDS
 from ecfast.gen.backends.table import BACKENDS
 from ecfast.gen.output.core import write_files
 from this_cpu import RUNS
@@ -24,6 +25,8 @@ MACHINE = subprocess.check_output([*CC, "-dumpmachine"], text=True).partition("-
 RUNNABLE = {each.name: each for each in BACKENDS if each.name.startswith(("portable", MACHINE))}
 if platform.machine() == MACHINE:
     RUNNABLE = {name: each for name, each in RUNNABLE.items() if name in RUNS}
+LANES = {each.name: each for each in LANE_BACKENDS}
+RUNNABLE_LANES = [name for name, each in LANES.items() if name in RUNS and each.beside in RUNNABLE]
 _CPU_BITS = re.findall(r"#define (ECFAST_CPU_\w+) (\d+)U", (CORE / "include/ecfast.h").read_text())
 _BLINDED = {
     f"ecfast_{name}"
@@ -81,10 +84,13 @@ class Core:
     """One curve of a library on one back end, in integers. A point is a pair; None is a failure."""
 
     def __init__(self, libraries, curve, backend):
-        self.library = library = libraries[RUNNABLE[backend].word_bits]
+        lanes = LANES.get(backend)
+        scalar = RUNNABLE[lanes.beside if lanes else backend]
+        needs = f"{scalar.needs} {lanes.needs if lanes else ''}"
+        self.library = library = libraries[scalar.word_bits]
         self.random = random.Random(1)
         self.handle = ctypes.byref(ctypes.c_char.in_dll(library, curve.symbol))
-        self.cpu = sum(int(bit) for name, bit in _CPU_BITS if name in RUNNABLE[backend].needs)
+        self.cpu = sum(int(bit) for name, bit in _CPU_BITS if name in needs)
         self.field_bytes = library.ecfast_field_bytes(self.handle)
         self.order_bytes = library.ecfast_order_bytes(self.handle)
         library.ecfast_backend_name.restype = ctypes.c_char_p
@@ -109,6 +115,24 @@ class Core:
 
     def point(self, name, *arguments):
         return self.pair(name, self.field_bytes, *arguments)
+
+    def many(self, name, size, *columns, digest_length=None):
+        """A batch's statuses, and what it wrote for each item. Each column is a list of inputs."""
+        count, joined = len(columns[0]), [b"".join(map(self.encode, each)) for each in columns]
+        statuses = (ctypes.c_int * count)()
+        sizes = size if isinstance(size, tuple) else (size,) * bool(size)
+        outputs = [ctypes.create_string_buffer(count * each) for each in sizes]
+        after = [] if digest_length is None else [ctypes.c_size_t(digest_length)]
+        after += (
+            [] if name.endswith("vartime") else [self.random.randbytes(count * self.field_bytes)]
+        )
+        function = getattr(self.library, name)
+        arguments = statuses, *outputs, *joined, *after, ctypes.c_size_t(count)
+        assert function(self.handle, self.cpu, *arguments) == next(filter(None, statuses), 0)
+        pairs = list(zip(outputs, sizes, strict=True))
+        return list(statuses), [
+            b"".join(x[i * n : i * n + n] for x, n in pairs) for i in range(count)
+        ]
 
     def precompute(self, point):
         tables = (ctypes.c_uint64 * (self.library.ecfast_precomputed_bytes(self.handle) // 8))()

@@ -90,9 +90,10 @@ def test_a_missing_file_is_named(name, tmp_path, refusal):
 
 
 def test_a_folder_of_the_first_release_is_told_apart(tmp_path, refusal):
-    """There a curve's file included only the header that the list includes."""
-    headers = r'(#include "\w+\.h"\n)+'
-    write_files(tmp_path, edited(files_of(NAME), CURVE, headers, '#include "ecfast_curve.h"\n'))
+    """It had one list of curves, and not two."""
+    files = files_of(NAME)
+    one_list = re.sub(".*montgomery.*", "", files["ecfast_curves.c"])
+    write_files(tmp_path, files | {"ecfast_curves.c": one_list})
     assert refusal(tmp_path).endswith(
         "an earlier ecfast wrote it, for another core: generate it again"
     )

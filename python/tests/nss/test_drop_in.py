@@ -53,7 +53,7 @@ def test_same_answers_on_curve25519(freebl, stock, patched, scheme):
     backend = ("backend", der_of_oid(odd_inputs_25519.OIDS[scheme]))
     assert freebl.ask(stock, [backend])[0].text == "stock"
     for switches, name in (
-        ({}, best_backend("Wei25519")),
+        ({}, best_backend("Curve25519")),
         (MODES["portable"], "portable64"),
         ({"NSS_DISABLE_ECFAST": "1"}, "stock"),
     ):

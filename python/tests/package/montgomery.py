@@ -13,7 +13,7 @@ from unittest import mock
 import ecfast
 from ecfast import _catalogue, _montgomery_core, eddsa, xdh
 from ecfast.kat._oracle import sage
-from this_cpu import best_backend
+from package.subject import BUILDS, backends_of
 
 XDH, EDDSA = ["X25519", "X448"], ["Ed25519", "Ed448"]
 MODULES = dict.fromkeys(XDH, xdh) | dict.fromkeys(EDDSA, eddsa)
@@ -27,12 +27,13 @@ def fixed_key(name, start=1):
 
 @functools.cache
 def backends():
+    """The cores of each build that differs from the others, by the names of their back ends."""
     found = {}
-    for module, portable in [("_native", False), ("_native", True), ("_native32", True)]:
-        module = importlib.import_module(f"ecfast.{module}")
-        cores = _montgomery_core.cores_of(module, portable=portable)
-        found[cores["Curve25519"].backend] = cores
-    assert set(found) == {best_backend("P-256"), "portable64", "portable32"}
+    for module, choice in BUILDS:
+        cores = _montgomery_core.cores_of(importlib.import_module(f"ecfast.{module}"), choice)
+        found[tuple(core.backend for core in cores.values())] = cores
+    for i, curve in enumerate(cores):
+        assert {names[i] for names in found} == backends_of(curve)
     return found
 
 

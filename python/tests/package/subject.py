@@ -12,10 +12,19 @@ import ecfast
 from ecfast import _catalogue, gen
 from ecfast._core import Core, cores_of
 from ecfast.kat._oracle import Oracle
-from this_cpu import RUNS, best_backend
+from this_cpu import NO_LANES, RUNS, TRIAL, best_backend
 
 NAMES = gen.BUILT_IN
 _CPU_VPCLMUL = 32  # from ecfast.h
+# An editable install has _native32: see CMakeLists.txt.
+BUILDS = [("_native", choice) for choice in ("auto", "trial", "no-lanes", "portable")]
+BUILDS += [("_native32", "portable")]
+
+
+def backends_of(name):
+    """Those that the BUILDS come to."""
+    tuned = {best_backend(name, switch) for switch in (None, TRIAL, NO_LANES)}
+    return tuned | {"portable64", "portable32"}
 
 
 class Subject:
@@ -26,15 +35,14 @@ class Subject:
         self.q, self.n, self.binary = self.oracle.q, self.oracle.n, self.oracle.binary
         self.field_bytes = ((self.q - 1).bit_length() + 7) // 8
         self.order_bytes = (self.n.bit_length() + 7) // 8
-        # An editable install has _native32: see CMakeLists.txt.
         cores = [
-            cores_of(importlib.import_module(f"ecfast.{module}"), portable=portable)[name]
-            for module, portable in [("_native", False), ("_native", True), ("_native32", True)]
+            cores_of(importlib.import_module(f"ecfast.{module}"), choice)[name]
+            for module, choice in BUILDS
         ]
         cores.append(Core(cores[0].module, cores[0].handle, cores[0].cpu & ~_CPU_VPCLMUL))
         self.curves = {core.backend: ecfast.Curve._of(self.params, core) for core in cores}
         narrow = RUNS & {"x86_64-clmul"} if self.binary else set()
-        assert set(self.curves) == {best_backend(name), "portable64", "portable32", *narrow}
+        assert set(self.curves) == backends_of(name) | narrow
 
     def __repr__(self):
         return f"subject_for({self.name!r})"

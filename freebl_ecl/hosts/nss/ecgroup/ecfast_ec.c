@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * What ec.c did with ECGroup and MPI, on top of the ecfast core.
  *

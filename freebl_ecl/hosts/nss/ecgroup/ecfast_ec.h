@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * What ec.c takes from ecfast, in the releases that have ECGroup. Each function is
  * for a curve that ecfast_nss_curve knows, and relies on the checks that ec.c has

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /*
  * The ECMethod functions of ec.c, on top of the ecfast core.
  *

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-
 /* What ec.c takes from ecfast, from NSS 3.101 on. */
 
 #ifndef ECFAST_EC_H

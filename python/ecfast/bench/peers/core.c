@@ -48,9 +48,9 @@ peer_library(void)
 }
 
 static const char *
-backend(const ecperf_curve *curve)
+backend(const ecperf_curve *curve, ecperf_operation operation)
 {
-    return ecfast_backend_name(ecfast_curve_at(curve->id), cpu);
+    return ecfast_work_backend_name(ecfast_curve_at(curve->id), cpu, ecperf_work_of(operation));
 }
 
 /* A session is the ecfast_curve, and is only read. */
@@ -147,7 +147,7 @@ peer_find_curve(ecperf_curve *curve, const peer_request *request)
     if (curve->kind != ECPERF_WEIERSTRASS) {
         return peer_find_montgomery(curve);
     }
-    cpu = ecfast_host_cpu();
+    cpu = allowed_cpu();
     scheme = request->scheme;
     for (curve->id = 0; ecfast_curve_at(curve->id); curve->id++) {
         if (strcmp(ecfast_curve_name(ecfast_curve_at(curve->id)), curve->name) == 0) {

@@ -30,9 +30,10 @@ static const struct {
 static ecfast_cpu cpu;
 
 static const char *
-backend(const ecperf_curve *curve)
+backend(const ecperf_curve *curve, ecperf_operation operation)
 {
-    return ecfast_montgomery_backend_name(ecfast_montgomery_at(curve->id), cpu);
+    return ecfast_montgomery_work_backend_name(ecfast_montgomery_at(curve->id), cpu,
+                                               ecperf_work_of(operation));
 }
 
 /* A session is the ecfast_montgomery_curve, and is only read. */
@@ -134,7 +135,7 @@ peer_find_montgomery(ecperf_curve *curve)
 {
     const char *wanted = curve_of(curve->name);
 
-    cpu = ecfast_host_cpu();
+    cpu = allowed_cpu();
     for (curve->id = 0; ecfast_montgomery_at(curve->id); curve->id++) {
         if (strcmp(ecfast_montgomery_name(ecfast_montgomery_at(curve->id)), wanted) == 0) {
             return curve->kind == ECPERF_XDH ? &xdh_api : &eddsa_api;

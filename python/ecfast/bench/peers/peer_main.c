@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
 /*
- * Times a peer library. Takes ecperf's -c, -i, -o and --json, and prints what ecperf would.
+ * Times a peer library. Takes ecperf's -c, -i, -o, --cold and --json, and prints what ecperf would.
  * --scheme and --numbers fill in the peer_request.
  */
 
@@ -68,6 +68,7 @@ parse_options(int argc, char **argv, ecperf_plan *plan, peer_request *request, c
 {
     static const struct option long_options[] = {
         { "json", no_argument, NULL, 'j' },
+        { "cold", no_argument, NULL, 'C' },
         { "scheme", required_argument, NULL, 's' },
         { "numbers", required_argument, NULL, 'n' },
         { 0 },
@@ -89,6 +90,9 @@ parse_options(int argc, char **argv, ecperf_plan *plan, peer_request *request, c
                 break;
             case 'j':
                 plan->json = true;
+                break;
+            case 'C':
+                plan->cold = true;
                 break;
             case 's':
                 ok = parse_scheme(optarg, request);
@@ -113,7 +117,7 @@ main(int argc, char **argv)
 
     if (!parse_options(argc, argv, &plan, &request, &curve_list)) {
         fprintf(stderr,
-                "Usage: %s -c curves [-i iterations] [-o operations] [--json]\n"
+                "Usage: %s -c curves [-i iterations] [-o operations] [--cold] [--json]\n"
                 "    [--scheme ecdsa|sm2|gost|xdh|eddsa] [--numbers p,a,b,x,y,order,cofactor]\n",
                 argv[0]);
         return ECPERF_EXIT_USAGE;

@@ -1,19 +1,22 @@
 # SPDX-License-Identifier: MPL-2.0
 """Works out the units that a core needs, and which of them serve each curve."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ecfast.gen.backends.lanes import LANE_BACKENDS
 from ecfast.gen.backends.layouts import Layout, scalar_layout
 from ecfast.gen.backends.pairing import paired
 from ecfast.gen.backends.table import BACKENDS, PORTABLE
 from ecfast.gen.backends.unit import Backend, Unit
+from ecfast.gen.backends.x86_64_lanes import LaneUnit
 from ecfast.gen.curves.curve import Curve
 from ecfast.gen.formulas.prime import ORDER_OPERATIONS
 from ecfast.gen.formulas.routine import Routine
-from ecfast.gen.formulas.table import routines_of
+from ecfast.gen.formulas.table import lane_routines_of, routines_of
 from ecfast.gen.kernels.binary_field import BinaryField
 from ecfast.gen.kernels.prime_field import Field
+from ecfast.gen.lanes.plan import plan_lanes
 from ecfast.gen.text import identifier
 
 
@@ -23,6 +26,7 @@ class Arithmetic:
 
     field: Unit
     order: Unit
+    lanes: tuple[tuple[LaneUnit, tuple[str, ...]], ...] = ()  # each with the work that it serves
 
     @property
     def backend(self) -> Backend:
@@ -34,6 +38,7 @@ def plan_units(
 ) -> dict[Curve, list[Arithmetic]]:
     """Curves that need the same arithmetic share one unit, named after the first of them."""
     shared: dict[tuple[object, ...], Unit] = {}
+    shared_lanes: dict[tuple[object, ...], LaneUnit] = {}
 
     def unit(
         stem: str,
@@ -44,6 +49,19 @@ def plan_units(
     ) -> Unit:
         new = Unit(identifier(stem), backend, layout, routines, elements)
         return shared.setdefault((backend, layout, routines), new)
+
+    def lanes(
+        curve: Curve, backend: Backend, layout: Layout
+    ) -> Iterator[tuple[LaneUnit, tuple[str, ...]]]:
+        for each in (each for each in LANE_BACKENDS if each.beside == backend.name):
+            work = tuple(kind for name, kind in curve.tuning.lanes if name == each.name)
+            routines = lane_routines_of(curve)
+            if not (work and routines and isinstance(layout, Field)):
+                continue
+            if plan := plan_lanes(layout, each.multiplier, routines):
+                new = LaneUnit(identifier(f"{curve.name}_field"), each, plan)
+                if (found := shared_lanes.setdefault((each, layout, routines), new)).fits_the_core:
+                    yield found, work
 
     def arithmetic(curve: Curve, backend: Backend) -> Arithmetic:
         word_bits = backend.word_bits
@@ -59,6 +77,7 @@ def plan_units(
         return Arithmetic(
             unit(f"{curve.name}_field", backend, layout, routines, curve.table_elements),
             unit(f"{curve.name}_order", for_order, scalars, ORDER_OPERATIONS),
+            tuple(lanes(curve, backend, layout)),
         )
 
     return {

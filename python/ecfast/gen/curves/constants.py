@@ -59,6 +59,7 @@ class Provided:
 
     name: str
     type: str = "ecfast_routine"
+    prefix: str | None = None  # of its file, if that is not one of the back end's own
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ class Tuning:
     verify_base_window: int  # for the generator, in variable time
     endomorphism: bool = True  # whether to use GLV, if the curve allows it
     method: str | None = None  # for a variable point on a binary curve: an ecfast_*_method
+    lanes: tuple[tuple[str, str], ...] = ()  # a lane back end, and a kind of work that it serves
 
     @classmethod
     def of(cls, params: CurveParams) -> "Tuning":
@@ -39,7 +40,9 @@ class Tuning:
             settings |= table.get(params.name, {})
         for name in ("window", "base_window", "verify_base_window"):
             settings[name] = min(settings[name], params.order.bit_length() - 2)
-        return cls(**settings)
+        served = settings.pop("lanes", {}).items()
+        lanes = tuple((name, work) for name, kinds in served for work in kinds.split())
+        return cls(**settings, lanes=lanes)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ecfast.gen.formulas.routine import Routine, routine
 _LARGEST_FACTOR = 1 << 31  # of a ladder's constant that is written into a kernel, in a folded field
 
 # Each leaves the sum as (E/G, H/F). With a = -1, an addend is ((y + x)/2, (y - x)/2, d*x*y).
-_ADDITIONS = {
+ADDITIONS = {
     -1: """
         M = Y - X
         C = T * t
@@ -53,14 +53,14 @@ _DOUBLINGS = {
 }
 
 _PROJECTIVE = "\n Y = G * H \n X = E * F \n Z = F * G"
-_EXTENDED = "\n Y = G * H \n T = E * H \n X = E * F \n Z = F * G"
+EXTENDED = "\n Y = G * H \n T = E * H \n X = E * F \n Z = F * G"
 
 _TO_ADDEND = {
     -1: "u = (Y + X)/2 \n v = (Y - X)/2 \n t = T * d \n z = Z",
     1: "u = X \n v = Y \n t = T * d \n z = Z",
 }
 
-_NEGATIONS = {
+NEGATIONS = {
     -1: """
         n = -t
         w = u if c else v
@@ -103,19 +103,19 @@ def _ladder_step(factor: int | str) -> Routine:
 
 
 def extended_routines(a: int, ladder_constant: int, *, folded: bool) -> tuple[Routine, ...]:
-    addition, doubling = _ADDITIONS[a] + _EXTENDED, _DOUBLINGS[a]
+    addition, doubling = ADDITIONS[a] + EXTENDED, _DOUBLINGS[a]
     general = "Z = Z * z" + addition
     point = "X Y Z T"
     return (
         routine(
             "point_double", f"(X, Y, Z) *= 2, for a = {a}.", "X Y Z", "", doubling + _PROJECTIVE
         ),
-        routine("point_double_extended", "The same, and sets T.", point, "", doubling + _EXTENDED),
+        routine("point_double_extended", "The same, and sets T.", point, "", doubling + EXTENDED),
         routine("point_add", "(X, Y, Z, T) += an affine addend.", point, "u v t", addition),
         routine("point_add_general", "(X, Y, Z, T) += an addend.", point, "u v t z", general),
         routine("to_addend", "The addend of a point.", "u v t z", f"{point} d", _TO_ADDEND[a]),
         routine(
-            "negate_addend_if", "Negates an affine addend if c is 1.", "u v t", "c", _NEGATIONS[a]
+            "negate_addend_if", "Negates an affine addend if c is 1.", "u v t", "c", NEGATIONS[a]
         ),
         _ladder_step(ladder_constant if folded and ladder_constant < _LARGEST_FACTOR else "k"),
     )

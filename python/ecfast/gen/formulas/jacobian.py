@@ -55,7 +55,7 @@ _ADD = routine(
     """,
 )
 
-_ADD_CHAINED = routine(
+ADD_CHAINED = routine(
     "point_add_chained",
     "As point_add, for a point that keeps Z^2 and Z^3 in place of Z.",
     "X Y ZZ ZZZ",
@@ -98,4 +98,4 @@ def jacobian_routines(p: int, a: int) -> tuple[Routine, ...]:
     kind = {p - 3: "a = -3", 0: "a = 0"}.get(a, "any a")
     text = _DOUBLE_BEGINNINGS[kind] + _DOUBLE_ENDING
     double = routine("point_double", f"(X, Y, Z) *= 2, for {kind}.", "X Y Z", "a", text)
-    return double, _ADD, _ADD_CHAINED, _ADD_CO_Z
+    return double, _ADD, ADD_CHAINED, _ADD_CO_Z

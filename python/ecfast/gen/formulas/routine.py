@@ -38,6 +38,9 @@ class Routine:
         results = dict.fromkeys(half.result for each in self.lines for half in each.halves)
         return [name for name in results if name not in self.state]
 
+    def then(self, other: "Routine") -> "Routine":
+        return replace(self, lines=self.lines + other.lines)
+
     def unfused(self) -> "Routine":
         """The same routine with each product in a line of its own, for smaller code."""
         lines = []

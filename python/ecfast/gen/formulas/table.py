@@ -10,6 +10,7 @@ from ecfast.gen.formulas.binary import binary_routines
 from ecfast.gen.formulas.edwards import edwards_routines
 from ecfast.gen.formulas.extended import extended_routines
 from ecfast.gen.formulas.jacobian import jacobian_routines
+from ecfast.gen.formulas.lanes import LaneRoutine, extended_lane_routines, jacobian_lane_routines
 from ecfast.gen.formulas.prime import FIELD_OPERATIONS
 from ecfast.gen.formulas.routine import Routine
 
@@ -34,3 +35,14 @@ def routines_of(curve: Curve, *, fused: bool, shallow: bool, folded: bool) -> tu
         assert isinstance(curve, JacobianCurve)
         routines = FIELD_OPERATIONS + jacobian_routines(curve.p, curve.scaled_a)
     return routines if fused else tuple(each.unfused() for each in routines)
+
+
+def lane_routines_of(curve: Curve) -> tuple[LaneRoutine, ...]:
+    """None for a family that has no lanes, or for tables that are too few to share out."""
+    if curve.base_table_count < 2:
+        return ()
+    if isinstance(curve, ExtendedCurve):
+        return extended_lane_routines(curve.a)
+    if isinstance(curve, JacobianCurve):
+        return jacobian_lane_routines(a_is_zero=curve.params.a == 0)
+    return ()

@@ -37,7 +37,9 @@ def generate(curves: Sequence[Curve], backends: Sequence[Backend] = BACKENDS) ->
         files |= curve_files(curve, served)
     for cpu in filter(None, dict.fromkeys(unit.backend.assembly for unit in units)):
         files[f"ecfast_targets_{cpu}.h"] = emit_targets(cpu)
-    return files | {unit.file_name: unit.emit() for unit in units}
+    lanes = dict.fromkeys(x for served in plan.values() for each in served for x, _ in each.lanes)
+    files |= {unit.file_name: unit.emit() for unit in units}
+    return files | {unit.file_name: unit.emit() for unit in lanes}
 
 
 def write_files(folder: Path, files: dict[str, str]) -> list[Path]:

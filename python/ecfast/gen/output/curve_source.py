@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ecfast.gen.backends.layouts import conversions
 from ecfast.gen.backends.plan import Arithmetic
+from ecfast.gen.backends.x86_64_lanes import LaneUnit
 from ecfast.gen.curves.constants import Constant, Element, Members, Provided, Struct, provided
 from ecfast.gen.curves.curve import Curve
 from ecfast.gen.kernels.multiword import split_words
@@ -18,6 +19,8 @@ def curve_files(curve: Curve, served: Sequence[Arithmetic]) -> dict[str, str]:
     method = "" if curve.method == "windows" else f"_{curve.method}"
     body = [f'#include "ecfast_{curve.model}.h"']
     body += [f'#include "ecfast_multiply{method}.h"'] * (curve.params.form == "weierstrass")
+    multiplies = curve.params.form == "weierstrass" and curve.subgroup_test == "by_multiplying"
+    body += ['#include "ecfast_subgroup.h"'] * multiplies
     files: dict[str, str] = {}
     for word_bits in dict.fromkeys(each.backend.word_bits for each in served):
         *tuned, portable = (each for each in served if each.backend.word_bits == word_bits)
@@ -62,6 +65,7 @@ def _backend_entry(curve: Curve, definitions: Definitions) -> list[str]:
         "name": f'"{unit.backend.name}"',
         "needs": unit.backend.needs,
         "layout": Struct("ecfast_layout", layout),
+        **_lanes_member("lanes", definitions.arithmetic.lanes),
         **provided("mul", "square", "add", "sub", "reduce", "point_double", "point_add"),
         "point_add_chained": Provided("point_add_chained" if chains else "point_add"),
         "lookup": Provided("lookup", "ecfast_lookup"),
@@ -70,6 +74,25 @@ def _backend_entry(curve: Curve, definitions: Definitions) -> list[str]:
         "of_method": curve.of_method() or "NULL",
     }
     return ["    {", *(f"    {line}" for line in definitions.initialisers(members)), "    },"]
+
+
+def _lanes_member(name: str, served: Sequence[tuple[LaneUnit, tuple[str, ...]]]) -> Members:
+    """None if there are no lanes, so that the pointer is NULL."""
+    if not served:
+        return {}
+    (unit, work), *others = served
+    limbs, roles = unit.plan.limbs, (each.routine.name for each in unit.plan.routines)
+    members: Members = {
+        "name": f'"{unit.backend.name}"',
+        "needs": unit.backend.needs,
+        "serves": " | ".join(f"ECFAST_{kind.upper()}_WORK" for kind in work),
+        **_lanes_member("next", others),
+        "count": limbs.multiplier.lanes,
+        "slot_words": limbs.slot_bytes // 8,
+        "slots": unit.slots,
+        **{role: Provided(role, prefix=unit.prefix) for role in roles},
+    }
+    return {name: Struct("ecfast_lanes", members)}
 
 
 def _curve_members(curve: Curve, portable: Arithmetic) -> Members:

@@ -69,8 +69,8 @@ class Definitions:
                 symbol = f"{self.table_prefix}_{value.name}"
                 self.tables[symbol] = value
                 return self._define(symbol, "ECFAST_HIDDEN extern const ecfast_word {}[];")
-            case Provided(role, kind):
-                symbol = f"{(order if role.startswith('order_') else unit).prefix}_{role}"
+            case Provided(role, kind, prefix):
+                symbol = f"{prefix or (order if role.startswith('order_') else unit).prefix}_{role}"
                 return self._define(symbol, f"ECFAST_HIDDEN {kind} {{}};")
             case Struct(kind, members):
                 lines = [f"static const {kind} {{}} = {{", *self.initialisers(members), "};"]

@@ -15,6 +15,8 @@ class ObjectFormat:
     constants: str  # the section for read-only data
     opening: Sequence[str]  # defines the function \name, for this library alone
     closing: Sequence[str]
+    local_opening: Sequence[str]  # the same for a function that has no frame, and stays in its file
+    local_closing: Sequence[str]
 
 
 ELF = ObjectFormat(
@@ -30,6 +32,8 @@ ELF = ObjectFormat(
         ".cfi_startproc",
     ],
     closing=[".cfi_endproc", r".size \name, .-\name"],
+    local_opening=[r".type \name, @function", ".p2align 6", r"\name:", ".cfi_startproc"],
+    local_closing=[".cfi_endproc", r".size \name, .-\name"],
 )
 
 MACH_O = ObjectFormat(
@@ -44,6 +48,8 @@ MACH_O = ObjectFormat(
         ".cfi_startproc",
     ],
     closing=[".cfi_endproc"],
+    local_opening=[".p2align 6", r"\name:", ".cfi_startproc"],
+    local_closing=[".cfi_endproc"],
 )
 
 COFF = ObjectFormat(
@@ -61,6 +67,8 @@ COFF = ObjectFormat(
         r".seh_proc \name",
     ],
     closing=[".seh_endproc"],
+    local_opening=[".p2align 6", r"\name:"],  # the unwinder takes it for a leaf
+    local_closing=[],
 )
 
 
@@ -71,7 +79,8 @@ class Target:
         begin_function, save..., open_frame, save_vector..., end_prologue, its own lines,
         restore_vector..., begin_epilogue, close_frame, restore..., end_function
 
-    From end_prologue on, the arguments are where the CPU's ELF ABI has them.
+    From end_prologue on, the arguments are where the CPU's ELF ABI has them. A kernel that such
+    a function calls is between begin_kernel and end_kernel.
     """
 
     abi: str
@@ -87,4 +96,6 @@ class Target:
             "begin_function name": [*self.format.opening, *self.entry],
             **self.frame,
             "end_function name": [*self.exit, *self.format.closing],
+            "begin_kernel name": self.format.local_opening,
+            "end_kernel name": ["ret", *self.format.local_closing],
         }

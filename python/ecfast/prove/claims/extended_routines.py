@@ -8,16 +8,17 @@ a*x^2 + y^2 - 1.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from ecfast.prove.claims.polynomial import Polynomial, evaluate
 from ecfast.prove.claims.routines import VARIABLES, RoutineChecker
 from ecfast.prove.model import Call
 
-_POINT = ["x*z", "y*z", "z", "x*y*z"]
+POINT = ["x*z", "y*z", "z", "x*y*z"]
 
 # Montgomery's formulas (1987), for (x : z) and (x2 : z2), whose difference has the u-coordinate l.
-_LADDER_SUM = "4*(x*x2 - z*z2)^2", "4*l*(x*z2 - z*x2)^2"
-_LADDER_DOUBLE = "({0}^2 - {1}^2)^2", "4*{0}*{1}*({0}^2 + (4*s - 2)*{0}*{1} + {1}^2)"
+LADDER_SUM = "4*(x*x2 - z*z2)^2", "4*l*(x*z2 - z*x2)^2"
+LADDER_DOUBLE = "({0}^2 - {1}^2)^2", "4*{0}*{1}*({0}^2 + (4*s - 2)*{0}*{1} + {1}^2)"
 
 
 def addend_of(a_is_one: bool, x: str, y: str) -> list[str]:
@@ -30,15 +31,24 @@ def addend_of(a_is_one: bool, x: str, y: str) -> list[str]:
 class ExtendedChecker(RoutineChecker):
     ladder_constant: int
 
-    def check_special(self, role: str, calls: list[Call]) -> None:
+    @property
+    def values(self) -> dict[str, Polynomial]:
         values = VARIABLES | {"a": Polynomial.constant(self.a), "d": Polynomial.variable("d")}
         values["s"] = Polynomial.constant(self.ladder_constant)
+        return values | {"k": evaluate("d*x*x2*y*y2", values)}
+
+    def require_state(
+        self, found: list[Polynomial], expected: list[str], values: dict[str, Polynomial]
+    ) -> None:
+        for i, (element, text) in enumerate(zip(found, expected, strict=True)):
+            self.require_equal(element, evaluate(text, values), f"element {i}")
+
+    def check_special(self, role: str, calls: list[Call]) -> None:
+        values = self.values
         addend = addend_of(self.a == 1, "x2", "y2")
         general = [f"({each})*z2" for each in (*addend, "1")]
 
-        def require_state(found: list[Polynomial], expected: list[str]) -> None:
-            for i, pair in enumerate(zip(found, expected, strict=True)):
-                self.require_equal(pair[0], evaluate(pair[1], values), f"element {i}")
+        require_state = partial(self.require_state, values=values)
 
         match role:
             case "to_addend":
@@ -52,18 +62,17 @@ class ExtendedChecker(RoutineChecker):
                 for bit, doubled in enumerate((("x", "z"), ("x2", "z2"))):
                     state = ["x", "z", "x2", "z2"]
                     found = self.run(calls, state, ["l", "s"], values=values, bit=bit)
-                    double = [each.format(*doubled) for each in _LADDER_DOUBLE]
-                    require_state(found, [*double, *_LADDER_SUM])
+                    double = [each.format(*doubled) for each in LADDER_DOUBLE]
+                    require_state(found, [*double, *LADDER_SUM])
             case "point_add" | "point_add_general":
-                values["k"] = evaluate("d*x*x2*y*y2", values)
                 argument = addend if role == "point_add" else general
-                found = self.run(calls, _POINT, argument, values=values)
+                found = self.run(calls, POINT, argument, values=values)
                 require_state(found, self.sum_of(found))
             case _:
                 values |= {"x2": values["x"], "y2": values["y"]}
                 values["k"] = evaluate("a*x^2 + y^2 - 1", values)
                 unset = [None] * (role == "point_double_extended")
-                found = self.run(calls, [*_POINT[:3], *unset], [], values=values)
+                found = self.run(calls, [*POINT[:3], *unset], [], values=values)
                 require_state(found, self.sum_of(found)[: len(found)])
 
     def sum_of(self, found: list[Polynomial]) -> list[str]:

@@ -9,6 +9,8 @@ from ecfast.prove.claims.routines import VARIABLES, RoutineChecker
 from ecfast.prove.failure import require
 from ecfast.prove.model import Call
 
+CHAINED_POINT = ["x*z^2", "y*z^3", "z^2", "z^3"]
+
 
 class JacobianChecker(RoutineChecker):
     def check_special(self, role: str, calls: list[Call]) -> None:
@@ -21,17 +23,21 @@ class JacobianChecker(RoutineChecker):
             result = self.run(calls, ["x*z^2", "y*z^3", "z"], ["x2", "y2"])
             self.require_third_point(result, rise="y2 - y", run="x2 - x", other_x="x2")
         elif role == "point_add_chained":
-            x3, y3, zz, zzz = self.run(calls, ["x*z^2", "y*z^3", "z^2", "z^3"], ["x2", "y2"])
-            z3 = evaluate("(x2 - x)*z^3", VARIABLES)
-            self.require_third_point([x3, y3, z3], rise="y2 - y", run="x2 - x", other_x="x2")
-            self.require_equal(zz, z3 * z3, "ZZ")
-            self.require_equal(zzz, z3 * z3 * z3, "ZZZ")
+            self.require_chained_sum(self.run(calls, CHAINED_POINT, ["x2", "y2"]))
         else:
             x1, y1, x3, y3, h = self.run(calls, ["x*z^2", "y*z^3", "x2*z^2", "y2*z^3", None], [])
             z3 = h * VARIABLES["z"]
             self.require_third_point([x3, y3, z3], rise="y2 - y", run="x2 - x", other_x="x2")
             self.require_equal(x1, VARIABLES["x"] * z3 * z3, "X1")
             self.require_equal(y1, VARIABLES["y"] * z3 * z3 * z3, "Y1")
+
+    def require_chained_sum(self, found: list[Polynomial]) -> None:
+        """It is CHAINED_POINT + (x2, y2), in the same form."""
+        x3, y3, zz, zzz = found
+        z3 = evaluate("(x2 - x)*z^3", VARIABLES)
+        self.require_third_point([x3, y3, z3], rise="y2 - y", run="x2 - x", other_x="x2")
+        self.require_equal(zz, z3 * z3, "ZZ")
+        self.require_equal(zzz, z3 * z3 * z3, "ZZZ")
 
     def require_third_point(
         self, point: list[Polynomial], rise: str, run: str, other_x: str

@@ -82,7 +82,8 @@ def check_unit(asked: Sequence[Demand], text: str, macros: str) -> str:
     require(not odd, f"{min(odd, default='')} is missing, or is not used")
     missing = module.features - unit.backend.needs
     require(not missing, f"it uses {', '.join(sorted(missing))}, which its back end does not need")
-    _check_stack(module, representation)
+    for role, routine in module.routines.items():
+        check_stack(role, routine.stack_bytes, representation)
 
     entry_bytes = entry_elements(asked[0].family) * representation.element_bytes
     with within("lookup"):
@@ -103,12 +104,11 @@ def check_unit(asked: Sequence[Demand], text: str, macros: str) -> str:
     return summary + ", a lookup" * bool(module.lookups)
 
 
-def _check_stack(module: Module, representation: Representation) -> None:
+def check_stack(role: str, stack_bytes: int, representation: Representation) -> None:
     """ecfast_wipe_stack reaches this far below the hand-written frames."""
     elements = core_limit("ROUTINE_STACK_ELEMENTS") * representation.element_bytes
     limit = min(core_limit("ROUTINE_STACK_BYTES") + elements, _PAGE_BYTES - 1)
-    for role, routine in module.routines.items():
-        require(routine.stack_bytes <= limit, f"{role} uses more stack than is wiped")
+    require(stack_bytes <= limit, f"{role} uses more stack than is wiped")
 
 
 def _checker(demand: Demand, module: Module) -> RoutineChecker:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from ecfast.prove.backends import BACKENDS, PORTABLE, Backend
+from ecfast.prove.claims.lane_wiring import WiredLanes, take_lanes
 from ecfast.prove.failure import require, within
 from ecfast.prove.readers.description import Description, read_descriptions
 from ecfast.prove.readers.lines import parts
@@ -50,6 +51,7 @@ class Wired:
     backend: Backend
     field: UnitName
     order: UnitName
+    lanes: tuple[WiredLanes, ...]
     tables_stem: str
     tables_condition: str
     constants: frozenset[tuple[str, Value]]  # every member that is not wiring
@@ -69,6 +71,7 @@ def read_wiring(text: str, symbol: str, types: Mapping[str, str]) -> tuple[str, 
         (method,) = parts(f"&ecfast_({'|'.join(_METHOD_ROLES)})_method", first.text("method"))
         prefix, fixed = "", ["name", "family", "method"]
         needed = [family, "multiply" if method == "windows" else f"multiply_{method}"]
+        needed += ["subgroup"] * (first.text("has_order_n") == "ecfast_subgroup_by_multiplying")
     else:
         family, method, prefix = "extended", "windows", "group."
         fixed, needed = ["group.name"], [family]
@@ -125,6 +128,7 @@ class _Curve:
         field = self.unit("field", backend, roles, members)
         for_order = backend if backend.prime else PORTABLE[backend.word_bits]
         order = self.unit("order", for_order, {role: role for role in _ORDER_ROLES}, members)
+        lanes = take_lanes(backend, self.family, members, self.symbols)
 
         # Tables are the portable back end's, or else this one's alone.
         owner, tables = PORTABLE[backend.word_bits], f"{self.symbol}_tables{backend.word_bits}"
@@ -136,6 +140,7 @@ class _Curve:
             backend,
             field,
             order,
+            lanes,
             tables,
             owner.condition,
             frozenset({**curve, **own}.items()),

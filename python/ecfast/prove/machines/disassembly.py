@@ -5,7 +5,7 @@ So whatever the assembler makes of a macro, a comment or a separator, the proof 
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ecfast.prove.failure import NotProved, require, within
 from ecfast.prove.machines.function import ALIGNMENT, LOOP
@@ -17,17 +17,27 @@ _FUNCTION_ALIGNMENT = ".p2align 6"
 
 
 def check_object(
-    found: Object, functions: Mapping[str, Sequence[str]], constants: Mapping[str, int], cpu: Cpu
+    found: Object,
+    functions: Mapping[str, Sequence[str]],
+    constants: Mapping[str, int],
+    cpu: Cpu,
+    local: Collection[str] = (),
 ) -> None:
-    """`functions` are the lines of each symbol, in order and with every macro expanded."""
-    require(found.functions.keys() == functions.keys(), "the object has other symbols")
+    """`functions` are the lines of each symbol, in order and with every macro expanded.
+
+    No other file sees the `local` ones, which come before the calls to them.
+    """
+    require(found.functions.keys() == functions.keys() - local, "the object has other symbols")
     data = b"".join(value.to_bytes(8, "little") for value in constants.values())
     require(found.constants == data, "the object has other constants")
     code = _Code(found, list(constants), cpu)
     for symbol, lines in functions.items():
         with within(symbol):
             code.match([_FUNCTION_ALIGNMENT])
-            require(code.position == found.functions[symbol], "it starts elsewhere in the object")
+            start = code.starts[symbol] = code.position
+            require(
+                start == found.functions.get(symbol, start), "it starts elsewhere in the object"
+            )
             code.match(lines)
     require(code.position == len(found.code), "the object has more code")
     require(not code.references, "the object has more references")
@@ -39,6 +49,7 @@ class _Code:
         self.spelling = cpu.spelling
         self.references = dict(found.references)
         self.labels = {8 * i: label for i, label in enumerate(labels)}
+        self.starts: dict[str, int] = {}
         self.position = self.loop = 0
 
     def match(self, lines: Sequence[str]) -> None:
@@ -46,7 +57,9 @@ class _Code:
             if line == LOOP:
                 self.loop = self.position
             elif line[0] != ".":
-                expected = self.spelling(f"{line[:-2]}{self.loop}" if line[-3:] == " 1b" else line)
+                name, _, operand = line.partition(" ")
+                place = self.loop if operand == "1b" else self.starts.get(operand, operand)
+                expected = self.spelling(f"{name} {place}")
                 if (found := self.next()) != expected:
                     raise NotProved(f"the assembler made {found!r} of {line!r}")
             elif alignment := re.fullmatch(ALIGNMENT, line):

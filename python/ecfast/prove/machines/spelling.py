@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 
 _X86_NAMES = {"cmovc": "cmovbq", "cmovnc": "cmovaeq", "jnz": "jne", "endbr64": "endbr64"}
+_COMMUTING = {"vpaddq", "vpand", "vpmuldq", "vpmuludq"}  # Clang takes the order that is shorter
 _INTEGER = r"-?(?:0x[0-9a-f]+|\d+)"
 _SUM = re.compile(rf"(?<![\w.]){_INTEGER}(?:\+{_INTEGER})?(?![\w.])")
 
@@ -31,6 +32,9 @@ def normalised(mnemonic: str, operands: str) -> str:
         operands.replace("#", ""),
     )
     text = re.sub(r"(?<![\w.])0\(", "(", text).replace(", 0]", "]")
+    if mnemonic in _COMMUTING and "(" not in text:
+        *sources, result = text.split(", ")
+        text = ", ".join([*sorted(sources), result])
     return f"{mnemonic} {text}".strip()
 
 

@@ -21,6 +21,8 @@ _FRAME_MACROS = {
     "close_frame",
     "restore",
     "end_function",
+    "begin_kernel",
+    "end_kernel",
 }
 _VECTOR_MACROS = {"x86_64": {"save_vector", "restore_vector"}, "aarch64": set()}
 
@@ -73,21 +75,13 @@ class Assembly:
 
 def read_assembly(text: str, backend: Backend) -> Assembly:
     lines = Lines.of_file(text).guarded(str(backend.prime), backend.condition)
-    constants = None
-    if lines.accept("begin_constants"):
-        constants = {}
-        while match := lines.accept(r"(\.L[0-9a-f]{16}): \.quad 0x([0-9a-f]{16})"):
-            require(match[1] not in constants, f"{match[1]} is defined twice")
-            constants[match[1]] = int(match[2], 16)
-    lines.expect(".text")
-
-    assembly = Assembly(constants, {}, {})
+    assembly = Assembly(read_constants(lines), {}, {})
     while lines:
         (comment,) = lines.take(COMMENT)
         if match := lines.accept(r"\.macro (fe_\w+) (out(?:, \w)+)"):
             require(match[1] not in assembly.kernels, f"{match[1]} is defined twice")
             with within(match[1]):
-                body = tuple(map(_statement, lines.until(".endm")))
+                body = tuple(map(read_statement, lines.until(".endm")))
             assembly.kernels[match[1]] = Macro(tuple(match[2].split(", ")), body, comment)
             continue
         (name,) = lines.take(r"begin_function (ecfast_\w+)")
@@ -98,7 +92,19 @@ def read_assembly(text: str, backend: Backend) -> Assembly:
     return assembly
 
 
-def _statement(line: str) -> str:
+def read_constants(lines: Lines) -> dict[str, int] | None:
+    """Takes all that comes before the code."""
+    constants = None
+    if lines.accept("begin_constants"):
+        constants = {}
+        while match := lines.accept(r"(\.L[0-9a-f]{16}): \.quad 0x([0-9a-f]{16})"):
+            require(match[1] not in constants, f"{match[1]} is defined twice")
+            constants[match[1]] = int(match[2], 16)
+    lines.expect(".text")
+    return constants
+
+
+def read_statement(line: str) -> str:
     line = " ".join(line.split())
     parts(_STATEMENT, line)
     return line
@@ -106,7 +112,7 @@ def _statement(line: str) -> str:
 
 def _use(line: str, kernels: Mapping[str, Macro]) -> Statement:
     if not line.startswith("fe_"):
-        return _statement(line)
+        return read_statement(line)
     operand = r'(?:"\w+, \d+"|\d+\(%\w+\))'
     name, operands, _ = parts(rf"(\w+) ({operand}(?:, {operand})*) +{COMMENT}", line)
     require(name in kernels, f"{name} is not a kernel")
@@ -124,7 +130,7 @@ def read_targets(text: str, cpu: str) -> dict[Target, dict[str, Macro]]:
         macros = targets[target] = {}
         while match := lines.accept(r"\.macro (\w+)(?: ((?:name|size|x|x, y|x, offset)))?"):
             require(match[1] not in macros, f"{match[1]} is defined twice")
-            body = tuple(map(_statement, lines.until(".endm")))
+            body = tuple(map(read_statement, lines.until(".endm")))
             for directive in (line for line in body if line.startswith(".")):
                 parts(_FRAME_DIRECTIVE, directive)
             macros[match[1]] = Macro(tuple(match[2].split(", ") if match[2] else ()), body)
@@ -132,6 +138,12 @@ def read_targets(text: str, cpu: str) -> dict[Target, dict[str, Macro]]:
         require(macros.keys() == _FRAME_MACROS | _VECTOR_MACROS[cpu], "it has other macros")
         opening = macros["begin_constants"].expand(())
         require(opening == [target.format.constants, ".balign 8"], "constants are not read-only")
+        for name, expected in (
+            ("begin_kernel", target.format.local_opening),
+            ("end_kernel", ("ret", *target.format.local_closing)),
+        ):
+            wanted = [line.format("name") for line in expected]
+            require(macros[name].expand(["name"]) == wanted, f"{name} is not that of a leaf")
     lines.finish()
     return targets
 

@@ -20,6 +20,7 @@ from ecfast.prove.targets import Target
 lief.logging.disable()
 
 _MACH_O_SIGNED = 0x1D  # X86_64_RELOC_SIGNED: to a symbol, of 4 bytes, from the program counter
+_MACH_O_BRANCH = 0x2D  # X86_64_RELOC_BRANCH: the same, for a call
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,10 @@ def _read_mach_o(path: str) -> Object:
     table = Path(path).read_bytes()[text.relocation_offset :][: 8 * text.numberof_relocations]
     for place, info in struct.iter_unpack("<iI", table):
         symbol = symbols[info & 0xFFFFFF]
+        if info >> 24 == _MACH_O_BRANCH and symbol.numberof_sections == 1:
+            distance = symbol.value + _stored_addend(code, place) - place - 4  # as the linker would
+            code = code[:place] + struct.pack("<i", distance) + code[place + 4 :]
+            continue
         _require_constant(
             info >> 24 == _MACH_O_SIGNED and names[symbol.numberof_sections] == "__const"
         )

@@ -63,8 +63,11 @@ class Struct:
     def text(self, name: str) -> str:
         return self._get(name, str)
 
+    def declared(self, name: str) -> Declared:
+        return self._get(name, Declared)
+
     def table(self, name: str) -> str:
-        found = self._get(name, Declared)
+        found = self.declared(name)
         require(found.kind == "table", f"{name} is not a table")
         return found.symbol
 

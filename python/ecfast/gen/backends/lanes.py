@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The back ends that add lanes to another, fastest first."""
+
+from dataclasses import dataclass
+
+from ecfast.gen.lanes.limbs import AVX2, IFMA, Multiplier
+
+
+@dataclass(frozen=True)
+class LaneBackend:
+    name: str
+    beside: str  # the back end that does the rest, and whose layout the lanes read and write
+    needs: str  # the ecfast_cpu bits that it runs on, besides those of the other
+    multiplier: Multiplier
+
+    @property
+    def identifier(self) -> str:
+        return self.name.replace("-", "_")
+
+
+# One needs ECFAST_CPU_TRIAL until it has passed `ci/check everything` on a real CPU.
+LANE_BACKENDS = (
+    LaneBackend("x86_64-ifma", "x86_64-adx", "ECFAST_CPU_IFMA | ECFAST_CPU_TRIAL", IFMA),
+    LaneBackend("x86_64-avx2", "x86_64-adx", "ECFAST_CPU_LANES", AVX2),
+)

@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The lane back ends of x86-64.
+
+A kernel is a local function and not a macro, so that a routine's loop fits the CPU's cache of
+decoded code. Neither kind has anything on the stack: all elements are in the caller's state.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ecfast._sources import core_limit
+from ecfast.gen.backends.assembly import function
+from ecfast.gen.backends.lanes import LaneBackend
+from ecfast.gen.backends.x86_64_kernel import constant_label
+from ecfast.gen.backends.x86_64_lane_kernel import POINTERS, Compiled, compile_lane_kernel
+from ecfast.gen.lanes.limbs import Bounds
+from ecfast.gen.lanes.plan import Kernel, Plan
+from ecfast.gen.lanes.slots import PlacedCall, Slot, placed_calls
+from ecfast.gen.text import source_file
+
+_KEPT_ON_WINDOWS = range(6, 16)
+
+
+@dataclass(frozen=True, eq=False)
+class LaneUnit:
+    """One generated file: the lane routines of one field."""
+
+    stem: str
+    backend: LaneBackend
+    plan: Plan
+
+    @property
+    def prefix(self) -> str:
+        return f"ecfast_{self.stem}_{self.backend.identifier}"
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.prefix}.S"
+
+    @cached_property
+    def _calls(self) -> list[list[PlacedCall]]:
+        return [placed_calls(each) for each in self.plan.routines]
+
+    @cached_property
+    def _kernels(self) -> dict[Kernel, Compiled]:
+        limbs = self.plan.limbs
+        used = dict.fromkeys(call.kernel for calls in self._calls for call in calls)
+        spill_start = core_limit("LANE_STATE_SLOTS") * limbs.slot_bytes
+        return {kernel: compile_lane_kernel(kernel, limbs, spill_start) for kernel in used}
+
+    @cached_property
+    def _first_scratch(self) -> int:
+        spill_bytes = max(each.spill_bytes for each in self._kernels.values())
+        return core_limit("LANE_STATE_SLOTS") + -(-spill_bytes // self.plan.limbs.slot_bytes)
+
+    @property
+    def slots(self) -> int:
+        """Of the state, the spills and the scratch."""
+        operands = (slot for calls in self._calls for call in calls for slot in call.operands)
+        return self._first_scratch + max(i + 1 for area, i in operands if area == "scratch")
+
+    @property
+    def fits_the_core(self) -> bool:
+        slots = core_limit("LANE_ARGUMENT_SLOTS") + self.slots + core_limit("LANE_SUM_SLOTS")
+        return slots * self.plan.limbs.slot_bytes <= 8 * core_limit("LANE_WORDS")
+
+    def emit(self) -> str:
+        limbs = self.plan.limbs
+        constants = sorted({value for each in self._kernels.values() for value in each.constants})
+        body = ['#include "ecfast_targets_x86_64.h"', "", "#if ECFAST_X86_64", ""]
+        shape = f"{limbs.count} limbs of {limbs.width} bits"
+        body += [f"/* An element x is {shape}, worth x * 2^{limbs.radix.bit_length() - 1}. */"]
+        body += [f"/* A sum's limbs are in {_ranges(limbs.tight)} */"]
+        body += [f"/* A ladder's limbs are in {_ranges(limbs.loose)} */", "", "begin_constants"]
+        body += [f"{constant_label(value)}: .quad {value:#018x}" for value in constants]
+        body += ["", ".text", ""]
+        for kernel, compiled in self._kernels.items():
+            body += [f"/* {kernel.contract} */", f"begin_kernel kernel_{kernel.name}"]
+            body += [*(f"    {line}" for line in compiled.lines)]
+            body += [f"end_kernel kernel_{kernel.name}", ""]
+        for planned, calls in zip(self.plan.routines, self._calls, strict=True):
+            body += self._routine(planned.routine.name, planned.routine.formula.contract, calls)
+        summary = [f"Lane arithmetic for the {self.backend.name} back end, modulo"]
+        summary += [*limbs.describe(), f"A kernel's operands are at {', '.join(POINTERS)}."]
+        return source_file(summary, [*body, "#endif"])
+
+    def _routine(self, role: str, contract: str, calls: list[PlacedCall]) -> list[str]:
+        lines, pointed = [], {}
+        for call in calls:
+            for register, slot in zip(POINTERS, call.operands, strict=False):
+                if pointed.get(register) != slot:
+                    lines.append(f"lea    {self._address(slot)}, {register}")
+                pointed[register] = slot
+            line = f"call   kernel_{call.kernel.name}"
+            lines.append(f"{line:<30} /* {call.remark} */" if call.remark else line)
+        used = sorted({i for call in calls for i in self._kernels[call.kernel].registers})
+        lines += [f"vpxor{'q' * (i >= 16)} %xmm{i}, %xmm{i}, %xmm{i}" for i in used]
+        kept = [f"%xmm{i}" for i in used if i in _KEPT_ON_WINDOWS]
+        return function(f"{self.prefix}_{role}", contract, [*lines, "vzeroupper"], vectors=kept)
+
+    def _address(self, slot: Slot) -> str:
+        area, index = slot
+        index += self._first_scratch * (area == "scratch")
+        return f"{index * self.plan.limbs.slot_bytes}({'%rsi' if area == 'argument' else '%rdi'})"
+
+
+def _ranges(bounds: Bounds) -> str:
+    lower, top = (f"[{each.low:#x}, {each.high:#x}]" for each in (bounds[0], bounds[-1]))
+    return f"{lower}, and the top one in {top}."

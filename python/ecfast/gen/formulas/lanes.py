@@ -1,0 +1,219 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The routines of a lane back end. ecfast_lanes.h says how the core uses them.
+
+Their arguments are integers in whole words, after the mask c. The Weierstrass ladder follows
+Hamburg ("Faster Montgomery and double-add ladders for short Weierstrass curves", 2020), and the
+other is Montgomery's (1987).
+"""
+
+from dataclasses import dataclass
+
+from ecfast.gen.formulas.extended import ADDITIONS, EXTENDED, NEGATIONS
+from ecfast.gen.formulas.jacobian import ADD_CHAINED
+from ecfast.gen.formulas.routine import Routine, routine
+
+Packing = tuple[tuple[str, ...], ...]  # the names in each lane of each element
+
+CONSTANTS = {"zero": (0, 1), "one": (1, 1), "half": (1, 2), "third": (1, 3)}  # as fractions
+
+
+@dataclass(frozen=True)
+class LaneRoutine:
+    """With no `rounds`, each lane does the whole formula on a state of its own.
+
+    Otherwise the lanes share one state, laid out as `before` and `after` say, and each round does
+    the products of those names side by side.
+    """
+
+    formula: Routine
+    words: int = 0  # so many elements of the state end as integers in whole words
+    rounds: Packing = ()
+    before: Packing = ()
+    after: Packing = ()
+
+    @property
+    def name(self) -> str:
+        return self.formula.name
+
+    @property
+    def of_ladder(self) -> bool:
+        return self.name.startswith("ladder")
+
+
+def _rows(text: str) -> Packing:
+    return tuple(tuple(row.split()) for row in text.split(","))
+
+
+def _sums(
+    state: str, addend: str, negation: str, start: str, addition: Routine
+) -> list[LaneRoutine]:
+    argument = f"c {addend}"
+    first = routine(
+        "sum_start", "The sum = the addend, or its opposite.", state, argument, negation
+    )
+    more = routine("sum_add", "The sum += the addend, or its opposite.", state, argument, negation)
+    return [
+        LaneRoutine(more.then(addition.unfused())),
+        LaneRoutine(first.then(routine("", "", "", "", start))),
+        LaneRoutine(routine("sum_finish", "The sum, in whole words.", state, "", ""), words=4),
+    ]
+
+
+def _ladder(state: str, argument: str, texts: dict[str, str], packing: str) -> list[LaneRoutine]:
+    def formula(role: str, contract: str, reads: str) -> Routine:
+        return routine(f"ladder_{role}", contract, state, reads, texts.get(role, "")).unfused()
+
+    step = "(Q, R) = (their sum, twice R), and then the two change places if c is set."
+    packed = _rows(packing)
+    apart = tuple((name,) for name in state.split() if any(name in row for row in packed))
+    return [
+        LaneRoutine(formula("across", step, "c"), 0, _rows(texts["rounds"]), packed, packed),
+        LaneRoutine(formula("step", step, "c")),
+        LaneRoutine(formula("start", "The first Q and R, exchanged if c is set.", argument)),
+        LaneRoutine(formula("gather", "Packs the state of lane 0.", ""), 0, (), apart, packed),
+        LaneRoutine(formula("spread", "Unpacks it into each lane.", ""), 0, (), packed, apart),
+        LaneRoutine(
+            formula("finish", "Q, in whole words.", argument), words=int(texts["coordinates"])
+        ),
+    ]
+
+
+# The ladder's P, Q and R lie on one line, whose slope is M/2, and share a Z that is not kept. XQ
+# and XR are differences from the X of P, YQ and YR are twice the Y, and G is (XR - XQ)^2.
+_COLLINEAR_STEP = """
+    A = XQ * G
+    B = XR * G
+    L = YQ * YR
+    H = YR^2
+    J = B - L
+    K = A * H
+    BJ = B * J
+    LJ = L * J
+    XS = H * L
+    XT = K + BJ
+    T = XT - XS
+    U = K + LJ - XS
+    D = H - B"""
+_COLLINEAR_EXCHANGE = """
+    XQ = XT if c else XS
+    XR = XS if c else XT
+    YQ = YT if c else YS
+    YR = YS if c else YT"""
+_COLLINEAR = {
+    "start": f"""
+        M = 3*x^2 + a
+        YY = y^2
+        YY = 2*YY
+        W = x * YY
+        XT = M^2 - 6*W
+        XS = zero
+        YS = 4*YY^2
+        M = 2*M
+        YT = M*XT + YS
+        G = XT^2 {_COLLINEAR_EXCHANGE}""",
+    "step": f"""{_COLLINEAR_STEP}
+        M = J - D
+        YS = U * H
+        G = T^2
+        YT = M*T + YS {_COLLINEAR_EXCHANGE}""",
+    # The fourth lane is free, and spares a carry of M.
+    "across": f"""{_COLLINEAR_STEP}
+        G = T * T
+        YS = U * H
+        JT = J * T
+        DT = D * T
+        YT = YS + JT - DT {_COLLINEAR_EXCHANGE}""",
+    "rounds": "A B L H, K BJ LJ XS, G YS JT DT",
+    "coordinates": "3",
+}
+
+# The three roots of the line's cubic give P's X, and then its Y and a*Z^4. With the x, y and a that
+# are known, Z = top/bottom. A point with x = 0 has order 3 if a = 0.
+_COLLINEAR_FINISH = """
+    m = M * half
+    Y = YQ * half
+    S = m^2 - XQ - XR
+    XP = S * third
+    rise = m * XQ
+    YP = Y - rise
+    {}
+    X = XQ + XP
+    BB = bottom^2
+    XQ = X * BB
+    Y = Y * bottom
+    XR = Y * BB
+    YQ = top"""
+_RECOVERIES = {
+    True: "top = YP * x \n bottom = XP * y",
+    False: "aZ = XQ*XR + M*YP - S*XP \n top = aZ * y \n bottom = YP * a",
+}
+
+
+def jacobian_lane_routines(*, a_is_zero: bool) -> tuple[LaneRoutine, ...]:
+    finish = _COLLINEAR_FINISH.format(_RECOVERIES[a_is_zero])
+    return (
+        *_ladder(
+            "XQ XR YQ YR G M",
+            "c x y a",
+            {**_COLLINEAR, "finish": finish},
+            "XQ XR YQ YR, G G YR YR",
+        ),
+        *_sums(
+            "X Y ZZ ZZZ",
+            "x y",
+            "n = -y \n y = n if c else y",
+            "X = x \n Y = y \n ZZ = one \n ZZZ = one",
+            ADD_CHAINED,
+        ),
+    )
+
+
+# A point (X : Z) is held as A = X + Z and B = X - Z. k is the curve's ladder constant.
+_MONTGOMERY_EXCHANGE = """
+    AQ = AT if c else AS
+    BQ = BT if c else BS
+    AR = AS if c else AT
+    BR = BS if c else BT"""
+_MONTGOMERY_STEP = f"""
+    AA = AR^2
+    BB = BR^2
+    CB = AQ * BR
+    DA = BQ * AR
+    E = AA - BB
+    P = DA + CB
+    N = DA - CB
+    EE = E^2
+    B4 = BB^2
+    XS = P^2
+    NN = N^2
+    A4 = AA * AA
+    kE = EE * k
+    ZS = NN * u
+    AS = XS + ZS
+    BS = XS - ZS
+    AT = A4 - EE + kE
+    BT = B4 - kE {_MONTGOMERY_EXCHANGE}"""
+_MONTGOMERY = {
+    "start": f"AS = one \n BS = one \n AT = x + one \n BT = x - one {_MONTGOMERY_EXCHANGE}"
+    "\n u = x \n k = y",
+    "step": _MONTGOMERY_STEP,
+    "across": _MONTGOMERY_STEP,
+    "rounds": "AA BB CB DA, EE B4 XS NN, A4 kE ZS",
+    "finish": "Z = AQ - BQ \n AQ = AQ + BQ \n BQ = Z",
+    "coordinates": "2",
+}
+
+_FROM_ADDEND = {-1: "X = u - v \n Y = u + v", 1: "X = u \n Y = v"}
+
+
+def extended_lane_routines(a: int) -> tuple[LaneRoutine, ...]:
+    return (
+        *_ladder("AQ BQ AR BR u k", "c x y", _MONTGOMERY, "AR BR AQ BQ, AR BR BR AR, u k"),
+        *_sums(
+            "X Y Z T",
+            "u v t",
+            NEGATIONS[a],
+            f"{_FROM_ADDEND[a]} \n Z = one \n T = X * Y",
+            routine("", "", "", "", ADDITIONS[a] + EXTENDED),
+        ),
+    )

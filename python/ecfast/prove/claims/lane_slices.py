@@ -1,0 +1,158 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Works out what each lane of each slot is made of when a lane routine ends.
+
+A kernel is run on terms. What it stores in one lane of one slot is then a slice: a program on single
+words, which reads the limbs of a few other cells. Lanes that do the same work get the same slice.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ecfast._sources import core_limit
+from ecfast.prove.failure import require, within
+from ecfast.prove.machines.x86_64_lane_function import LaneCall, LaneModule
+from ecfast.prove.machines.x86_64_lane_kernel import LaneKernelMachine, Memory, decoded
+
+# ("limb", input, index), ("constant", value), or an operation and the steps that it takes.
+Step = tuple[str, tuple[int, ...]]
+_Port = tuple[str, int]  # a kernel's pointer, and a number of slots after it
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    kernel: str
+    steps: tuple[Step, ...]
+    limbs: tuple[int, ...]  # the step that gives each, as far as the kernel writes them all
+
+
+class Cell(NamedTuple):
+    area: str
+    slot: int
+    lane: int
+
+
+@dataclass(frozen=True, eq=False)
+class Made:
+    slice: Slice
+    inputs: tuple["Term", ...]
+
+
+Term = Cell | Made  # a cell stands for what it held when the routine began
+
+
+class _Write(NamedTuple):
+    slot: int  # these are numbered within the call
+    lane: int
+    slice: Slice
+    inputs: tuple[tuple[int, int], ...]
+
+
+class _Terms:
+    """The domain in which a word is the number of its step."""
+
+    def __init__(self, slots: dict[_Port, int], lanes: int, limbs: int) -> None:
+        self.slots, self.lanes, self.limbs = slots, lanes, limbs
+        self.steps: list[Step] = []
+        self.written: dict[tuple[int, int], dict[int, int]] = {}
+
+    def _step(self, code: str, args: tuple[int, ...]) -> int:
+        self.steps.append((code, args))
+        return len(self.steps) - 1
+
+    def constant(self, value: int) -> int:
+        return self._step("constant", (value,))
+
+    def apply(self, code: str, *vectors: Sequence[int]) -> list[int]:
+        return [self._step(code, args) for args in zip(*vectors, strict=True)]
+
+    def _locate(self, base: str, offset: int, count: int) -> tuple[int, int, range]:
+        row, lane = divmod(offset // 8, self.lanes)
+        require(offset % 8 == 0 and lane + count <= self.lanes, "an access straddles two limbs")
+        return self.slots[base, row // self.limbs], row % self.limbs, range(lane, lane + count)
+
+    def read(self, base: str, offset: int, lanes: int) -> list[int]:
+        slot, limb, span = self._locate(base, offset, lanes)
+        found = ((lane, self.written.get((slot, lane), {}).get(limb)) for lane in span)
+        return [self._step("limb", (slot, lane, limb)) if x is None else x for lane, x in found]
+
+    def write(self, base: str, offset: int, words: Sequence[int]) -> None:
+        slot, limb, span = self._locate(base, offset, len(words))
+        for lane, word in zip(span, words, strict=True):
+            self.written.setdefault((slot, lane), {})[limb] = word
+
+    def sliced(
+        self, stored: dict[int, int]
+    ) -> tuple[tuple[Step, ...], tuple[int, ...], tuple[tuple[int, int], ...]]:
+        """The steps and the limbs of a Slice, and the slot and lane of each of its inputs."""
+        count = next(i for i in range(len(stored) + 1) if i not in stored)
+        results = [stored[i] for i in range(count)]
+        needed, waiting = set(results), list(results)
+        while waiting:
+            code, args = self.steps[waiting.pop()]
+            if code not in ("limb", "constant"):
+                waiting += set(args) - needed
+                needed.update(args)
+        numbers = {old: new for new, old in enumerate(sorted(needed))}
+        inputs: dict[tuple[int, int], int] = {}
+        steps = []
+        for code, args in map(self.steps.__getitem__, numbers):
+            if code == "limb":
+                args = inputs.setdefault((args[0], args[1]), len(inputs)), args[2]
+            elif code != "constant":
+                args = tuple(map(numbers.__getitem__, args))
+            steps.append((code, args))
+        return tuple(steps), tuple(numbers[x] for x in results), tuple(inputs)
+
+
+class Slicer:
+    """It also shows that every access is within the argument or the state's `slots`."""
+
+    def __init__(self, module: LaneModule, lanes: int, slots: int) -> None:
+        self.assembly, self.lanes = module.assembly, lanes
+        self.limbs = len(module.assembly.sum_ranges)
+        self.slot_bytes = 8 * lanes * self.limbs
+        self.room = {"state": slots, "argument": core_limit("LANE_ARGUMENT_SLOTS")}
+        self.ports = {name: self._ports(lines) for name, lines in self.assembly.kernels.items()}
+        self.slices: dict[tuple[object, ...], Slice] = {}
+        self.writes: dict[tuple[str, tuple[int, ...]], list[_Write]] = {}
+
+    def _ports(self, lines: list[str]) -> list[_Port]:
+        operands = (x for line in lines for x in decoded(line)[1] if isinstance(x, Memory))
+        return sorted({(x.base, x.offset // self.slot_bytes) for x in operands})
+
+    def final_cells(self, calls: Sequence[LaneCall]) -> dict[Cell, Term]:
+        """Those that are not here are unchanged."""
+        cells: dict[Cell, Term] = {}
+        for call in calls:
+            with within(call.kernel):
+                places = [self._place(call, port) for port in self.ports[call.kernel]]
+                made: dict[Cell, Term] = {}
+                for write in self._writes(call.kernel, tuple(map(places.index, places))):
+                    require(places[write.slot][0] == "state", "it writes outside the state")
+                    read = (Cell(*places[slot], lane) for slot, lane in write.inputs)
+                    inputs = tuple(cells.get(cell, cell) for cell in read)
+                    made[Cell(*places[write.slot], write.lane)] = Made(write.slice, inputs)
+                cells |= made
+        return cells
+
+    def _place(self, call: LaneCall, port: _Port) -> tuple[str, int]:
+        pointer = call.pointers[port[0]]
+        slot, rest = divmod(pointer.offset + port[1] * self.slot_bytes, self.slot_bytes)
+        require(rest == 0, "an operand does not start at a slot")
+        require(0 <= slot < self.room.get(pointer.area, 0), "it reaches outside its slots")
+        return pointer.area, slot
+
+    def _writes(self, kernel: str, slots: tuple[int, ...]) -> list[_Write]:
+        """Ports that lead to the same slot have the same number, so overlap is taken into account."""
+        if (kernel, slots) not in self.writes:
+            terms = _Terms(
+                dict(zip(self.ports[kernel], slots, strict=True)), self.lanes, self.limbs
+            )
+            LaneKernelMachine(terms, self.assembly.constants).run(self.assembly.kernels[kernel])
+            writes = self.writes[kernel, slots] = []
+            for (slot, lane), stored in terms.written.items():
+                steps, limbs, inputs = terms.sliced(stored)
+                found = self.slices.setdefault((kernel, steps, limbs), Slice(kernel, steps, limbs))
+                writes.append(_Write(slot, lane, found, inputs))
+        return self.writes[kernel, slots]

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Proves one file of lane arithmetic: its memory, its needs, its sums and its ladder."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from ecfast._sources import core_limit
+from ecfast.prove.claims.extended_routines import POINT, ExtendedChecker, addend_of
+from ecfast.prove.claims.jacobian_routines import CHAINED_POINT, JacobianChecker
+from ecfast.prove.claims.lane_elements import LaneRoutines
+from ecfast.prove.claims.lane_ladders import CollinearLadder, MontgomeryLadder
+from ecfast.prove.claims.lane_wiring import LANE_ROLES, WiredLanes
+from ecfast.prove.claims.polynomial import Polynomial, evaluate
+from ecfast.prove.claims.routines import VARIABLES
+from ecfast.prove.claims.units import Demand, check_stack
+from ecfast.prove.failure import require, within
+from ecfast.prove.machines.x86_64_lane_function import read_lane_module
+from ecfast.prove.model import Module
+
+
+def check_lane_unit(asked: Sequence[tuple[WiredLanes, Demand]], text: str, macros: str) -> str:
+    """Each curve that uses the file says what it wires, and what its own field's file must do."""
+    wired, demand = asked[0]
+    field, beside = demand.representation, demand.unit.backend
+    same = all((x, y.representation) == (wired, field) for x, y in asked)
+    require(same, "two curves take it for different things")
+    module = read_lane_module(text, macros, wired.stem, beside)
+
+    odd = module.routines.keys() ^ set(LANE_ROLES)
+    require(not odd, f"{min(odd, default='')} is missing, or is not used")
+    missing = module.features - beside.needs - wired.backend.needs
+    require(not missing, f"it uses {', '.join(sorted(missing))}, which its back end does not need")
+    check_stack("a routine", module.stack_bytes, field)
+    lanes, limbs = wired.backend.lanes, len(module.assembly.sum_ranges)
+    slots = core_limit("LANE_ARGUMENT_SLOTS") + wired.slots + core_limit("LANE_SUM_SLOTS")
+    require(wired.slot_words == lanes * limbs, "slot_words is wrong")
+    require(field.words <= limbs, "a slot is too small for whole words")
+    require(slots * wired.slot_words <= core_limit("LANE_WORDS"), "the core has no room for it")
+
+    routines = LaneRoutines(module, field, lanes, wired.slots)
+    for family, a in dict.fromkeys((each.family, each.a) for _, each in asked):
+        (_check_extended if family == "extended" else _check_jacobian)(routines, a)
+    return f"{len(module.assembly.kernels)} kernels, {len(module.routines)} routines"
+
+
+def _check_jacobian(routines: LaneRoutines, a: int) -> None:
+    checker = JacobianChecker(Module(), routines.field, 0, a)
+    addends = ["x2", "y2"], ["x2", "-y2"]
+    first = ["x2", "y2", "1", "1"]
+    _check_sums(routines, VARIABLES, CHAINED_POINT, addends, first, checker.require_chained_sum)
+    CollinearLadder(routines, a_is_zero=a == 0).check()
+
+
+def _check_extended(routines: LaneRoutines, a: int) -> None:
+    checker = ExtendedChecker(Module(), routines.field, 0, a, 0)
+
+    def require_sum(found: list[Polynomial]) -> None:
+        checker.require_state(found, checker.sum_of(found), checker.values)
+
+    addends = [addend_of(a == 1, x, "y2") for x in ("x2", "(-x2)")]
+    _check_sums(routines, checker.values, POINT, addends, ["x2", "y2", "1", "x2*y2"], require_sum)
+    MontgomeryLadder(routines).check()
+
+
+def _check_sums(
+    routines: LaneRoutines,
+    values: Mapping[str, Polynomial],
+    point: Sequence[str],
+    addends: Sequence[Sequence[str]],
+    first: Sequence[str],
+    require_sum: Callable[[list[Polynomial]], None],
+) -> None:
+    """The addend for a set mask is the opposite of (x2, y2), so both must add (x2, y2)."""
+
+    def read(texts: Sequence[str]) -> list[Polynomial]:
+        return [evaluate(text, values).reduced(routines.p) for text in texts]
+
+    for bit, addend in enumerate(map(read, addends)):
+        with within("sum_start"):
+            require(
+                routines.lanewise("sum_start", 4, (), addend, bit) == read(first), "it is wrong"
+            )
+        with within("sum_add"):
+            require_sum(routines.lanewise("sum_add", 4, read(point), addend, bit))
+    with within("sum_finish"):
+        state = read(["x", "y", "z", "l"])
+        require(routines.lanewise("sum_finish", 4, state) == state, "it changes an element")

@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Reads a file of lane arithmetic on every target: which kernels a routine calls, and on what."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ecfast.prove.backends import Backend
+from ecfast.prove.claims.lookups import Index
+from ecfast.prove.failure import require, within
+from ecfast.prove.machines.disassembly import check_object
+from ecfast.prove.machines.function import Pointer
+from ecfast.prove.machines.table import CPUS
+from ecfast.prove.machines.x86_64_function import X86Function
+from ecfast.prove.machines.x86_64_lane_kernel import FEATURES, GENERAL, Memory, Register, decoded
+from ecfast.prove.readers.assembly import on_target, read_targets
+from ecfast.prove.readers.lane_assembly import LaneAssembly, read_lane_assembly
+from ecfast.prove.readers.lines import NUMBER, parts
+from ecfast.prove.readers.objects import assemble, llvm_assembler
+from ecfast.prove.targets import Target
+
+_RETURN_ADDRESS_BYTES = 8
+
+
+@dataclass(frozen=True)
+class LaneCall:
+    kernel: str
+    pointers: dict[str, Pointer]  # by each general register that the kernel uses
+
+
+@dataclass(frozen=True)
+class LaneModule:
+    assembly: LaneAssembly
+    routines: dict[str, list[LaneCall]]
+    stack_bytes: int
+    features: set[str]
+
+
+@dataclass(frozen=True)
+class _Footprint:
+    bases: frozenset[str]
+    vectors: frozenset[int]
+
+    @classmethod
+    def of(cls, lines: Sequence[str]) -> "_Footprint":
+        operands = {each for line in lines for each in decoded(line)[1]}
+        return cls(
+            frozenset(each.base for each in operands if isinstance(each, Memory)),
+            frozenset(each.number for each in operands if isinstance(each, Register)),
+        )
+
+
+class X86LaneFunction(X86Function):
+    """Every vector register that a kernel names is taken to hold a secret afterwards."""
+
+    instructions = X86Function.instructions | {"lea", "call", "vpxorq"}
+
+    def __init__(self, target: Target, footprints: Mapping[str, _Footprint]) -> None:
+        super().__init__(target, [Pointer("state"), Pointer("argument")], None)
+        self.footprints = footprints
+        self.calls: list[LaneCall] = []
+
+    def step(self, line: str) -> bool:
+        if match := re.fullmatch(rf"lea {NUMBER}\(({GENERAL})\), ({GENERAL})", line):
+            self.registers[match[3]] = self.address(match[2], int(match[1]))
+        elif match := re.fullmatch(r"vpxorq (%xmm(1[6-9]|2\d|3[01])), \1, \1", line):
+            self.vectors[int(match[2])] = (0,) * 8
+        elif match := re.fullmatch(r"call (\w+)", line):
+            require(match[1] in self.footprints, f"{match[1]} is not a kernel")
+            footprint = self.footprints[match[1]]
+            self.calls.append(LaneCall(match[1], {x: self.address(x, 0) for x in footprint.bases}))
+            self.vectors |= dict.fromkeys(footprint.vectors, (Index(),) * 8)
+            self.upper_halves_used = True
+        else:
+            return super().step(line)
+        return False
+
+
+def read_lane_module(
+    text: str,
+    macros: str,
+    stem: str,
+    beside: Backend,
+    assembler: Callable[[Target], Sequence[str]] = llvm_assembler,
+) -> LaneModule:
+    """`macros` is the header that it includes, and `stem` begins the name of each function."""
+    assembly, header = read_lane_assembly(text, beside), str(beside.prime)
+    footprints = {}
+    for name, lines in assembly.kernels.items():
+        with within(name):
+            footprints[name] = _Footprint.of(lines)
+    with within(header):
+        targets = read_targets(macros, "x86_64")
+
+    routines: dict[str, list[LaneCall]] = {}
+    deepest = 0
+    for target, frame_macros in targets.items():
+        functions = {name: [*lines, "ret"] for name, lines in assembly.kernels.items()}
+        for name, function in assembly.functions.items():
+            (role,) = parts(rf"{stem}_(\w+)", name)
+            with within(f"{role} on {target.triple}"):
+                body = on_target(name, function, target, frame_macros)
+                machine = X86LaneFunction(target, footprints)
+                machine.run(body)
+                same = routines.setdefault(role, machine.calls) == machine.calls
+                require(same, "it works on other elements than on the first target")
+            deepest = max(deepest, machine.deepest)
+            functions[target.format.symbol.format(name)] = list(map(str, body))
+        with within(target.triple):
+            found = assemble(text, {header: macros}, target, assembler(target))
+            check_object(found, functions, assembly.constants, CPUS["x86_64"], assembly.kernels)
+
+    unused = assembly.kernels.keys() - {x.kernel for calls in routines.values() for x in calls}
+    require(not unused, f"{min(unused, default='')} is not used")
+    bodies = (*assembly.kernels.values(), *assembly.functions.values())
+    code = "\n".join({line for body in bodies for line in body})
+    patterns = {**CPUS["x86_64"].features, **FEATURES}
+    features = {name for name, pattern in patterns.items() if re.search(pattern, code, re.M)}
+    return LaneModule(assembly, routines, deepest + 2 * _RETURN_ADDRESS_BYTES, features)

@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Runs lane routines by the prover's model of their instructions, so that no CPU need have them."""
+
+import ctypes
+from collections import defaultdict
+from functools import cache
+
+from ecfast.prove.backends import BACKENDS
+from ecfast.prove.machines.x86_64_lane_function import read_lane_module
+from ecfast.prove.machines.x86_64_lane_kernel import OPERATIONS, LaneKernelMachine
+
+_BESIDE = next(each for each in BACKENDS if each.name == "x86_64-adx")
+_WORDS = ctypes.POINTER(ctypes.c_uint64)
+_CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int, _WORDS, _WORDS)
+_STAND_IN = """
+void {name}(uint64_t *state, uint64_t *argument) {{ interpret({number}, state, argument); }}
+"""
+
+
+class Integers:
+    """The domain of a real run. Each area is an array of words."""
+
+    def __init__(self, areas, pointers):
+        self.places = {name: (areas[x.area], x.offset // 8) for name, x in pointers.items()}
+
+    def constant(self, value):
+        return value
+
+    def apply(self, code, *vectors):
+        return list(map(OPERATIONS[code], *vectors))
+
+    def read(self, base, offset, lanes):
+        words, start = self.places[base]
+        return words[start + offset // 8 : start + offset // 8 + lanes]
+
+    def write(self, base, offset, values):
+        words, start = self.places[base]
+        for i, value in enumerate(values, start + offset // 8):
+            words[i] = value
+
+
+@cache
+def _read(name, text, macros):
+    return read_lane_module(text, macros, name.removesuffix(".S"), _BESIDE)
+
+
+def module_of(files, name):
+    return _read(name, files[name], files[_BESIDE.prime])
+
+
+def interpret(module, role, state, argument):
+    assembly, areas = module.assembly, {"state": state, "argument": argument}
+    for call in module.routines[role]:
+        machine = LaneKernelMachine(Integers(areas, call.pointers), assembly.constants)
+        machine.run(assembly.kernels[call.kernel])
+
+
+class Interpreted:
+    """A core's files, in which those of one lane back end call the interpreter."""
+
+    def __init__(self, files, backend):
+        ending = f"_{backend.replace('-', '_')}.S"
+        names = [name for name in files if name.endswith(ending)]
+        self.routines = [(name, x) for name in names for x in module_of(files, name).routines]
+        self.originals, self.calls = files, defaultdict(int)
+        lines = ["#include <stdint.h>", "void (*interpret)(int, uint64_t *, uint64_t *);"]
+        for number, (name, role) in enumerate(self.routines):
+            lines.append(_STAND_IN.format(name=f"{name[:-2]}_{role}", number=number))
+        self.files = {name: text for name, text in files.items() if name not in names}
+        self.files["stand_ins.c"] = "\n".join(lines)
+        self._callback = _CALLBACK(self._run)
+
+    def attach(self, library):
+        address = ctypes.cast(self._callback, ctypes.c_void_p).value
+        ctypes.c_void_p.in_dll(library, "interpret").value = address
+
+    def _run(self, number, state, argument):
+        name, role = self.routines[number]
+        self.calls[role] += 1
+        interpret(module_of(self.originals, name), role, state, argument)

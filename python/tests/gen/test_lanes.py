@@ -1,0 +1,186 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The core's work in lanes: every scalar on toy curves, and a few at full size.
+
+A back end that this CPU lacks runs in the prover's interpreter, which is slow, so it gets a sample.
+"""
+
+import ctypes
+import random
+from dataclasses import replace
+
+import pytest
+
+from ecfast import prove
+from ecfast.gen.curves.curve import Tuning
+from ecfast.gen.curves.curve_file import read_any
+from ecfast.gen.curves.families import curve_of
+from ecfast.gen.output.core import generate
+from ecfast.prove.claims.group import group_of
+from gen.interpreter import Interpreted
+from gen.native import LANES, RUNNABLE, RUNNABLE_LANES, Core, compile_library, core_sources
+from gen.toys import COFACTORS, GLV, PLAIN, TINY
+
+KINDS = ("base", "point", "verify", "batch_base", "batch_point", "batch_verify")
+ALL_WORK = tuple((name, kind) for name in LANES for kind in KINDS)
+TOYS = [
+    replace(toy, tuning=replace(toy.tuning, lanes=ALL_WORK, **changes))
+    for toy, changes in (
+        (TINY[0], {"base_window": 2}),
+        (TINY[1], {}),
+        (TINY[6], {}),  # scaled to a = -3, and with a cofactor
+        (GLV[1], {"base_window": 2, "base_passes": 3}),  # a = 0
+        (PLAIN[0], {"base_window": 2}),  # more tables than AVX2 has lanes
+        (COFACTORS[6], {"base_window": 3, "base_passes": 2}),
+    )
+]
+BACKENDS = [name for name, each in LANES.items() if each.beside in RUNNABLE]
+SAMPLE = 24
+BAD_SCALAR, BAD_POINT, BAD_SIGNATURE, RETRY = 1, 2, 3, 5
+
+
+def library_of(curves, backend, folder):
+    """The library, and its interpreter if it has one."""
+    files = generate(curves)
+    interpreted = None if backend in RUNNABLE_LANES else Interpreted(files, backend)
+    library = compile_library(
+        folder, (interpreted.files if interpreted else files) | core_sources(), 64
+    )
+    if interpreted:
+        interpreted.attach(library)
+    return {64: library}, interpreted
+
+
+@pytest.fixture(scope="module", params=BACKENDS)
+def toy_cores(request, tmp_path_factory):
+    curves = [toy.generated for toy in TOYS]
+    libraries, interpreted = library_of(curves, request.param, tmp_path_factory.mktemp("lanes"))
+    yield {toy: Core(libraries, toy.generated, request.param) for toy in TOYS}, bool(interpreted)
+    assert not interpreted or interpreted.calls
+
+
+@pytest.fixture(params=TOYS, ids=lambda toy: toy.name)
+def toy(request):
+    return request.param
+
+
+@pytest.fixture
+def core(toy_cores, toy):
+    return toy_cores[0][toy]
+
+
+@pytest.fixture
+def scalars(toy_cores, toy):
+    n = toy.order
+    if not toy_cores[1] or n < SAMPLE:
+        return list(range(1, n))
+    edges = [1, 2, 3, n // 2, n // 2 + 1, n - 3, n - 2, n - 1]
+    return edges + random.Random(1).sample(range(1, n), SAMPLE - len(edges))
+
+
+def signature(toy, key, nonce, e):
+    r = toy.multiple(nonce)[0] % toy.order
+    return r, (e + key * r) * pow(nonce, -1, toy.order) % toy.order
+
+
+def digest_of(core, toy, e):
+    return core.encode(e << 8 * core.order_bytes - toy.order.bit_length())
+
+
+def test_the_prover_accepts_them():
+    files = generate([toy.generated for toy in TOYS])
+    tasks = prove.tasks([toy.params for toy in TOYS], files)
+    in_lanes = [task for task in tasks if task.file_name.endswith(("avx2.S", "ifma.S"))]
+    assert len([task.run() for task in in_lanes]) == 2 * len(TOYS)
+
+
+def test_every_product(core, toy, scalars):
+    for k in scalars:
+        assert core.point("ecfast_mul_base", k) == toy.multiple(k)
+        assert core.point("ecfast_mul", k, toy.multiple(3)) == toy.multiple(3 * k)
+
+
+def test_every_product_in_batches_of_each_length(core, toy, scalars):
+    size, rest = core.field_bytes, scalars
+    for count in (*range(1, 11), 31, 32, 33, len(scalars)):
+        some, rest = (rest + scalars)[:count], rest[count:]
+        logs = [i % (toy.order - 1) + 1 for i in range(len(some))]
+        keys = [core.encode(k) + core.encode(toy.multiple(k)) for k in some]
+        secrets = [core.encode(toy.multiple(k * x))[:size] for k, x in zip(some, logs, strict=True)]
+        good, peers = [0] * len(some), list(map(toy.multiple, logs))
+        assert core.many("ecfast_keygen_many", (core.order_bytes, 2 * size), some) == (good, keys)
+        assert core.many("ecfast_ecdh_many", size, some, peers) == (good, secrets)
+
+
+def test_verification_with_every_multiplier_of_the_key(core, toy, scalars):
+    """The two terms are unrelated, equal and opposite, and then the first is 0."""
+    n, key, length = toy.order, 2, core.order_bytes
+    items, verdicts = [], []
+    for v in scalars:
+        for u in (v * v % n, key * v % n, -key * v % n, 0):
+            x = (toy.multiple(u + key * v) or (0,))[0] % n
+            s = (x or 1) * pow(v, -1, n) % n
+            pair = core.encode(x or 1) + core.encode(s)
+            items.append((pair, toy.multiple(key), digest_of(core, toy, u * s % n)))
+            verdicts.append(0 if x else BAD_SIGNATURE)
+    size = ctypes.c_size_t(length)
+    assert [core.status("ecfast_ecdsa_verify_vartime", *x, size) for x in items] == verdicts
+    columns = map(list, zip(*items, strict=True))
+    found, _ = core.many("ecfast_ecdsa_verify_many_vartime", 0, *columns, digest_length=length)
+    assert found == verdicts
+
+
+def test_each_item_keeps_its_own_status_and_a_bad_one_gets_no_output(core, toy):
+    n, rng, size = toy.order, random.Random(2), core.order_bytes
+    keys, nonces = ([rng.choice([0, *[rng.randrange(1, n)] * 5]) for _ in range(40)] for _ in "kn")
+    digests = [digest_of(core, toy, i % n) for i in range(40)]
+    statuses, found = core.many(
+        "ecfast_ecdsa_sign_many", 2 * size, keys, nonces, digests, digest_length=size
+    )
+    for i, (key, nonce) in enumerate(zip(keys, nonces, strict=True)):
+        pair = signature(toy, key, nonce, i % n) if key and nonce else (0, 0)
+        assert statuses[i] == (BAD_SCALAR if not key else 0 if all(pair) else RETRY)
+        assert found[i] == (b"".join(map(core.encode, pair)) if all(pair) else bytes(2 * size))
+
+    peers = [toy.multiple(k) or (0, 0) for k in nonces]
+    statuses, found = core.many("ecfast_ecdh_many", core.field_bytes, keys, peers)
+    for key, nonce, status, secret in zip(keys, nonces, statuses, found, strict=True):
+        assert status == (BAD_SCALAR if not key else 0 if nonce else BAD_POINT)
+        assert int.from_bytes(secret, "big") == (toy.multiple(key * nonce) or (0,))[0]
+
+
+@pytest.mark.parametrize("backend", [name for name in BACKENDS if name not in RUNNABLE_LANES])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "secp256r1",
+        *(pytest.param(x, marks=pytest.mark.long) for x in ("secp384r1", "secp521r1", "secp256k1")),
+    ],
+)
+def test_a_full_size_curve_in_the_interpreter(name, backend, tmp_path):
+    params, rng = read_any(name), random.Random(3)
+    curve, group = curve_of(params, replace(Tuning.of(params), lanes=ALL_WORK)), group_of(params)
+    libraries, interpreted = library_of([curve], backend, tmp_path)
+    core, keys = Core(libraries, curve, backend), [rng.randrange(1, params.order) for _ in range(8)]
+    points = [group.multiply(k, group.generator) for k in keys]
+    assert core.point("ecfast_mul_base", keys[0]) == points[0]
+    assert core.point("ecfast_mul", keys[0], points[1]) == group.multiply(keys[0], points[1])
+    products = map(group.multiply, keys, points)
+    secrets = [core.encode(each)[: core.field_bytes] for each in products]
+    assert core.many("ecfast_ecdh_many", core.field_bytes, keys, points) == ([0] * 8, secrets)
+    assert len(interpreted.calls) == 9
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_curve25519_agrees_with_the_scalar_code(backend, tmp_path):
+    params, rng = read_any("Curve25519"), random.Random(4)
+    curve = curve_of(params, replace(Tuning.of(params), lanes=ALL_WORK))
+    libraries, _ = library_of([curve], backend, tmp_path)
+    cores = [Core(libraries, curve, name) for name in (backend, LANES[backend].beside)]
+    for key, peer in ((rng.randbytes(32), rng.randbytes(32)), (b"\xff" * 32, b"\xff" * 32)):
+        for function, *inputs in (
+            ("ecfast_xdh", key, peer),
+            ("ecfast_xdh_public_key", key),
+            ("ecfast_eddsa_sign", key, peer, ctypes.c_size_t(32), None),
+        ):
+            ours, scalar = (core.pair(function, 32, *inputs) for core in cores)
+            assert ours == scalar is not None

@@ -1,0 +1,173 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The prover of lanes: each claim fails on a planted fault, and its model is what the CPU does."""
+
+import ctypes
+import random
+import re
+
+import pytest
+
+from ecfast import prove
+from ecfast.prove.claims.lane_wiring import LANE_ROLES
+from ecfast.prove.machines.x86_64_lane_kernel import INSTRUCTIONS
+from gen.interpreter import interpret, module_of
+from gen.native import RUNNABLE_LANES, compile_library
+from gen.proving import assert_refused, check, edited, files_of, task_for
+from scope import EVERYTHING
+
+AVX2, IFMA = (f"ecfast_secp256r1_field_x86_64_{name}.S" for name in ("avx2", "ifma"))
+FOLDED, CURVE = "ecfast_Curve25519_field_x86_64_ifma.S", "ecfast_secp256r1.c"
+SIZES = {"avx2": (4, 29), "ifma": (8, 52)}  # the lanes, and bits that any limb may have
+
+
+def within(routine, pattern):
+    return rf"(begin_function \w+_{routine}\n.*?){pattern}"
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern", "replacement", "reason"),
+    [
+        (AVX2, r"(kernel_mul\n.*?)vpaddq", r"\1vpsubq", "not one of whole elements"),
+        (AVX2, r"(kernel_mul\n.*?)vpmuldq", r"\1vpmuludq", "not one of whole|loses|too high"),
+        (AVX2, r"(kernel_mul\n.*?)\$29", r"\1$28", "loses a carry"),
+        (IFMA, r"(kernel_mul\n.*?)vpmadd52huq", r"\1vpmadd52luq", "loses a carry|not one of"),
+        (FOLDED, r"\.quad 0x0000000000000013", ".quad 0x0000000000000014", "loses|wrong"),
+        (
+            AVX2,
+            r"(kernel_pack\n.*?)vpaddq",
+            r"\1vpsubq",
+            "not fully reduced|may overflow|not known",
+        ),
+        (AVX2, r"(ladder's limbs are in \S+) 0x3", r"\1 0xf", "factor may be too large"),
+        (AVX2, r"(sum's limbs are in \S+) 0x1f", r"\1 0x0f", "leave the range"),
+        (IFMA, r"(sum's limbs are in \S+) 0x", r"\1 0x1", "too high a degree|loses|not one of"),
+        (AVX2, r"x \* 2\^261", "x * 2^260", "wrong"),
+        (AVX2, within("sum_add", r"call +kernel_square"), r"\1call kernel_copy", "wrong|range"),
+        (AVX2, within("ladder_step", r"lea    0\(%rdi\), %rcx"), r"\1lea 288(%rdi), %rcx", "wrong"),
+        (AVX2, r"(kernel_shuffle\n.*?vpbroadcastq )\d+", r"\g<1>24", "ladder_across"),
+        (AVX2, r"(vblendvpd \S+) (\S+) (\S+)", r"\1 \3 \2", "not one of whole elements"),
+        (
+            AVX2,
+            within("sum_add", r"\d+\(%rdi\), %rax"),
+            r"\g<1>28800(%rdi), %rax",
+            "outside its slots",
+        ),
+        (
+            AVX2,
+            within("sum_add", r"\d+\(%rdi\), %rax"),
+            r"\g<1>288(%rsi), %rax",
+            "outside the state",
+        ),
+        (AVX2, within("sum_add", r"\d+\(%rdi\), %rax"), r"\g<1>32(%rdi), %rax", "start at a slot"),
+        (AVX2, r"vmovdqa 0\(%rcx\)", "vmovdqa 8(%rcx)", "not aligned"),
+        (AVX2, r"(kernel_mul\n)", r"\1 jnz 1b\n", "cannot read"),
+        (AVX2, r"(kernel_mul\n)", r"\1 vmovdqa %ymm9, 0(%rax)\n", "has not set"),
+        (AVX2, r"(kernel_mul\n)", r"\1 vmovdqa 0(%rcx,%ymm1), %ymm0\n", "cannot read"),
+        (AVX2, r"vpand ", "vpandq ", "uses IFMA"),
+        (AVX2, r" +vpxor %xmm3, %xmm3, %xmm3\n", "", "left with a secret"),
+        (IFMA, r" +vpxorq %xmm16, %xmm16, %xmm16\n", "", "left with a secret"),
+        (AVX2, r" +save_vector %xmm7, 16\n", "", "%xmm7 is"),
+        (AVX2, r" +vzeroupper\n", "", "vzeroupper is missing"),
+    ],
+)
+def test_a_fault_in_a_lane_file_is_refused(name, pattern, replacement, reason):
+    assert_refused(name, pattern, replacement, reason)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "reason"),
+    [
+        (r"\.needs = ECFAST_CPU_LANES", ".needs = ECFAST_CPU_ADX", "needs must be"),
+        (r" \| ECFAST_CPU_TRIAL", "", "needs must be"),
+        (r"\.count = 4,", ".count = 8,", "count is wrong"),
+        (r"\.slot_words = 36", ".slot_words = 40", "slot_words is wrong"),
+        (r"(\.slot_words = 36,\s+\.slots = )\d+", r"\g<1>9", "outside its slots"),
+        (r"(\.slot_words = 36,\s+\.slots = )\d+", r"\g<1>99", "no room"),
+        (r"(sum_add = \w+avx2_)sum_add(.*?_)sum_start,", r"\1sum_start\2sum_add,", "is not this"),
+        (r'"x86_64-avx2"', '"x86_64-sse"', "no curve uses it"),
+    ],
+)
+def test_a_fault_in_the_wiring_is_refused(pattern, replacement, reason):
+    files = edited(files_of("secp256r1"), CURVE, pattern, replacement)
+    with pytest.raises(prove.NotProved, match=reason):
+        task_for("secp256r1", files, AVX2).run()
+
+
+def random_words(rng, count, bits):
+    edges = [0, 1, 2**bits - 1, 2**31, 2**32 - 1, 2**52, 2**63, 2**64 - 1]
+    return [
+        rng.choice([rng.getrandbits(bits), rng.getrandbits(64), *rng.sample(edges, 1)])
+        for _ in range(count)
+    ]
+
+
+def aligned(words):
+    room = (ctypes.c_uint64 * (len(words) + 8))()
+    array = (ctypes.c_uint64 * len(words)).from_buffer(room, -ctypes.addressof(room) % 64)
+    array[:] = words
+    return array
+
+
+@pytest.mark.parametrize("backend", RUNNABLE_LANES)
+def test_the_cpu_does_what_the_model_says_on_any_words(backend, tmp_path):
+    kind, rng = backend.partition("-")[2], random.Random(1)
+    files, name = files_of("secp256r1"), f"ecfast_secp256r1_field_x86_64_{kind}.S"
+    module, header = module_of(files, name), "ecfast_targets_x86_64.h"
+    visible = {name: files[name], header: re.sub(r".*\.hidden.*", "", files[header])}
+    library = compile_library(tmp_path, visible, 64)
+    for role in LANE_ROLES * 5:
+        state, argument = (random_words(rng, count, SIZES[kind][1]) for count in (1024, 256))
+        real = aligned(state)
+        getattr(library, f"{name[:-2]}_{role}")(real, aligned(argument))
+        interpret(module, role, state, argument)
+        assert list(real) == state
+
+
+def test_those_runs_reach_every_instruction_of_the_model():
+    kernels = (module_of(files_of("secp256r1"), name).assembly.kernels for name in (AVX2, IFMA))
+    assert {
+        line.split()[0] for x in kernels for body in x.values() for line in body
+    } == INSTRUCTIONS
+
+
+def damaged(rng, line):
+    numbers = list(re.finditer(r"(?<=mm)\d+|(?<=\$)\d+|\b\d+(?=\()", line))
+    found = rng.choice(numbers)
+    value = int(found[0]) ^ rng.choice([64, 128] if line[found.end() :][:1] == "(" else [1, 2])
+    other = line.replace("vpaddq", "vpsubq").replace("luq", "huq").replace("vpmuldq", "vpmuludq")
+    return rng.choice(["", f"{line[: found.start()]}{value}{line[found.end() :]}", other])
+
+
+def outcomes(files, name):
+    """The integers that a sum and a ladder end with, on the same arguments in every lane."""
+    module, rng, found = module_of(files, name), random.Random(1), []
+    lanes = SIZES[name[-6:-2]][0]
+    slot = lanes * len(module.assembly.sum_ranges)
+    ladder = "start gather across across spread step step finish"
+    for family, roles, results in (("sum", "start add add finish", 4), ("ladder", ladder, 2)):
+        state = [0] * 1024
+        for i, role in enumerate(roles.split()):
+            argument = [x for _ in range(4 * slot // lanes) for x in [rng.getrandbits(62)] * lanes]
+            argument[:lanes] = [(2**64 - 1) * (i % 2)] * lanes
+            interpret(module, f"{family}_{role}", state, argument)
+        found += [state[i * slot :][: 4 * lanes : lanes] for i in range(results)]
+    return found
+
+
+@pytest.mark.parametrize("name", [AVX2, IFMA, FOLDED])
+def test_no_mutant_is_both_proved_and_seen_to_misbehave(name):
+    files, rng = files_of(name.split("_")[1]), random.Random(name)
+    lines, expected = files[name].split("\n"), outcomes(files, name)
+    places = [i for i, line in enumerate(lines) if re.match(r" +v.*%[yz]mm", line)]
+    refused, count = 0, 300 if EVERYTHING else 8
+    for place in rng.sample(places, count):
+        while (line := damaged(rng, lines[place])) == lines[place]:
+            pass
+        mutant = files | {name: "\n".join([*lines[:place], line, *lines[place + 1 :]])}
+        try:
+            check(mutant, name)
+        except prove.NotProved:
+            refused += 1
+        else:
+            assert outcomes(mutant, name) == expected, line
+    assert refused > count / 2
