@@ -34,7 +34,7 @@ lint-python: $(VENV)/ready-for-checks
 C_FILES = $(shell find $(filter-out build/ dist/,$(wildcard */)) -name '*.[ch]' -o -name '*.cc')
 # Some peers' headers come only with `ecfast bench --peers`. C++ is slowest, so it starts first.
 TIDY_FILES = $(filter %.cc,$(C_FILES)) \
-	$(filter-out %/libsecp256k1.c %/aws_lc_montgomery.c %/intel.c %/intel_batches.c,$(filter %.c,$(C_FILES)))
+	$(filter-out %/libsecp256k1.c %/aws_lc_montgomery.c %/intel.c,$(filter %.c,$(C_FILES)))
 
 # The glue, ecperf and the gtests include headers from a patched NSS, whose folder is $$nss.
 NSS_INCLUDES := dist/public/nss dist/private/nss dist/Release/include/nspr nss/cpputil \

@@ -34,7 +34,7 @@ RUNS |= {"portable64", "portable32"}
 
 
 def lanes_of(curve, work=None):
-    """The lane back ends that serve that work on this curve, or any work, on a CPU with them all."""
+    """The lane back ends that serve that work on this curve, or any work."""
     served = Tuning.of(read_any(curve)).lanes
     return [name for name in _LANES if any(x == name and work in (None, y) for x, y in served)]
 

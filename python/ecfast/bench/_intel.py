@@ -25,13 +25,16 @@ _SHA256 = {
 }
 
 
-def compiler_arguments(library: str) -> list[str]:
-    """Fetch the wheels unless the cache has them. `library` is "ippcp" or "crypto_mb"."""
-    folder = made_once(cache_dir("peers") / f"intel-{VERSION}", _fill)
-    headers = [f"-I{folder / 'include'}", f"-I{folder / 'include' / 'aggregator'}"]
-    # The older kind of search path also serves the libraries that this one needs.
-    paths = [f"-L{folder / 'lib'}", f"-Wl,--disable-new-dtags,-rpath,{folder / 'lib'}"]
-    return [f'-DINTEL_VERSION="{VERSION}"', *headers, *paths, f"-l{library}"]
+def installed() -> Path:
+    """Return a folder with `include` and `lib`, fetching the wheels unless the cache has them."""
+    return made_once(cache_dir("peers") / f"intel-{VERSION}", _fill)
+
+
+def compiler_arguments() -> list[str]:
+    """Return those that bring in the library for one operation at a time."""
+    headers, libraries = installed() / "include", installed() / "lib"
+    linking = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lippcp"]
+    return [f'-DINTEL_VERSION="{VERSION}"', f"-I{headers}", *linking]
 
 
 def _fill(folder: Path) -> None:

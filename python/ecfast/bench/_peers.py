@@ -23,7 +23,7 @@ def build_peers(folder: Path, curves: Sequence[str]) -> list[Library]:
     if "secp256k1" in curves:
         peers.append(_peer(folder, "libsecp256k1", ["libsecp256k1.c"], LIBSECP256K1.build()))
     if _intel.RUNS_HERE and _INTEL_CURVES.intersection(curves):
-        peers.append(_peer(folder, "intel", ["intel.c"], _intel.compiler_arguments("ippcp")))
+        peers.append(_peer(folder, "intel", ["intel.c"], _intel.compiler_arguments()))
     peers.append(openssl)
     if "gost" in map(scheme, curves):
         if shutil.which("apt-get"):

@@ -147,7 +147,7 @@ def _median_time(calls: list[Callable[[], Any]], iterations: int) -> float:
 
 
 def _inputs(curve: str, count: int) -> tuple[BaseCore, dict[str, list[Calls]]]:
-    """Return ecfast's core for the curve, and so many inputs for each library that has the curve."""
+    """Return ecfast's core, and so many inputs for each library that has the curve."""
     if curve in MONTGOMERY:
         return built_in_cores()[parameters(curve).name], {
             name: [_python_montgomery.prepare(curve, name, _MESSAGE) for _ in range(count)]

@@ -92,9 +92,9 @@ def tasks(
             macros = files[backend.prime]
             headers[backend.prime] = Task(backend.prime, _check_targets, (macros, backend.cpu))
         found.append(Task(name, check_unit, (tuple(wanted), files[name], macros)))
-    for name, users in asked_of_lanes.items():
-        macros = files[str(next(iter(users))[1].unit.backend.prime)]
-        found.append(Task(name, check_lane_unit, (tuple(users), files[name], macros)))
+    for name, pairs in asked_of_lanes.items():
+        macros = files[str(next(iter(pairs))[1].unit.backend.prime)]
+        found.append(Task(name, check_lane_unit, (tuple(pairs), files[name], macros)))
     return [*found, *headers.values()]
 
 

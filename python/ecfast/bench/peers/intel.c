@@ -162,7 +162,7 @@ derive(void *session, ecperf_value *secret, ecperf_value *key, ecperf_value *pee
     return error_of(status);
 }
 
-/* The library wants a number below the order, so the digest's last byte stays out. */
+/* The library wants a number below the order, so a long digest loses its end. */
 static IppsBigNumState *
 digest_number(const session_state *state, const ecperf_value *digest)
 {

@@ -85,7 +85,8 @@ class LaneUnit:
         return source_file(summary, [*body, "#endif"])
 
     def _routine(self, role: str, contract: str, calls: list[PlacedCall]) -> list[str]:
-        lines, pointed = [], {}
+        lines = []
+        pointed: dict[str, Slot] = {}
         for call in calls:
             for register, slot in zip(POINTERS, call.operands, strict=False):
                 if pointed.get(register) != slot:

@@ -50,7 +50,7 @@ class Columns:
         return self._add_terms(total, self.pending.pop(position, []))
 
     def _add_terms(self, total: Vector | None, terms: list[_Term]) -> Vector | None:
-        """Halves can only be added, and each waits for the one before: so they form short chains."""
+        """Halves can only be added, and each waits for the last, so chains are kept short."""
         program = self.program
         if not self.limbs.multiplier.halves:
             return reduce(self._add_term, terms, total)
@@ -161,7 +161,7 @@ class Columns:
         lowest = {0: digits.pop(0)} if 0 in digits else {}
         negative = [-digit for digit in (*lowest.values(), *digits.values()) if digit < 0]
         slack = (2 * len(negative) if halves else sum(negative)) * limbs.mask
-        # The top limb's range must not reach below 0 with what it lends, so it may get p to lend from.
+        # What the top limb lends must not take it below 0, so it may get p to lend from.
         spare = [0] * count + limbs.split(p * (halves and bool(negative)))
         carry, lent = None, 0
         for position in range(2 * count - 1):

@@ -168,7 +168,8 @@ class Limbs:
         return tuple(Range(2 * x.low - x.high, 2 * x.high - x.low) for x in self.tight)
 
     def describe(self) -> list[str]:
+        lanes = self.multiplier.lanes
         return [
             f"    m = {sparse(self.p)}",
-            f"A vector holds one limb of each of {self.multiplier.lanes} elements, the lowest first.",
+            f"A vector holds one limb of each of {lanes} elements, the lowest first.",
         ]

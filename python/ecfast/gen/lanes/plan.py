@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Turns lane routines into calls of kernels, with a carry wherever the limbs' bounds ask for one."""
+"""Turns lane routines into calls of kernels, with a carry wherever the bounds ask for one."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress

@@ -120,7 +120,7 @@ def splits(limbs: Limbs, *, square: bool) -> bool:
 
 
 def _karatsuba(program: Program, a: Sequence[Vector], b: Sequence[Vector]) -> Source:
-    """With x = 2^(width * half), a * b = (1 + x) * (a0*b0 + x*a1*b1) - x * (a0 - a1) * (b0 - b1)."""
+    """With x = 2^(width * half), a*b = (1 + x)*(a0*b0 + x*a1*b1) - x*(a0 - a1)*(b0 - b1)."""
     half = -(-len(a) // 2)
 
     def parts(x: Sequence[Vector]) -> list[Sequence[Vector]]:

@@ -34,7 +34,7 @@ def _spaced(calls: list[Call]) -> list[Call]:
 
 
 def placed_calls(planned: Planned) -> list[PlacedCall]:
-    """A result is made in its own slot if that is free by then, and else copied there at the end."""
+    """A result is made in its own slot if that is free by then, or else copied there at the end."""
     calls, results = _spaced(planned.calls), planned.results
     last_use = {x: i for i, call in enumerate(calls) for x in (*call.outputs, *call.inputs)}
     last_use |= dict.fromkeys(results, len(calls))

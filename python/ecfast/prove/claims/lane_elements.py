@@ -53,7 +53,7 @@ class LaneRoutines:
         return Element(Form(WORD_BITS, ((-bit, -bit),)), Polynomial.constant(-bit))
 
     def results(self, role: str, given: Mapping[Cell, Element]) -> Callable[[Cell], Polynomial]:
-        """What each cell ends with, if only these are set. It must suit the routine that follows."""
+        """What each cell ends with, if only these are set. It must suit the next routine."""
         known: dict[Term, Element] = {}
 
         def element(term: Term) -> Element:

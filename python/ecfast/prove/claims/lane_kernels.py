@@ -77,7 +77,7 @@ class Run:
         self.forms = forms
         self.unknowns: list[Range] = []
         self.cuts: dict[tuple[frozenset[tuple[tuple[int, ...], int]], int], _Cut] = {}
-        self.inputs = [
+        self.inputs: list[list[Sum]] = [
             [_number(x[0]) if x[0] == x[1] else {(self._unknown(x),): 1} for x in form.ranges]
             for form in forms
         ]
@@ -131,10 +131,10 @@ class Run:
 
     def _exactly(self, x: _Value) -> int:
         require(x.bits == WORD_BITS and x.sum.keys() <= {()}, "a mask is not known")
-        return x.sum.get((), 0) % 2**WORD_BITS
+        return x.sum.get((), 0) % (1 << WORD_BITS)
 
     def _shifted_down(self, x: _Value, count: int) -> _Value:
-        """Unless the sum is the word itself, only the result's low bits are those of its quotient."""
+        """Unless the sum is the word itself, only the result's low bits are its quotient's."""
         require(x.bits == WORD_BITS, "it shifts bits that are not known")
         first, last = (end >> WORD_BITS for end in self._range(x.sum))
         if first != last:

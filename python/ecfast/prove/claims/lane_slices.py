@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MPL-2.0
 """Works out what each lane of each slot is made of when a lane routine ends.
 
-A kernel is run on terms. What it stores in one lane of one slot is then a slice: a program on single
-words, which reads the limbs of a few other cells. Lanes that do the same work get the same slice.
+A kernel is run on terms. What it stores in one lane of one slot is then a slice: a program on
+single words, which reads the limbs of a few other cells. Lanes that do the same work share a slice.
 """
 
 from collections.abc import Sequence
@@ -144,7 +144,7 @@ class Slicer:
         return pointer.area, slot
 
     def _writes(self, kernel: str, slots: tuple[int, ...]) -> list[_Write]:
-        """Ports that lead to the same slot have the same number, so overlap is taken into account."""
+        """Ports that lead to the same slot have the same number, so that overlap counts."""
         if (kernel, slots) not in self.writes:
             terms = _Terms(
                 dict(zip(self.ports[kernel], slots, strict=True)), self.lanes, self.limbs
