@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""What the checks on NSS have in common: their choice of releases, and their lines of output."""
+"""What the checks have in common: their lines of output, and a choice of releases of NSS."""
 
 import argparse
 from pathlib import Path

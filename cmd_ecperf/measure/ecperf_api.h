@@ -12,8 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Holds a signature or a DER-wrapped point on a curve of up to 571 bits. */
-#define ECPERF_MAX_BYTES 160
+/* Holds a signature or a DER-wrapped point on a curve of up to 1024 bits. */
+#define ECPERF_MAX_BYTES 272
 
 /* What a curve's keys are for. EdDSA takes each digest as its message. */
 typedef enum {

@@ -21,6 +21,12 @@
 extern "C" {
 #endif
 
+/*
+ * Copies N random bytes, and clears the bits above the order's length. If ecfast_scalar_check then
+ * accepts the candidate, it is a uniformly random scalar.
+ */
+void ecfast_scalar_candidate(const ecfast_curve *curve, uint8_t *candidate, const uint8_t *random);
+
 ecfast_status ecfast_group_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
                                   const uint8_t *member);
 

@@ -51,6 +51,11 @@ class CurveParams:
         return "binary" if self.p is None else "prime"
 
     @property
+    def modulus(self) -> int:
+        """p, or the integer whose bits are the polynomial's coefficients."""
+        return self.p or sum(1 << exponent for exponent in self.polynomial or ())
+
+    @property
     def field_bytes(self) -> int:
         bits = self.polynomial[0] if self.polynomial else (self.p or 0).bit_length()
         return (bits + 7) // 8

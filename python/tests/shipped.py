@@ -6,6 +6,7 @@ from ecfast.gen.curves import curve_file
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import generate
 from ecfast.gen.output.digests import digest
+from ecfast.gost_engine._host import CURVES as GOST_CURVES
 from ecfast.nss._curves import ADDED_CURVES, CURVE_25519, NIST_CURVES
 
 SHIPPED = {
@@ -14,6 +15,7 @@ SHIPPED = {
     "NSS, --nist-only": NIST_CURVES,
     "NSS, --curves 25519": (CURVE_25519,),
     "NSS, --curves nist,25519": (*NIST_CURVES, CURVE_25519),
+    "the GOST engine": GOST_CURVES,
 }
 
 

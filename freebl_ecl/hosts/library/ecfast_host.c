@@ -80,6 +80,27 @@ ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_k
     return status == ECFAST_FAULT ? EDOM : error;
 }
 
+int
+ecfast_host_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
+                       const uint8_t *private_key, const uint8_t *digest, size_t digest_length)
+{
+    struct {
+        uint8_t random[ECFAST_MAX_ORDER_BYTES], nonce[ECFAST_MAX_ORDER_BYTES];
+        uint8_t blinding[ECFAST_MAX_FIELD_BYTES];
+    } drawn;
+    ecfast_status status = ECFAST_RETRY;
+    int error = fill_random(drawn.blinding, ecfast_blinding_bytes(curve));
+
+    while (error == 0 && status == ECFAST_RETRY &&
+           (error = fill_random(drawn.random, ecfast_order_bytes(curve))) == 0) {
+        ecfast_scalar_candidate(curve, drawn.nonce, drawn.random);
+        status = ecfast_ecdsa_sign(curve, cpu, signature, private_key, drawn.nonce, digest,
+                                   digest_length, drawn.blinding);
+    }
+    ecfast_wipe(&drawn, sizeof(drawn));
+    return error != 0 || status == ECFAST_OK ? error : status == ECFAST_FAULT ? EDOM : EINVAL;
+}
+
 ecfast_status
 ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                  ecfast_host_signer sign, const uint8_t *private_key, const uint8_t *candidate,
@@ -101,7 +122,7 @@ ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
 }
 
 void
-ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, _Bool *valid,
+ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, bool *valid,
                                 const uint8_t *records, size_t record_length, size_t count)
 {
     enum { AT_ONCE = 32 };

@@ -1,13 +1,19 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/* What the Python package adds to the core: CPU detection, and the steps that handle secrets. */
+/* What a library adds to the core: CPU detection, and the steps that need randomness. */
 
 #ifndef ECFAST_HOST_H
 #define ECFAST_HOST_H
+
+#include <stdbool.h>
 
 #include "ecfast.h"
 #include "ecfast_batch.h"
 #include "ecfast_group.h"
 #include "ecfast_national.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* The features that both this CPU and the operating system support. */
 ecfast_cpu ecfast_host_cpu(void);
@@ -21,6 +27,10 @@ int ecfast_host_random(uint8_t *bytes, size_t length);
  */
 int ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
                        uint8_t *public_key, const uint8_t *blinding);
+
+/* Signs with a random nonce. Returns as ecfast_host_keygen does, or EINVAL for a bad key. */
+int ecfast_host_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
+                           const uint8_t *private_key, const uint8_t *digest, size_t digest_length);
 
 /* ecfast_ecdsa_sign, or its like for another scheme. */
 typedef ecfast_status (*ecfast_host_signer)(const ecfast_curve *, ecfast_cpu, uint8_t *,
@@ -40,7 +50,11 @@ ecfast_status ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_
  * Verifies `count` ECDSA signatures in one call, and so in one release of the GIL. Each record has
  * `record_length` bytes: a signature, a public key, and in the rest a digest.
  */
-void ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, _Bool *valid,
+void ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, bool *valid,
                                      const uint8_t *records, size_t record_length, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 #include "ecfast_scalar.h"
 
-#include <string.h>
-
 #include "ecfast_invert.h"
 
 /* The integer, with each byte xored with `flip`, is the sum of its weighted digits in base R. */
@@ -81,12 +79,4 @@ ecfast_scalar_invert(const ecfast_context *context, ecfast_word *x)
     context->backend->order_mul(x, order->radix_squared);
     ecfast_invert(x, order);
     context->backend->order_mul(x, one);
-}
-
-void
-ecfast_scalar_candidate(const ecfast_curve *curve, uint8_t *candidate, const uint8_t *random)
-{
-    size_t length = ecfast_order_bytes(curve);
-    memcpy(candidate, random, length);
-    candidate[0] &= (uint8_t)(0xff >> (8 * length - curve->order.bits));
 }

@@ -25,8 +25,4 @@ ECFAST_HIDDEN void ecfast_scalar_mul(const ecfast_context *context, ecfast_word 
 /* x = 1 / x, or 0 for x = 0. */
 ECFAST_HIDDEN void ecfast_scalar_invert(const ecfast_context *context, ecfast_word *x);
 
-/* Copies a scalar's worth of random bytes, and clears the bits above the order's length. */
-ECFAST_HIDDEN void ecfast_scalar_candidate(const ecfast_curve *curve, uint8_t *candidate,
-                                           const uint8_t *random);
-
 #endif

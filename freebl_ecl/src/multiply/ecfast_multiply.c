@@ -96,7 +96,7 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
     const ecfast_backend *backend = context->backend;
     size_t window = tables->window;
     size_t table_words = 2 * context->words << (window - 1);
-    size_t part_count = parts->count == 2 ? 2 : 1;
+    size_t part_count = 1 + (size_t)(parts->count == 2);
     bool doubles = shift == backend->point_double;
     size_t shifts_per_digit = doubles ? window : 1;
     bool chain = tables->count > 1;
@@ -107,7 +107,7 @@ ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
     bool started = false;
 
     for (size_t pass = tables->passes; pass-- > 0;) {
-        size_t shifts = started ? shifts_per_digit : 0;
+        size_t shifts = (size_t)started * shifts_per_digit;
         for (size_t table = tables->count; table-- > 0;) {
             const ecfast_word *points = tables->points + table * table_words;
             size_t position = (table * tables->passes + pass) * window;

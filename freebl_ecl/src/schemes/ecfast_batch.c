@@ -4,10 +4,10 @@
 #include "ecfast_batch.h"
 
 #include "ecfast_affine.h"
+#include "ecfast_group.h"
 #include "ecfast_invert.h"
 #include "ecfast_lanes.h"
 #include "ecfast_products.h"
-#include "ecfast_scalar.h"
 #include "ecfast_secret.h"
 #include "ecfast_signature.h"
 
@@ -33,7 +33,7 @@ typedef struct {
     ecfast_number others[RUN_ITEMS];
     ecfast_number inverses[RUN_ITEMS];
     ecfast_projective points[RUN_ITEMS];
-    ecfast_word xys[RUN_ITEMS * 2 * ECFAST_MAX_WORDS];
+    ecfast_word xys[(size_t)RUN_ITEMS * 2 * ECFAST_MAX_WORDS];
     uint8_t blinding[RUN_ITEMS * ECFAST_MAX_FIELD_BYTES];
 } run;
 

@@ -1,11 +1,19 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /* Key generation by rejection sampling, for a host that has none of its own. */
 
+#include "ecfast_group.h"
 #include "ecfast_keys.h"
-#include "ecfast_scalar.h"
 #include "ecfast_secret.h"
 
 #include <string.h>
+
+void
+ecfast_scalar_candidate(const ecfast_curve *curve, uint8_t *candidate, const uint8_t *random)
+{
+    size_t length = ecfast_order_bytes(curve);
+    memcpy(candidate, random, length);
+    candidate[0] &= (uint8_t)(0xff >> (8 * length - curve->order.bits));
+}
 
 static ECFAST_NOINLINE ecfast_status
 keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t *public_key,

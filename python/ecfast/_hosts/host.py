@@ -113,4 +113,4 @@ class Host(ABC):
         """Return the patched files and our own. No tree is touched."""
         steps = self.series(generation, variant)
         edited = patched_files((step.patch for step in steps), originals)
-        return {**edited, **steps[-1].own_files()}
+        return {**edited, **(steps[-1].own_files() if steps else {})}

@@ -13,6 +13,8 @@ from ecfast._toolbox import apt, download
 from ecfast._toolbox.cache import beside, cache_dir, made_once
 from ecfast._toolbox.steps import run_step
 
+_DEBIAN = "https://deb.debian.org/debian"
+
 
 class Source(Protocol):
     """An archive that holds a project."""
@@ -32,6 +34,8 @@ class Source(Protocol):
 class Tarball:
     """A release from its makers' `site`. Debian serves the same bytes under another name.
 
+    With no site, the archive is Debian's own.
+
     The archive has one top folder. If it is `wrapped`, that holds the project's folder, and else
     it is the project's folder.
     """
@@ -39,7 +43,7 @@ class Tarball:
     project: str
     version: str
     sha256: str
-    site: str
+    site: str | None
     wrapped: bool = False
 
     @property
@@ -60,7 +64,10 @@ class Tarball:
     def _urls(self) -> Iterator[str]:
         for mirror in apt.mirrors():
             yield apt.pool_url(mirror, self.project, self.debian_name)
-        yield f"{self.site}/{self.name}"
+        if self.site:
+            yield f"{self.site}/{self.name}"
+        else:
+            yield apt.pool_url(_DEBIAN, self.project, self.debian_name)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from ecfast._toolbox.steps import step
 from ecfast.bench._curves import parameters
 from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, Library
 from ecfast.bench._timer import compile_objects, compile_timer
+from ecfast.gen.curves import curve_file
 
 # The others multiply the generator alone, from tables, and have no doublings for GLV to halve.
 _GLV_OPERATIONS = ("derive", "verify")
@@ -31,9 +32,9 @@ def build_glv_pair(folder: Path, curves: Sequence[str]) -> list[Library]:
 
 def _build(program: Path, curves: Sequence[str], *, endomorphism: bool) -> Path:
     generated = program.with_name(f"{program.name}-source")
-    names = [parameters(curve).name for curve in curves]
+    described = [curve_file.record(parameters(curve)) for curve in curves]
     with step(f"Generating the code for {program.name}"):
-        files = gen.write_core(generated, names, endomorphism=endomorphism)
+        files = gen.write_core(generated, described, endomorphism=endomorphism)
     sources = [path for path in (*files, *core_files(library=True).values()) if path.suffix != ".h"]
     headers = [f"-I{path}" for path in (generated, *core_folders(library=True))]
     objects = compile_objects(generated, sources, headers)

@@ -13,6 +13,7 @@ from ecfast._catalogue import CurveParams
 from ecfast._core import Scheme
 from ecfast._errors import ToolError
 from ecfast.gen.backends.table import PORTABLE
+from ecfast.gen.curves import curve_file
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.curves.jacobian import JacobianCurve
 
@@ -21,8 +22,14 @@ MONTGOMERY = (*MONTGOMERY_IN_NSS, "X448", "Ed448")
 IN_NSS = (*nss.CURVES, *MONTGOMERY_IN_NSS)
 
 
+class OwnCurve(str):
+    """The name of a curve that is not built in, with its parameters."""
+
+    params: CurveParams
+
+
 def select_curves(names: Sequence[str] | None, *, beyond_nss: bool = False) -> list[str]:
-    """Turn names, aliases and OIDs into catalogue names, each once.
+    """Turn names, aliases, OIDs and the paths of descriptions into names, each once.
 
     None selects the curves of patched NSS, or with `beyond_nss` all that are built in.
     """
@@ -41,7 +48,9 @@ def glv_curves(curves: Sequence[str]) -> list[str]:
 
 
 def parameters(curve: str) -> CurveParams:
-    """Return the catalogue's entry for a curve that `select_curves` gave."""
+    """Return those of a curve that `select_curves` gave."""
+    if isinstance(curve, OwnCurve):
+        return curve.params
     return _catalogue.find_montgomery(curve) or _catalogue.require(curve)
 
 
@@ -55,7 +64,7 @@ def scheme(curve: str) -> Scheme | Literal["xdh", "eddsa"]:
     """Return the scheme that a curve was made for, which is the one to time on it."""
     if curve in MONTGOMERY:
         return "xdh" if curve.startswith("X") else "eddsa"
-    return "sm2" if curve == "SM2" else "gost" if "gost" in curve.lower() else "ecdsa"
+    return parameters(curve).national_scheme or "ecdsa"
 
 
 def table_bytes(curve: str) -> dict[str, int]:
@@ -73,7 +82,7 @@ def table_bytes(curve: str) -> dict[str, int]:
 def _has_endomorphism(curve: str) -> bool:
     if curve in MONTGOMERY:
         return False
-    generated = curve_of(_catalogue.require(curve))
+    generated = curve_of(parameters(curve))
     return isinstance(generated, JacobianCurve) and generated.endomorphism is not None
 
 
@@ -83,8 +92,9 @@ def _resolve(name: str) -> list[str]:
         schemes = [each for each in MONTGOMERY if parameters(each) == found]
         plain = "".join(filter(str.isalnum, name.lower())).replace("edwards", "ed")
         return [each for each in schemes if each.lower() == plain] or schemes
-    params = _catalogue.require(name)
-    if params.name not in gen.BUILT_IN:
-        choices = ", ".join(map(label, (*gen.BUILT_IN, *MONTGOMERY)))
-        raise ToolError(f"{params.name} is not built in; choose from {choices}")
-    return [params.name]
+    params = curve_file.read(name)
+    if params.name in gen.BUILT_IN:
+        return [params.name]
+    own = OwnCurve(params.name)
+    own.params = params
+    return [own]

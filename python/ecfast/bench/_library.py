@@ -95,8 +95,9 @@ class Library:
 def _peer_options(curve: str) -> list[str]:
     """What peers/peer_main.c takes beyond ecperf's options."""
     c, options = parameters(curve), ["--scheme", scheme(curve)]
-    if c.p is not None and c.form == "weierstrass":
-        numbers = (c.p, c.a, c.b, c.gx, c.gy, c.order, c.cofactor)
+    if c.form == "weierstrass":
+        numbers = (c.modulus, c.a, c.b, c.gx, c.gy, c.order, c.cofactor)
+        options += ["--binary"] * (c.family == "binary")
         options += ["--numbers", ",".join(f"{number:x}" for number in numbers)]
     return options
 

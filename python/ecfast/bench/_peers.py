@@ -35,8 +35,13 @@ def build_peers(folder: Path, curves: Sequence[str]) -> list[Library]:
 
 def build_gost_engine(folder: Path) -> Library:
     """Write the timer for Debian's GOST engine."""
-    library = [f'-DGOST_VERSION="{_gost_engine.version()}"', str(_gost_engine.engine()), "-lcrypto"]
-    return _peer(folder, "gost-engine", ["gost_engine.c"], library)
+    version = f'-DGOST_VERSION="{_gost_engine.version()}"'
+    return gost_engine_timer(folder, "gost-engine", _gost_engine.engine(), version)
+
+
+def gost_engine_timer(folder: Path, name: str, engine: Path, *flags: str) -> Library:
+    """Write the timer for any build of the engine."""
+    return _peer(folder, name, ["gost_engine.c"], [*flags, str(engine), "-lcrypto"])
 
 
 def build_openssl(folder: Path) -> Library:

@@ -23,7 +23,7 @@ from ecfast._hashes import choose_hash
 from ecfast._montgomery_core import built_in_cores
 from ecfast._toolbox.tables import printed
 from ecfast.bench import _python_montgomery
-from ecfast.bench._curves import MONTGOMERY, label, parameters, select_curves
+from ecfast.bench._curves import MONTGOMERY, OwnCurve, label, parameters, select_curves
 from ecfast.bench._library import Json
 from ecfast.bench._machine import cpu_model, one_core
 from ecfast.bench._python_montgomery import Calls
@@ -51,6 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
     except metadata.PackageNotFoundError as error:
         raise ToolError(f"--python needs {error.name}: install ecfast's `peers` extra") from None
     names = select_curves(arguments.curves, beyond_nss=True)
+    if own := [name for name in names if isinstance(name, OwnCurve)]:
+        raise ToolError(f"--python times the built-in curves, and {own[0]} is not one")
     alone = [name for name in names if name not in MONTGOMERY and not _has_peer(ecfast.curve(name))]
     if alone and arguments.curves:
         raise ToolError(f"neither cryptography nor coincurve has {alone[0]}")

@@ -14,7 +14,8 @@ def register(subparsers: _options.Subparsers) -> None:
     parser = _options.add_command(subparsers, "bench", _run, "time stock and patched NSS")
     _options.add_curves(
         parser,
-        "names, aliases or OIDs, or X25519, Ed25519, X448 and Ed448, apart or with commas "
+        "names, aliases, OIDs or description files, or X25519, Ed25519, X448 and Ed448, "
+        "apart or with commas "
         "(default: those of patched NSS; "
         "with --peers or --core, all that are built in)",
     )
@@ -81,8 +82,8 @@ def _count(text: str) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     """Build stock and patched NSS, and time key generation, ECDH, signing and verification
-    through freebl on each. On a curve that NSS lacks, time the core alone. With X25519, also time
-    a TLS 1.3 handshake.
+    through freebl on each. On a curve that NSS lacks, time the core alone, and on one that is not
+    built in, OpenSSL too. With X25519, also time a TLS 1.3 handshake.
     """
     if arguments.python:
         from ecfast.bench import _python
@@ -94,10 +95,10 @@ def _run(arguments: argparse.Namespace) -> int:
 
     from ecfast._toolbox.cache import cache_dir
     from ecfast.bench._core import build_core, build_glv_pair
-    from ecfast.bench._curves import IN_NSS, MONTGOMERY, glv_curves, select_curves
+    from ecfast.bench._curves import IN_NSS, MONTGOMERY, OwnCurve, glv_curves, select_curves
     from ecfast.bench._handshake import build_handshake, measure_handshake
     from ecfast.bench._library import build_nss
-    from ecfast.bench._peers import build_peers
+    from ecfast.bench._peers import build_openssl, build_peers
     from ecfast.bench._rounds import measure
     from ecfast.bench._table import print_table
 
@@ -116,6 +117,8 @@ def _run(arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory(dir=cache_dir("peers")) as timers:
         # Peers are built first, since they need the most from the machine.
         others = build_peers(Path(timers), curves) if arguments.peers else []
+        if not arguments.peers and any(isinstance(curve, OwnCurve) for curve in curves):
+            others.append(build_openssl(Path(timers)))
         if with_endomorphism:
             others += build_glv_pair(Path(timers), with_endomorphism)
         builds = build_nss(arguments.release, tls=tls) if through_nss else []

@@ -4,13 +4,15 @@
 import argparse
 from pathlib import Path
 
+from ecfast._errors import Error
 from ecfast.cli import _files, _options
 
 
 def register(subparsers: _options.Subparsers) -> None:
     """Add the command."""
     parser = _options.add_command(subparsers, "gen", _run, "generate a C library for any curve")
-    parser.add_argument("curves", nargs="+", metavar="CURVE", help=_options.ANY_CURVE)
+    parser.add_argument("curves", nargs="*", metavar="CURVE", help=_options.ANY_CURVE)
+    parser.add_argument("--built-in", action="store_true", help="also take every built-in curve")
     parser.add_argument(
         "-o",
         "--out",
@@ -28,6 +30,9 @@ def _run(arguments: argparse.Namespace) -> int:
     """
     from ecfast import gen
 
-    curves = _files.curve_sources(arguments.curves)
-    print(gen.write_library(arguments.out, curves, proofs=not arguments.no_proofs))
+    if not (arguments.curves or arguments.built_in):
+        raise Error("name a CURVE, or give --built-in (see `ecfast gen --help`)")
+    curves = [*_files.curve_sources(arguments.curves), *gen._IN_THE_PACKAGE * arguments.built_in]
+    folder = arguments.out or (None if arguments.curves else "ecfast_built_in")
+    print(gen.write_library(folder, curves, proofs=not arguments.no_proofs))
     return 0

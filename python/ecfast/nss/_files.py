@@ -2,7 +2,6 @@
 """The files that the series adds to NSS, by kind and by their paths there."""
 
 import functools
-import tempfile
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -32,12 +31,10 @@ class Needs:
 def _generated(curves: tuple[str, ...]) -> Mapping[str, bytes]:
     """This takes most of the time of a build that has nothing to do, so a process does it once."""
     from ecfast import gen  # a stock build has no use for the generator
-    from ecfast.gen.output.digests import require_proved
+    from ecfast.gen.output.digests import generated_and_proved
 
-    with tempfile.TemporaryDirectory() as scratch:
-        gen.write_core(Path(scratch), curves)
-        require_proved(Path(scratch).iterdir())
-        return read_folder(Path(scratch), "generated/")
+    files = generated_and_proved(gen._read_all(curves))
+    return {f"generated/{name}": files[name] for name in sorted(files)}
 
 
 def _core(needs: Needs) -> dict[str, bytes]:

@@ -16,7 +16,8 @@ from ecfast.bench import _core, _library, _peers
 from ecfast.bench._core import build_glv_pair
 from ecfast.bench._curves import select_curves
 from ecfast.cli import _parser, main
-from this_cpu import best_backend
+from ecfast.gen.curves import curve_file
+from this_cpu import WORK_OF, best_backend
 
 QUICK = ["bench", "--curves", "P-256", "--iterations", "2"]
 MONTGOMERY = ["X25519", "Ed25519", "X448", "Ed448"]
@@ -41,9 +42,10 @@ def test_table(capsys):
     assert main(QUICK) == 0
     table, progress = capsys.readouterr()
     assert re.search(r"^CPU: +\S.*, pinned to core \d+$", table, re.MULTILINE)
-    assert re.search(r"^Back end: (x86_64-adx|aarch64|portable\d\d)$", table, re.MULTILINE)
+    assert re.search(r"^Back end: (x86_64-a|aarch64|portable\d\d)", table, re.MULTILINE)
     assert re.search(r"^patched: +NSS 3.110, built by (GCC|Clang) \d", table, re.MULTILINE)
-    assert re.findall(r"P-256 +(\w+) +[\d,.]+ +[\d,.]+ +[\d.]+x *\n", table) == OPERATIONS
+    rows = re.findall(r"P-256 +(\w+) +[\d,.]+ +[\d,.]+ +[\d.]+x +(\S+) *(?:noisy)?\n", table)
+    assert rows == [(name, best_backend("P-256", work=WORK_OF[name])) for name in OPERATIONS]
     assert "Building patched NSS" in progress
     assert "round 3 of 3" in progress
 
@@ -59,6 +61,7 @@ def test_json_with_a_peer(built, openssl, capsys, monkeypatch):
     assert [(r["curve"], r["operation"], r["library"]) for r in report.pop("results")] == [
         ("secp256r1", operation, name) for operation in OPERATIONS for name, _ in libraries
     ]
+    assert report.pop("tables") == {"secp256r1": {"base": 43 * 32 * 64, "verify": 256 * 64}}
     method = {"rounds": 2, "inputs": 32, "iterations": 2}
     assert report == {"format": "ecfast-bench", "version": 1, **method}
 
@@ -74,13 +77,12 @@ def test_glv_times_the_core_both_ways_on_the_curves_that_have_it(built, capsys, 
     monkeypatch.setattr(_core, "build_glv_pair", build_and_keep)
     assert main([*QUICK, "--curves", "secp160k1", "--glv", "--json"]) == 0
     results = json.loads(capsys.readouterr().out)["results"]
-    backend = next(r["backend"] for r in results if r["library"] == "patched")
     assert [
         (r["curve"], r["operation"], r["library"], r["backend"])
         for r in results
         if r["library"] != "patched" and (r["curve"], r["library"]) != ("secp256r1", "stock")
     ] == [
-        ("secp160k1", operation, library, backend)
+        ("secp160k1", operation, library, best_backend("secp160k1", work=WORK_OF[operation]))
         for operation in ("derive", "verify")
         for library in ("glv-on", "glv-off")
     ]
@@ -104,10 +106,29 @@ def test_a_curve_that_nss_lacks_is_timed_in_its_own_scheme(openssl, tmp_path, ca
 
 
 def test_the_core_alone_on_a_binary_curve_of_nss(empty_cache, capsys):
-    assert main(["bench", "--core", "--curves", "K-163", "--iterations", "2"]) == 0
+    flags = ["--cold", "--iterations", "2", "--rounds", "1"]
+    assert main(["bench", "--core", "--curves", "K-163", *flags]) == 0
     table = capsys.readouterr().out
     assert f"Back end: {best_backend('sect163k1')}" in table
-    assert re.findall(r"K-163 +(\w+) +[\d,.]+ *\n", table) == OPERATIONS
+    assert re.findall(r"K-163 +(\w+) +[\d,.]+ +\S+ *\n", table) == OPERATIONS
+    assert re.findall(r"K-163 +(\w+) +\d+ \+ \d+ +[\d,.]+ +[\d,.]+ *\n", table) == OPERATIONS
+
+
+def test_curves_of_the_users_own_are_timed_beside_openssl(empty_cache, tmp_path, capsys):
+    """OpenSSL knows neither name, so it gets their numbers."""
+    mine = curve_file.record(curve_file.read("secp128r1")) | {"name": "a gost of mine", "oid": None}
+    (tmp_path / "mine.json").write_text(json.dumps(mine))
+    binary = curve_file.record(curve_file.read("sect113r1")) | {"name": "other", "oid": None}
+    (tmp_path / "other.json").write_text(json.dumps(binary))
+    paths = [str(tmp_path / name) for name in ("mine.json", "other.json")]
+    assert main(["bench", "--curves", *paths, "--json", "--iterations", "2"]) == 0
+    results = json.loads(capsys.readouterr().out)["results"]
+    assert [(r["curve"], r["scheme"], r["operation"], r["library"]) for r in results] == [
+        (curve, "ecdsa", operation, library)
+        for curve in ("a gost of mine", "other")
+        for operation in OPERATIONS
+        for library in ("core", "openssl")
+    ]
 
 
 @pytest.mark.parametrize(("name", "message"), [("a.txt", "such as .png"), ("b/a.png", "no folder")])
@@ -130,7 +151,6 @@ def test_curves_are_named_freely():
     ("curves", "message"),
     [
         ("P-256,P-385", "unknown curve 'P-385'; did you mean P-384"),
-        ("secp112r1", "secp112r1 is not built in; choose from P-256, P-384, P-521"),
         ("P-256", "endomorphism; choose from secp160k1, secp192k1, secp224k1, secp256k1"),
     ],
 )

@@ -118,6 +118,7 @@ def test_a_good_run_passes_the_check_in_nss_own_suite(ecperfs):
 def test_json(stock):
     report = document(stock, "-i", "5", "-t", "3", "-c", "P-256")
     library, counter, results = (report.pop(key) for key in ("library", "counter", "results"))
+    assert report.pop("cold") is False
     assert report == {"format": "ecperf", "version": 1, "inputs": 32, "iterations": 5, "threads": 3}
     assert re.fullmatch(r"(GCC|Clang) \d.*", library.pop("compiler"))
     assert Path(library.pop("path")).samefile(stock.home / "dist/Release/lib/libfreeblpriv3.so")

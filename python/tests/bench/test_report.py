@@ -92,12 +92,24 @@ def test_each_library_keeps_its_lowest_round(report):
         "round_medians": [1_300_000, 1_200_000, 1_250_000],
         "patched_ratio": 1 / 30,
         "core_ratio": None,
+        "noisy": False,
     }
     assert [(r["library"], r["median"], r["patched_ratio"]) for r in report["results"][1:]] == [
         ("patched", 40_000, 1),
         ("patched", 2000, 1),
         ("peer", 8000, 0.25),
     ]
+
+
+@pytest.mark.parametrize(
+    ("medians", "noisy"),
+    [([100, 109, 500], False), ([100, 111, 112], True), ([100, 111], True), ([100], False)],
+)
+def test_a_row_is_noisy_if_half_of_its_rounds_disagree(stand_in, capsys, medians, noisy):
+    library = stand_in("patched", {P256: medians}, backend="portable64")
+    report = measure([library], [P256], 1, len(medians))
+    assert report["results"][0]["noisy"] is noisy
+    assert any(line.endswith("portable64 noisy") for line in table_lines(report, capsys)) is noisy
 
 
 def table_lines(report, capsys):
@@ -115,9 +127,9 @@ def test_table_is_whole_on_a_narrow_terminal(report, capsys, monkeypatch):
         "Method: lowest median of 3 rounds of 64 calls over 32 keys and digests",
         "Spread: the widest interquartile range is 5.0% of its median",
         "Median time of one call, in thousands of cycles",
-        "curve operation stock patched speed-up [red]Peer ratio",
-        "P-256 sign 1,200.0 40.0 30.0x - -",
-        "B-283 sign - 2.0 - 8.0 0.250",
+        "curve operation stock patched speed-up [red]Peer ratio back end",
+        "P-256 sign 1,200.0 40.0 30.0x - - x86_64-adx noisy",
+        "B-283 sign - 2.0 - 8.0 0.250 portable64 noisy",
         "-: that library does not have the curve or its scheme.",
     ]
     assert [line for line in table_lines(report, capsys) if line in expected] == expected
@@ -131,9 +143,9 @@ def test_the_gain_from_glv_has_a_table_of_its_own(stand_in, capsys):
     ]
     lines = table_lines(measure(libraries, [P256, K256], 1, 3), capsys)
     assert [line for line in lines if line.startswith(("curve", "P-", "secp", "The core"))] == [
-        "curve operation stock patched speed-up",
-        "P-256 sign - 9.0 -",
-        "secp256k1 sign - 5.0 -",
+        "curve operation stock patched speed-up back end",
+        "P-256 sign - 9.0 - portable64",
+        "secp256k1 sign - 5.0 - portable64",
         "The core alone on portable32, in thousands of cycles",
         "curve operation GLV off GLV on gain",
         "secp256k1 sign 6.0 4.0 50%",
@@ -155,10 +167,10 @@ def mixed(stand_in):
 
 def test_the_core_has_a_table_of_its_own(mixed, capsys):
     assert [line for line in table_lines(mixed, capsys) if line.startswith(("cu", "P-", "SM"))] == [
-        "curve operation stock patched speed-up Near ratio",
-        "P-256 sign 8.0 1.0 8.0x 0.5 2.000",
-        "curve operation core Far ratio",
-        "SM2 sign 3.0 12.0 0.250",
+        "curve operation stock patched speed-up Near ratio back end",
+        "P-256 sign 8.0 1.0 8.0x 0.5 2.000 portable64",
+        "curve operation core Far ratio back end",
+        "SM2 sign 3.0 12.0 0.250 portable64",
         "SM2 and the GOST curves sign by their own schemes; GOST derives by VKO.",
     ]
 
@@ -198,10 +210,11 @@ def test_a_picture_needs_another_library(stand_in):
 
 def test_a_slow_timer_is_shown_in_whole_ticks(stand_in, capsys):
     timer = {"name": "cntvct_el0", "unit": "ticks"}
-    report = measure([stand_in("patched", {P256: [245] * 3}, counter=timer)], [P256], 1, 3)
+    library = stand_in("patched", {P256: [245] * 3}, counter=timer, backend="aarch64")
+    report = measure([library], [P256], 1, 3)
     lines = table_lines(report, capsys)
     assert "Median time of one call, in ticks" in lines
-    assert "P-256 sign - 245 -" in lines
+    assert "P-256 sign - 245 - aarch64" in lines
 
 
 @pytest.mark.parametrize(

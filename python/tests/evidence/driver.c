@@ -204,7 +204,8 @@ check_trace(const call *subject)
 static void
 check_steps(const call *subject)
 {
-    FILE *file = fopen(getenv("TEST_STEPS"), "wb");
+    const char *path = getenv("TEST_STEPS");
+    FILE *file = path != NULL ? fopen(path, "wb") : NULL;
     REQUIRE(file != NULL);
     for (size_t i = 0; i < sample_count; i++) {
         call_load(subject, &samples[i]);

@@ -88,6 +88,9 @@ def test_openssl_parameter_files(name, encoding, form):
         (described(P256, gy=P256.gy + 1), "not on the curve"),
         (described(K233, gy=K233.gy ^ 1), "not on the curve"),
         (described(P256, gx=P256.gx + P256.p), "gx is not an element"),
+        (TEXTBOOK | {"gx": -1}, "^gx is not an element of the field: it is negative"),
+        (described(K233, gy=2**233), "^gy is not .* a lower degree than the polynomial"),
+        (TEXTBOOK | {"p": 21}, "composite: check p"),
         (described(WEI, order=8 * WEI.order, cofactor=1), "order is composite"),
         (described(P256, order=P256.p), "does not have the stated order"),
         (described(K233, gx=1, gy=1), "does not have the stated order"),
@@ -114,6 +117,12 @@ def test_openssl_parameter_files(name, encoding, form):
 def test_a_refusal_gives_the_reason(description, reason):
     with pytest.raises(ecfast.Error, match=reason):
         curve_file.read(description)
+
+
+@pytest.mark.parametrize("text", ["```json\n{}\n```\n", "```\n{}```", "Here:\r\n~~~\r\n{}\r\n~~~"])
+def test_a_description_in_a_code_fence(tmp_path, text):
+    (tmp_path / "curve.md").write_text(text.format(json.dumps(TEXTBOOK)))
+    assert curve_file.read(tmp_path / "curve.md") == curve_file.read(TEXTBOOK)
 
 
 _ANY_JSON = st.none() | st.booleans() | st.integers() | st.text() | st.lists(st.integers(-1, 9))

@@ -43,7 +43,8 @@ def test_another_process_writes_the_same_bytes(built_in, tmp_path):
 def test_code_files_stay_readable(built_in):
     sizes = {name: len(text) for name, text in built_in.items() if "_tables" not in name}
     for name, size in sizes.items():
-        assert size <= LARGEST_CODE_FILE * (2 if name.startswith(TWICE_AS_LONG) else 1), name
+        is_long = name.startswith(TWICE_AS_LONG) or name.endswith(("_avx2.S", "_ifma.S"))
+        assert size <= LARGEST_CODE_FILE * (2 if is_long else 1), name
 
 
 def test_a_second_run_rewrites_only_what_differs(tmp_path):

@@ -15,6 +15,7 @@ from ecfast.cli import main
 from ecfast.gen.curves import curve_file
 from gen.toys import TEXTBOOK
 from package.test_manual import examples
+from this_cpu import best_backend
 
 # Its degree is a whole number of lanes, so an element takes one more.
 BINARY = {
@@ -46,8 +47,8 @@ def library(tmp_path_factory):
 def test_the_library_builds_alone_and_passes_its_self_test(library):
     result = make(library, "all", "check")
     assert result.returncode == 0, result.stderr
-    for name, like in (("text book", "P-256"), ("degree64", "K-163")):
-        assert f"{name} on {ecfast.curve(like).backend}: passed" in result.stdout
+    for curve in (TEXTBOOK, BINARY):
+        assert f"{curve['name']} on {best_backend(curve)}: passed" in result.stdout
     assert result.stdout.count(": passed") == 4
 
 
@@ -112,7 +113,7 @@ def test_a_loaded_curve_is_an_ordinary_one_in_any_process(tmp_path, monkeypatch)
     params = curve_file.read("secp128r2")
     description = curve_file.record(params) | {"name": "mine", "oid": None}
     curve = gen.load(description)
-    assert (curve.name, curve.backend) == ("mine", ecfast.curve("P-256").backend)
+    assert (curve.name, curve.backend) == ("mine", best_backend(description))
     assert kat.failures(curve, kat.make(params)) == []
 
     key = ecfast.PrivateKey.generate(curve)

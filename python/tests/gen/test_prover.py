@@ -94,6 +94,8 @@ def test_every_constant_of_a_curve_is_checked(name):
             wrong = re.sub(r"\d+,", lambda count: f"{int(count[0][:-1]) // 2},", line)
         if ".window" in line.split()[:1] and "frobenius" not in files[curve]:
             continue  # any in range is right
+        if line.split()[0] in (".slots", ".slot_words"):
+            continue  # these are proved with the lanes' own file
         text = files[curve][: match.start()] + wrong + files[curve][match.end() :]
         with pytest.raises(prove.NotProved):
             check_constants_and_tables(files | {curve: text}, name)
@@ -110,6 +112,7 @@ def test_every_constant_of_a_curve_is_checked(name):
 )
 def test_a_subgroup_test_that_does_not_suit_the_curve_is_rejected(name, wrong):
     files = edited(files_of(name), f"ecfast_{name}.c", "by_multiplying", wrong)
+    files = edited(files, f"ecfast_{name}.c", '#include "ecfast_subgroup.h"\n', "")
     with pytest.raises(prove.NotProved, match="has_order_n"):
         check(files, f"ecfast_{name}.c")
 

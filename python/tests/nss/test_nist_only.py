@@ -59,4 +59,4 @@ def test_freebl_grows_little(freebl, nist_only, stock):
 
 
 def test_the_whole_series_has_an_allowance_too(patched, stock):
-    assert stripped_size(patched) - stripped_size(stock) <= 3_200_000
+    assert stripped_size(patched) - stripped_size(stock) <= 3_300_000

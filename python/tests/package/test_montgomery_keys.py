@@ -21,8 +21,9 @@ from cryptography_vectors import open_vector_file
 import ecfast
 from ecfast import InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve, eddsa, xdh
 from ecfast._formats import encryption
-from package.montgomery import EDDSA, KEY_BYTES, MODULES, XDH, backends, fixed_key
+from package.montgomery import EDDSA, KEY_BYTES, MODULES, XDH, fixed_key
 from package.openssl import openssl
+from this_cpu import best_backend
 
 for_each = pytest.mark.parametrize(("name", "module"), MODULES.items(), ids=list(MODULES))
 ED, X = fixed_key("Ed25519"), fixed_key("X25519")
@@ -299,7 +300,7 @@ def test_one_key_in_many_threads():
 
 
 def test_the_back_end_can_be_chosen():
-    assert ED.backend == X.public_key().backend == next(iter(backends()))
+    assert ED.backend == X.public_key().backend == best_backend("Curve25519")
     script = "import ecfast; print(ecfast.eddsa.PrivateKey.generate('Ed448').backend)"
     environment = os.environ | {"ECFAST_BACKEND": "portable"}
     shown = subprocess.check_output([sys.executable, "-c", script], env=environment)

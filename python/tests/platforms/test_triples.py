@@ -12,7 +12,15 @@ from ecfast.gen.backends.table import BACKENDS
 from platforms.triples import CLANG, TRIPLES, compile_library
 
 # Compilers call these of their own accord.
-RUN_TIME = {"memcpy", "memset", "bzero", "__chkstk", "__chkstk_darwin", "_GLOBAL_OFFSET_TABLE_"}
+RUN_TIME = {
+    "__memcpy_chk",
+    "memcpy",
+    "memset",
+    "bzero",
+    "__chkstk",
+    "__chkstk_darwin",
+    "_GLOBAL_OFFSET_TABLE_",
+}
 
 
 def symbols(path):

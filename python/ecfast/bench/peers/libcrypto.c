@@ -2,7 +2,7 @@
 
 /*
  * AWS-LC and OpenSSL, through the EC_KEY functions that both have. These are the cheapest
- * public calls: no EVP dispatch, no DER, and keys and signatures stay parsed. A prime curve that a
+ * public calls: no EVP dispatch, no DER, and keys and signatures stay parsed. A curve that a
  * library does not name becomes a custom group.
  */
 
@@ -16,6 +16,7 @@
 #include <openssl/evp.h>
 
 static const char *const *numbers;
+static bool binary;
 
 ecperf_library
 peer_library(void)
@@ -37,7 +38,13 @@ custom_group(void)
     for (int i = 0; i < PEER_NUMBERS; i++) {
         ok = ok && numbers[i] && BN_hex2bn(&n[i], numbers[i]) > 0;
     }
-    EC_GROUP *group = ok ? EC_GROUP_new_curve_GFp(n[PEER_P], n[PEER_A], n[PEER_B], NULL) : NULL;
+#if defined(OPENSSL_IS_AWSLC) || defined(OPENSSL_NO_EC2M)
+    ok = ok && !binary;
+#define EC_GROUP_new_curve_GF2m EC_GROUP_new_curve_GFp
+#endif
+    EC_GROUP *group = ok ? (binary ? EC_GROUP_new_curve_GF2m
+                                   : EC_GROUP_new_curve_GFp)(n[PEER_P], n[PEER_A], n[PEER_B], NULL)
+                         : NULL;
     EC_POINT *base = group ? EC_POINT_new(group) : NULL;
     if (!base || !EC_POINT_set_affine_coordinates(group, base, n[PEER_X], n[PEER_Y], NULL) ||
         !EC_GROUP_set_generator(group, base, n[PEER_ORDER], n[PEER_COFACTOR])) {
@@ -181,6 +188,7 @@ peer_find_curve(ecperf_curve *curve, const peer_request *request)
         curve->id = OBJ_sn2nid(curve->name);
     }
     numbers = request->numbers;
+    binary = request->binary;
     void *session = open_session(curve);
     const ecperf_api *api = session ? apis[request->scheme] : NULL;
     close_session(session);

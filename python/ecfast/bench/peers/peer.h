@@ -10,11 +10,12 @@
 /* ECDSA and ECDH, SM2 and ECDH, GOST R 34.10-2012 and VKO, XDH alone, or EdDSA alone. */
 typedef enum { PEER_ECDSA, PEER_SM2, PEER_GOST, PEER_XDH, PEER_EDDSA, PEER_SCHEMES } peer_scheme;
 
-/* The numbers of a prime curve, for a library that lacks its name. */
+/* The numbers of a curve, for a library that lacks its name. P may be a polynomial. */
 enum { PEER_P, PEER_A, PEER_B, PEER_X, PEER_Y, PEER_ORDER, PEER_COFACTOR, PEER_NUMBERS };
 
 typedef struct {
     peer_scheme scheme;
+    bool binary;
     const char *numbers[PEER_NUMBERS]; /* in hexadecimal; all NULL if none were given */
 } peer_request;
 

@@ -2,7 +2,7 @@
 
 /*
  * Times a peer library. Takes ecperf's -c, -i, -o, --cold and --json, and prints what ecperf would.
- * --scheme and --numbers fill in the peer_request.
+ * --scheme, --numbers and --binary fill in the peer_request.
  */
 
 #include <getopt.h>
@@ -67,11 +67,9 @@ static bool
 parse_options(int argc, char **argv, ecperf_plan *plan, peer_request *request, char **curve_list)
 {
     static const struct option long_options[] = {
-        { "json", no_argument, NULL, 'j' },
-        { "cold", no_argument, NULL, 'C' },
-        { "scheme", required_argument, NULL, 's' },
-        { "numbers", required_argument, NULL, 'n' },
-        { 0 },
+        { "json", no_argument, NULL, 'j' },          { "cold", no_argument, NULL, 'C' },
+        { "binary", no_argument, NULL, 'b' },        { "scheme", required_argument, NULL, 's' },
+        { "numbers", required_argument, NULL, 'n' }, { 0 },
     };
     bool ok = true;
 
@@ -93,6 +91,9 @@ parse_options(int argc, char **argv, ecperf_plan *plan, peer_request *request, c
                 break;
             case 'C':
                 plan->cold = true;
+                break;
+            case 'b':
+                request->binary = true;
                 break;
             case 's':
                 ok = parse_scheme(optarg, request);
@@ -118,7 +119,8 @@ main(int argc, char **argv)
     if (!parse_options(argc, argv, &plan, &request, &curve_list)) {
         fprintf(stderr,
                 "Usage: %s -c curves [-i iterations] [-o operations] [--cold] [--json]\n"
-                "    [--scheme ecdsa|sm2|gost|xdh|eddsa] [--numbers p,a,b,x,y,order,cofactor]\n",
+                "    [--scheme ecdsa|sm2|gost|xdh|eddsa] [--numbers p,a,b,x,y,order,cofactor] "
+                "[--binary]\n",
                 argv[0]);
         return ECPERF_EXIT_USAGE;
     }

@@ -28,7 +28,8 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9 _.+-]{0,63}")
 _OID = re.compile(r"[012](\.(0|[1-9][0-9]{0,39})){1,39}")
 _SEED = re.compile(r"(?:[0-9a-fA-F]{2})+")
 _PATH = re.compile(r"[/\\]|\.[a-z]+$")
-_TEXT = re.compile(r"\A\W*\{\s*\"|-----BEGIN")
+_TEXT = re.compile(r"\A\W*\{\s*\"|-----BEGIN|\A\W*(?:```|~~~)")
+_FENCED = re.compile(r"(```|~~~)\w{0,16}\s{0,64}([{\[][^`~]*)")
 
 
 def read(source: Source) -> CurveParams:
@@ -89,6 +90,8 @@ def parse_json(content: bytes) -> Any:
 def _from_content(content: bytes) -> CurveParams:
     if as_text(content).lstrip().startswith(("{", "[")):
         return _from_record(parse_json(content))
+    if fenced := _FENCED.search(as_text(content)):  # as Markdown has it
+        return _from_record(parse_json(fenced[2].encode()))
 
     from ecfast._formats.parameters import (  # The build has no ASN.1 library.
         UNNAMED,
@@ -118,6 +121,8 @@ def _from_record(given: object) -> CurveParams:
         raise Error("a description needs either p or polynomial")
     form = given.get("form", "weierstrass")
     if form not in ("montgomery", "edwards"):
+        if isinstance(form, str) and form.lower() in ("montgomery", "edwards") and "b" not in given:
+            raise Error(f"form must be in lower case: {form.lower()}")
         form = "weierstrass"  # a description may have members that ecfast does not know
     keys = (*COEFFICIENTS[form], *_NUMBERS[2:])
     if missing := [key for key in keys if key not in given]:

@@ -20,7 +20,9 @@ def validate(params: CurveParams) -> None:
     size = _field_size(params.p, params.polynomial)
     elements = params.a, params.b, params.gx, params.gy
     for name, value in zip((*COEFFICIENTS[params.form], "gx", "gy"), elements, strict=True):
-        _require(0 <= value < size, f"{name} is not an element of the field")
+        top = "be below p" if params.p else "have a lower degree than the polynomial"
+        fault = "it is negative" if value < 0 else f"it must {top}"
+        _require(0 <= value < size, f"{name} is not an element of the field: {fault}")
     n, h = params.order, params.cofactor
     _require(0 < n < 2 * size, "the order is out of range for the field")
     if params.form != "weierstrass":
@@ -37,7 +39,7 @@ def validate(params: CurveParams) -> None:
         last = curve.generator
     _require(
         last[0] == params.gx and last != curve.generator,
-        "the generator does not have the stated order",
+        "the generator does not have the stated order: check order, gx and gy",
     )
     true_cofactor = cofactor_of(size, n)
     _require(h == true_cofactor, f"the cofactor is wrong: it must be {true_cofactor}")
@@ -47,11 +49,14 @@ def _check_form(params: CurveParams) -> None:
     """A Montgomery or Edwards curve must also suit the schemes, and formulas with no exceptions."""
     _require(params.p, f"a curve in {params.form.title()} form needs p")
     singular = params.b == 0 or (params.form == "edwards" and params.a in (0, params.b))
-    _require(not singular, "the curve is singular")
+    names = " and ".join(COEFFICIENTS[params.form])
+    _require(not singular, f"the curve is singular: check its coefficients {names}")
     try:
         twin = as_weierstrass(params)
     except ValueError:
-        raise Error("the generator is off the curve, or has an order of 1 or 2") from None
+        raise Error(
+            "the generator is off the curve, or has an order of 1 or 2: check gx and gy"
+        ) from None
     validate(twin)
     _require(
         params.cofactor & params.cofactor - 1 == 0,
@@ -72,8 +77,8 @@ def _field_size(p: int | None, polynomial: tuple[int, ...] | None) -> int:
     bits = polynomial[0] if polynomial else (p or 0).bit_length()
     _require(bits <= MAX_FIELD_BITS, f"the field is over the limit of {MAX_FIELD_BITS} bits")
     if p is not None:
-        _require(p > 3, "the modulus must be a prime above 3")
-        _require(is_prime(p), "the modulus is composite")
+        _require(p > 3, "the modulus must be a prime above 3: check p")
+        _require(is_prime(p), "the modulus is composite: check p")
         return p
     assert polynomial is not None
     _require(
@@ -91,5 +96,5 @@ def _check_equation(params: CurveParams) -> None:
     else:
         field = Arithmetic.of(params.polynomial or ())
         discriminant, excess = b, field.mul(field.square(x), x ^ a) ^ b ^ field.mul(y, x ^ y)
-    _require(discriminant, "the curve is singular")
-    _require(not excess, "the generator is not on the curve")
+    _require(discriminant, "the curve is singular: check its coefficients a and b")
+    _require(not excess, "the generator is not on the curve: check gx and gy, and the coefficients")

@@ -6,10 +6,13 @@ hold the list to their digests.
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from ecfast._catalogue import CurveParams
 from ecfast._errors import ToolError
+from ecfast.gen.curves.families import curve_of
+from ecfast.gen.output.core import generate
 
 PROVED = Path(__file__).with_name("proved.sha256")
 
@@ -20,11 +23,26 @@ def digest(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256("".join(lines).encode()).hexdigest()
 
 
+def was_proved(files: Mapping[str, bytes]) -> bool:
+    """Whether these are all the generated files of a core that ships."""
+    return digest(files) in PROVED.read_text(encoding="utf-8").split()
+
+
 def require_proved(paths: Iterable[Path]) -> None:
     """Raises ToolError unless these are all the files of a core that was proved."""
-    found = digest({path.name: path.read_bytes() for path in paths})
-    if found not in PROVED.read_text(encoding="utf-8").split():
+    _require({path.name: path.read_bytes() for path in paths})
+
+
+def _require(files: Mapping[str, bytes]) -> None:
+    if not was_proved(files):
         raise ToolError(
             "the generator's output is not the one that was proved: "
             "after changing it, run `ci/check proofs --write`"
         )
+
+
+def generated_and_proved(curves: Sequence[CurveParams]) -> dict[str, bytes]:
+    """The generated files of a core that ships, by name."""
+    files = {name: text.encode() for name, text in generate(list(map(curve_of, curves))).items()}
+    _require(files)
+    return files

@@ -20,12 +20,13 @@ from ecfast.gen.curves.curve import Curve
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import generate
 from ecfast.gen.output.curve_list import curve_type
+from ecfast.gen.output.digests import was_proved
 from ecfast.gen.output.known_answers import known_answers
 
 DESCRIPTIONS = "curves.json"  # beside the generated code, for the prover
 
 _PROVER_NEEDS = ("z3", "capstone", "lief", "ziglang")
-_BESIDE_THE_CORE = ("Makefile", "self_test.c")
+_BESIDE_THE_CORE = ("Makefile", "README.md", "ecfast-config.cmake", "ecfast.pc.in", "self_test.c")
 # The curves decide which files of the other folders a library takes.
 _WHOLE_FOLDERS = ("include", "schemes", "hashes", "library")
 
@@ -51,6 +52,14 @@ def library_files(curves: Sequence[CurveParams]) -> dict[str, str]:
     files[f"generated/{DESCRIPTIONS}"] = json.dumps(records, indent=1) + "\n"
     files["known_answers.txt"] = "".join(map(known_answers, chosen))
     return dict(sorted(files.items()))
+
+
+def is_proved(files: dict[str, str]) -> bool:
+    """Whether a library's generated code is that of a core that ships, and so needs no prover."""
+    code = (path for path in map(Path, files) if path.parent.name == "generated")
+    return was_proved(
+        {x.name: files[x.as_posix()].encode() for x in code if x.name != DESCRIPTIONS}
+    )
 
 
 def described_curves(text: str) -> dict[str, curve_file.Source]:

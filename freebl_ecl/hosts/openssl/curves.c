@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+#include "curves.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include <openssl/bn.h>
+
+bool
+read_point(const kind *of, const ecfast_curve *curve, uint8_t *xy, const uint8_t *encoded,
+           size_t length)
+{
+    size_t size = ecfast_field_bytes(curve);
+    if (length == 1 + size) {
+        return ecfast_point_decompress(curve, of->shared->cpu, xy, encoded) == ECFAST_OK;
+    }
+    if (length != 1 + 2 * size) {
+        return false;
+    }
+    memcpy(xy, encoded + 1, 2 * size);
+    return ecfast_point_check(curve, of->shared->cpu, xy) == ECFAST_OK;
+}
+
+bool
+read_number(uint8_t *bytes, size_t length, const OSSL_PARAM *param)
+{
+    BIGNUM *number = BN_secure_new();
+    if (number) {
+        BN_set_flags(number, BN_FLG_CONSTTIME);
+    }
+    bool fits = number && OSSL_PARAM_get_BN(param, &number) && !BN_is_negative(number) &&
+                BN_bn2binpad(number, bytes, (int)length) >= 0;
+    BN_clear_free(number);
+    return fits;
+}
+
+static bool
+has_numbers(const served_curve *curve, const OSSL_PARAM *numbers)
+{
+    uint8_t found[MAX_NUMBER_BYTES];
+    size_t length = ecfast_field_bytes(curve->core) + 1;
+    bool same = true;
+    for (int i = 0; same && i < CURVE_NUMBERS; i++) {
+        same = OSSL_PARAM_modified(&numbers[i]) && read_number(found, length, &numbers[i]) &&
+               memcmp(found, curve->numbers[i], length) == 0;
+    }
+    return same;
+}
+
+const served_curve *
+curve_of(const kind *of, void *default_key)
+{
+    uint8_t numbers[CURVE_NUMBERS][MAX_NUMBER_BYTES];
+    uint8_t encoded[2 * MAX_NUMBER_BYTES], generator[2 * ECFAST_MAX_FIELD_BYTES];
+    char field_type[32] = "";
+    OSSL_PARAM params[] = {
+        [CURVE_P] = OSSL_PARAM_BN(OSSL_PKEY_PARAM_EC_P, numbers[CURVE_P], MAX_NUMBER_BYTES),
+        OSSL_PARAM_BN(OSSL_PKEY_PARAM_EC_A, numbers[CURVE_A], MAX_NUMBER_BYTES),
+        OSSL_PARAM_BN(OSSL_PKEY_PARAM_EC_B, numbers[CURVE_B], MAX_NUMBER_BYTES),
+        OSSL_PARAM_BN(OSSL_PKEY_PARAM_EC_ORDER, numbers[CURVE_ORDER], MAX_NUMBER_BYTES),
+        OSSL_PARAM_BN(OSSL_PKEY_PARAM_EC_COFACTOR, numbers[CURVE_COFACTOR], MAX_NUMBER_BYTES),
+        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_EC_GENERATOR, encoded, sizeof(encoded)),
+        OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_EC_FIELD_TYPE, field_type, sizeof(field_type) - 1),
+        OSSL_PARAM_END,
+    };
+    const served_curve *found = NULL;
+
+    ERR_set_mark();
+    bool known = KEYMGMT(of, GET_PARAMS, get_params)(default_key, params);
+    for (const served_curve *each = served_curves; known && !found && each->core; each++) {
+        if (strcmp(field_type, each->field_type) == 0 && has_numbers(each, params) &&
+            read_point(of, each->core, generator, encoded, params[CURVE_NUMBERS].return_size) &&
+            memcmp(generator, each->generator, 2 * ecfast_field_bytes(each->core)) == 0) {
+            found = each;
+        }
+    }
+    ERR_pop_to_mark();
+    return found;
+}
+
+static void
+free_name(const kind *of, named_curve *named)
+{
+    KEYMGMT(of, FREE, free)(named->parameters);
+    OPENSSL_free(named);
+}
+
+/* Only a name that the default provider knows gets an entry, so the list stays short. */
+static named_curve *
+new_name(const kind *of, const char *name)
+{
+    named_curve *named = OPENSSL_zalloc(sizeof(*named));
+    if (!named) {
+        return NULL;
+    }
+    OPENSSL_strlcpy(named->asked, name, sizeof(named->asked));
+    OSSL_PARAM given[] = {
+        OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, named->asked, strlen(named->asked)),
+        OSSL_PARAM_END,
+    };
+    OSSL_PARAM wanted[] = {
+        OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, named->name, sizeof(named->name) - 1),
+        OSSL_PARAM_END,
+    };
+    named->parameters = KEYMGMT(of, NEW, new)(of->shared->fallback_context);
+    if (!named->parameters ||
+        !KEYMGMT(of, IMPORT, import)(named->parameters, OSSL_KEYMGMT_SELECT_ALL_PARAMETERS,
+                                     given) ||
+        !KEYMGMT(of, GET_PARAMS, get_params)(named->parameters, wanted)) {
+        free_name(of, named);
+        return NULL;
+    }
+    named->curve = curve_of(of, named->parameters);
+    return named;
+}
+
+const named_curve *
+curve_named(kind *of, const char *name)
+{
+    named_curve *named = atomic_load(&of->names);
+    while (named && strcasecmp(named->asked, name) != 0) {
+        named = named->next;
+    }
+    if (!named && strlen(name) < sizeof(named->asked)) {
+        ERR_set_mark();
+        named = new_name(of, name);
+        ERR_pop_to_mark();
+        while (named && !atomic_compare_exchange_weak(&of->names, &named->next, named)) {
+        }
+    }
+    return named && named->curve ? named : NULL;
+}
+
+void
+forget_names(kind *of)
+{
+    for (named_curve *named = atomic_load(&of->names), *next; named; named = next) {
+        next = named->next;
+        free_name(of, named);
+    }
+}
+
+const ecfast_montgomery_curve *
+montgomery_named(const char *name)
+{
+    for (size_t i = 0; name && ecfast_montgomery_at(i); i++) {
+        if (strcmp(ecfast_montgomery_name(ecfast_montgomery_at(i)), name) == 0) {
+            return ecfast_montgomery_at(i);
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+/* Which of the core's curves a key is on. Only the numbers decide that, and never a name. */
+
+#ifndef CURVES_H
+#define CURVES_H
+
+#include "provider.h"
+
+enum { CURVE_P, CURVE_A, CURVE_B, CURVE_ORDER, CURVE_COFACTOR, CURVE_NUMBERS };
+enum { MAX_NUMBER_BYTES = ECFAST_MAX_FIELD_BYTES + 1 };
+
+typedef struct {
+    const ecfast_curve *core;
+    const char *field_type;
+    const char *numbers[CURVE_NUMBERS]; /* big-endian, in one byte more than a coordinate */
+    const char *generator;              /* x, then y */
+} served_curve;
+
+/* Generated. The list ends with an entry that has no core. */
+extern const served_curve served_curves[];
+extern const char provider_version[];
+
+/* One of the default provider's names for a curve. */
+struct named_curve {
+    named_curve *next;
+    char asked[64];
+    char name[64];             /* as the default provider would give it back */
+    void *parameters;          /* its key with the curve alone */
+    const served_curve *curve; /* or NULL */
+};
+
+/* These return NULL for a curve that the core lacks, and leave no error on the queue. */
+const served_curve *curve_of(const kind *of, void *default_key);
+const named_curve *curve_named(kind *of, const char *name);
+const ecfast_montgomery_curve *montgomery_named(const char *name);
+
+void forget_names(kind *of);
+
+/* Reads any of SEC 1's forms. It refuses a point that does not have the curve's order. */
+bool read_point(const kind *of, const ecfast_curve *curve, uint8_t *xy, const uint8_t *encoded,
+                size_t length);
+
+/* Writes an integer in so many big-endian bytes, if it fits. */
+bool read_number(uint8_t *bytes, size_t length, const OSSL_PARAM *param);
+
+#endif
