@@ -9,7 +9,6 @@ import ninja
 
 from ecfast._errors import ToolError
 from ecfast._hosts.workspace import workspace
-from ecfast._toolbox.files import as_path
 from ecfast.gost_engine._host import GOST_ENGINE
 
 CMAKE_FOLDER = Path(cmake.CMAKE_BIN_DIR)
@@ -27,7 +26,7 @@ def build(*, stock: bool = False, targets: Sequence[str] = ("gost_engine",)) -> 
     configure += [f"-DCMAKE_MAKE_PROGRAM={ninja.BIN_DIR}/ninja", "-DCMAKE_BUILD_TYPE=Release"]
     # Only installing reads the first. The second lets CMake 4 take the engine's submodule.
     configure += ["-DOPENSSL_ENGINES_DIR=engines", "-DCMAKE_POLICY_VERSION_MINIMUM=3.5"]
-    command = [f"{ninja.BIN_DIR}/ninja", "-C", "../build", *map(as_path, targets)]
+    command = [f"{ninja.BIN_DIR}/ninja", "-C", "../build", "--", *targets]
     variant = "stock" if stock else "patched"
     with workspace(GOST_ENGINE, GOST_ENGINE.releases()[0], variant) as work:
         try:
