@@ -20,7 +20,7 @@ from verdicts import Verdicts
 
 from ecfast import _catalogue, gen
 from ecfast._sources import core_folders
-from evidence.build import CONSTANT_TIME, HERE, TAKE_A_SCALAR, functions_of
+from evidence.build import CONSTANT_TIME, HERE, WIPING, functions_of
 from evidence.test_stack import faults
 from evidence.test_traces import GLV, SMALLEST
 
@@ -31,10 +31,12 @@ WITH_DIT = "-cpu", "max,sve=off", "-E", "REPORT_DIT=1"
 WITHOUT_DIT = "-cpu", "cortex-a72"
 
 # scalar_check is told nothing about the CPU, so it cannot set DIT.
-SET_DIT = [*(name for name in TAKE_A_SCALAR if name != "scalar_check"), "rfc6979_nonce"]
+SET_DIT = [*(name for name in WIPING if name != "scalar_check"), "rfc6979_nonce"]
 
 MONTGOMERY = "Curve25519"
 ON_MONTGOMERY = functions_of(MONTGOMERY, CONSTANT_TIME)
+K1 = "secp256k1"
+ONLY_ON_K1 = [name for name in functions_of(K1, CONSTANT_TIME) if not functions_of(GLV, [name])]
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,7 @@ def check_traces(verdicts: Verdicts, emulator: Emulator, curves: list[str]) -> N
     plan = [(curve, tuned_backend(curve), functions_of(curve, CONSTANT_TIME)) for curve in curves]
     plan += [(curve, "portable64", ["ecdh", "ecdsa_sign"]) for curve in curves]
     plan += [(MONTGOMERY, backend, ON_MONTGOMERY) for backend in ("aarch64", "portable64")]
+    plan += [(K1, "aarch64", ONLY_ON_K1)]
     for curve, backend, functions in plan:
         subjects = (Subject(curve, backend, function) for function in functions)
         wrong = [str(each) for each in subjects if emulator.distinct_traces(each) != (1, 1)]
@@ -135,7 +138,8 @@ def check_traces(verdicts: Verdicts, emulator: Emulator, curves: list[str]) -> N
 
 def check_dit(verdicts: Verdicts, emulator: Emulator) -> None:
     def runs(function: str, samples: int = 2, *, dit: bool = True) -> list[list[Block]]:
-        subject = Subject(MONTGOMERY if function in ON_MONTGOMERY else GLV, "aarch64", function)
+        curve = MONTGOMERY if function in ON_MONTGOMERY else K1 if function in ONLY_ON_K1 else GLV
+        subject = Subject(curve, "aarch64", function)
         return [emulator.blocks(subject, sample, dit=dit) for sample in range(samples)]
 
     def settings(run: list[Block]) -> list[bool]:
@@ -161,7 +165,7 @@ def check_stack(verdicts: Verdicts, folder: Path, curves: list[str]) -> None:
     driver = ["qemu-aarch64", *WITHOUT_DIT, folder / "stack"]
     for curve in curves:
         backend = tuned_backend(curve)
-        found = faults(driver, backend, [curve], TAKE_A_SCALAR)
+        found = faults(driver, backend, [curve], WIPING)
         verdicts.note(f"{curve} on {backend} leaves nothing on the stack", not any(found))
     found = faults(driver, tuned_backend(GLV), [GLV], ["ecdsa_sign"], "deep")
     verdicts.note("a planted frame shows", all(found))
@@ -173,7 +177,7 @@ def main() -> int:
     curves = list(parser.parse_args().curves)
     verdicts = Verdicts()
     with tempfile.TemporaryDirectory() as scratch:
-        emulator = Emulator(Path(scratch), [GLV, MONTGOMERY, *curves])
+        emulator = Emulator(Path(scratch), list(dict.fromkeys([GLV, K1, MONTGOMERY, *curves])))
         check_traces(verdicts, emulator, curves)
         check_dit(verdicts, emulator)
         check_stack(verdicts, Path(scratch), curves)

@@ -22,6 +22,8 @@ SLOTS = (
     "secret",
     "result",
     "member_result",
+    "residue",
+    "recoverable",
 )
 OK, BAD_SCALAR, BAD_POINT, BAD_SIGNATURE, IDENTITY, RETRY = range(6)
 
@@ -77,6 +79,10 @@ def cases(name: str) -> list[Case]:
         expect("point_add", known, result=xy(oracle.add(public, peer)))
         expect("ecdsa_sign", given, signature=scalars(r, s))
         expect("ecdsa_verify_vartime", known | {"signature": scalars(r, s)})
+        expect("residue_add", given, residue=scalars((key + nonce) % n))
+        expect("residue_sub", given, residue=scalars((key - nonce) % n))
+        expect("residue_mul", given, residue=scalars(key * nonce % n))
+        expect("residue_invert", given, residue=scalars(pow(key, -1, n)))
         expect("ecdsa_verify_vartime", known | {"signature": scalars(s, r)}, BAD_SIGNATURE)
 
     expect("mul_precomputed", given, result=xy(shared))
@@ -94,6 +100,7 @@ def cases(name: str) -> list[Case]:
             "member": member(point),
             "other_member": member(product),
         }
+        expect("residue_reduce", inputs, residue=scalars(k % n))
         expect("group_mul", inputs, member_result=member(product))
         expect("group_mul_precomputed", inputs, member_result=member(product))
         expect("group_mul_base", inputs, member_result=member(oracle.multiply(k, generator)))

@@ -38,7 +38,8 @@ typedef enum {
     ECFAST_BAD_SIGNATURE, /* r or s is out of range, or the signature does not match */
     ECFAST_IDENTITY,      /* the result is the identity, which has no encoding */
     ECFAST_RETRY,         /* this randomness or nonce cannot be used: draw another */
-    ECFAST_FAULT /* a secret's product was off the curve: the hardware or the build is faulty */
+    ECFAST_FAULT, /* a secret's product was off the curve: the hardware or the build is faulty */
+    ECFAST_UNSUPPORTED /* the scheme is not defined for this curve, or for this tag */
 } ecfast_status;
 
 /* What the CPU and the operating system support. 0 selects the portable code. */

@@ -30,6 +30,7 @@ void ecfast_scalar_candidate(const ecfast_curve *curve, uint8_t *candidate, cons
 ecfast_status ecfast_group_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
                                   const uint8_t *member);
 
+/* This wipes the stack too, since the terms of a secret sum are secrets. */
 ecfast_status ecfast_group_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
                                const uint8_t *p, const uint8_t *q);
 

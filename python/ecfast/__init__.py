@@ -5,12 +5,15 @@ Importing the package loads neither the compiled core nor anything outside the s
 the generator, which builds that core, lives inside it. The first curve loads the core.
 """
 
-from ecfast import _search_path, eddsa, gost, hazmat, sm2, xdh  # noqa: F401 (the first acts on import)
+from ecfast import _search_path, eddsa, gost, hazmat, schnorr, sm2, xdh  # noqa: F401 (the first acts on import)
 from ecfast._batch import verify_many
-from ecfast._curve import Curve, Point, curve, curves, multiscalar_vartime
+from ecfast._curve import Curve, Point, curve, curves
 from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve
-from ecfast._keys import PrivateKey, PublicKey
+from ecfast._keys import PublicKey
 from ecfast._loading import load_private_key, load_public_key
+from ecfast._private_key import PrivateKey
+from ecfast._scalar import Scalar
+from ecfast._sums import multiscalar, multiscalar_vartime
 
 __all__ = [
     "Curve",
@@ -21,6 +24,7 @@ __all__ = [
     "Point",
     "PrivateKey",
     "PublicKey",
+    "Scalar",
     "UnknownCurve",
     "curve",
     "curves",
@@ -29,7 +33,9 @@ __all__ = [
     "hazmat",
     "load_private_key",
     "load_public_key",
+    "multiscalar",
     "multiscalar_vartime",
+    "schnorr",
     "sm2",
     "verify_many",
     "xdh",

@@ -8,6 +8,7 @@ montgomery_catalogue.json has the curves of RFC 7748 and RFC 8032.
 """
 
 import json
+import re
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -20,6 +21,34 @@ MAX_FIELD_BITS = 1024
 
 _SM2_OID = "1.2.156.10197.1.301"
 _GOST_ARC = "1.2.643."
+
+# CryptoPro's XchA and XchB, and TC 26's B, C and D, are CryptoPro's A, B and C under other OIDs.
+SAME_GOST_CURVE = {
+    "1.2.643.2.2.36.0": "1.2.643.2.2.35.1",
+    "1.2.643.2.2.36.1": "1.2.643.2.2.35.3",
+    "1.2.643.7.1.2.1.1.2": "1.2.643.2.2.35.1",
+    "1.2.643.7.1.2.1.1.3": "1.2.643.2.2.35.2",
+    "1.2.643.7.1.2.1.1.4": "1.2.643.2.2.35.3",
+}
+
+# Rewritings of a name in lower case and without punctuation, in this order. They are no aliases,
+# so that a user's own curve or file may still have such a name.
+_OTHER_SPELLINGS = {
+    r"(?:nid|sn)?(?:x962)?(.+?)(?:tls13)?": r"\1",  # OpenSSL and TLS
+    r"(?:ecdsasha2|ecdhsha2|ecc|mbedtlsecpdp)(?:nist)?(.+)": r"\1",  # SSH, AWS and Mbed TLS
+    r"(?:ansi(?:x9)?|secg)([pt]\d+[kr]\d)": r"sec\1",
+    r"(\d+)p": r"p\1",  # python-ecdsa's NIST256p
+    r"[pk]256k1?|k256": "secp256k1",
+    r"(?:bp|brainpool)p?(\d+)(?:r1)?": r"brainpoolp\1r1",
+    r"(?:curve)?sm2(?:p256(?:v1)?)?": "sm2",
+    r"(?:id)?tc26gost3410(?:20)?12(256|512)paramset(.)": r"gc\1\2",
+    r"(?:id)?gostr34102001cryptopro(.+?)(?:paramset)?": r"cryptopro\1",
+    r"gc256b|cryptoproxcha": "cryptoproa",
+    r"gc256c": "cryptoprob",
+    r"gc256d|cryptoproxchb": "cryptoproc",
+    r"cryptopro(.)": r"idgostr34102001cryptopro\1paramset",
+    r"gc(256|512)(.)": r"idtc26gost34102012\1paramset\2",  # RFC 9189
+}
 
 
 @dataclass(frozen=True)
@@ -140,8 +169,8 @@ def find_montgomery(name: str) -> CurveParams | None:
 
 
 def require(name: str) -> CurveParams:
-    """As `find`, but raises UnknownCurve."""
-    params = find(name)
+    """As `find`, but also knows other software's names, and raises UnknownCurve."""
+    params = find(name) or find(_respelled(name))
     if params is None:
         if algorithm := _algorithms.find(name):
             home = f"its keys are in ecfast.{algorithm.module}"
@@ -150,6 +179,15 @@ def require(name: str) -> CurveParams:
         hint = f"; did you mean {' or '.join(near)}?" if near else ""
         raise UnknownCurve(f"unknown curve {quoted(name)}{hint}")
     return params
+
+
+def _respelled(name: str) -> str:
+    if name.strip() in SAME_GOST_CURVE:
+        return SAME_GOST_CURVE[name.strip()]
+    plain = _plain(name)[:100]
+    for theirs, ours in _OTHER_SPELLINGS.items():
+        plain = re.sub(f"^(?:{theirs})$", ours, plain)
+    return plain
 
 
 def near_names(name: str) -> list[str]:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""The compiled core, for one curve on one back end. Only this and `_montgomery_core` use cffi.
+"""The compiled core, for one curve on one back end.
 
 Scalars, points, members and signatures are bytes in the encodings of ecfast.h and ecfast_group.h.
 C trusts their lengths, so callers must check them.
@@ -11,15 +11,23 @@ import errno
 import functools
 import importlib
 import os
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from ecfast._errors import Error, InvalidPoint
+from ecfast._errors import Error, InvalidKey, InvalidPoint
+from ecfast._values import BytesLike, view_of
 
 Scheme: TypeAlias = Literal["ecdsa", "sm2", "gost"]
+Signer: TypeAlias = Scheme | Literal["recoverable"]
+# Bytes, or the memory of a Secret.
+Bytes: TypeAlias = Any
 
 # From ecfast.h: the bits for both kinds of lanes, and ECFAST_CPU_TRIAL.
 _CPU_LANES, _CPU_TRIAL = 128 | 256, 512
+
+# Stands for the tables of the base point, which are part of the core.
+BASE_TABLES = object()
 
 
 class _Library(NamedTuple):
@@ -37,8 +45,8 @@ class Secret:
 
     __slots__ = ("_core", "memory")
 
-    def __init__(self, core: "BaseCore", array_type: Any) -> None:
-        self._core, self.memory = core, core._new(array_type)
+    def __init__(self, core: "BaseCore", array_type: Any, length: int | None = None) -> None:
+        self._core, self.memory = core, core._new(array_type, length)
 
     @property
     def view(self) -> Any:
@@ -61,6 +69,13 @@ class BaseCore:
         self.module, self.handle, self.cpu = module, handle, cpu
         self._lib, self._new, self._view, self._wipe = lib, ffi.new, ffi.buffer, lib.ecfast_wipe
         self._null = ffi.NULL
+
+    def secret_of(self, data: BytesLike, zeros: int = 0) -> Secret:
+        """Copy bytes into wiped memory, after so many zeros."""
+        view = view_of(data)
+        secret = Secret(self, "uint8_t[]", zeros + view.nbytes)
+        secret.view[zeros:] = view if view.c_contiguous else view.tobytes()
+        return secret
 
     def backend_for(self, work: str) -> str:
         """The back end of one kind of work, such as "base" for ECFAST_BASE_WORK."""
@@ -101,8 +116,10 @@ class Core(BaseCore):
         self._compressed = ffi.typeof(f"uint8_t[{self.field_bytes + 1}]")
         self._point = ffi.typeof(f"uint8_t[{2 * self.field_bytes}]")
         self._member = ffi.typeof(f"uint8_t[{2 * self.field_bytes + 1}]")
-        self._signers = {s: getattr(lib, f"ecfast_{s}_sign") for s in get_args(Scheme)}
-        self._signer_addresses = {s: ffi.addressof(lib, f"ecfast_{s}_sign") for s in self._signers}
+        self._residue = ffi.typeof(f"uint8_t[{self.order_bytes + 1}]")
+        recoverable = ffi.typeof(f"uint8_t[{2 * self.order_bytes + self.field_bytes + 1}]")
+        outputs = dict.fromkeys(get_args(Scheme), self._signature) | {"recoverable": recoverable}
+        self._signers = {s: (ffi.addressof(lib, f"ecfast_{s}_sign"), outputs[s]) for s in outputs}
         self._verifiers = {s: getattr(lib, f"ecfast_{s}_verify_vartime") for s in get_args(Scheme)}
         self.hashes: dict[str, object] = {}  # by their names in hashlib
         while hash := lib.ecfast_hash_at(len(self.hashes)):
@@ -110,7 +127,7 @@ class Core(BaseCore):
 
     def _blinding(self) -> bytes:
         """Fresh randomness for one secret multiplication. A prime curve takes none."""
-        return os.urandom(self._blinding_bytes)
+        return os.urandom(self._blinding_bytes) if self._blinding_bytes else b""
 
     def _aligned(self, size: int) -> object:
         return self._new("uint64_t[]", (size + 7) // 8)
@@ -137,25 +154,58 @@ class Core(BaseCore):
     def add(self, p: bytes, q: bytes) -> bytes:
         return self._member_from(self._lib.ecfast_group_add, p, q)
 
-    def mul_base(self, multiplier: bytes) -> bytes:
-        function = self._lib.ecfast_group_mul_base
-        return self._member_from(function, multiplier, len(multiplier), self._blinding())
+    def _multiplication(self, multiplier: Bytes, member: bytes, tables: object) -> tuple[Any, ...]:
+        """Return the fastest function for a member with these tables, and its inputs."""
+        lib, given = self._lib, (multiplier, len(multiplier))
+        if tables is None:
+            return lib.ecfast_group_mul, *given, member, self._blinding()
+        if tables is BASE_TABLES:
+            return lib.ecfast_group_mul_base, *given, self._blinding()
+        return lib.ecfast_group_mul_precomputed, *given, tables, self._blinding()
 
-    def mul(self, multiplier: bytes, member: bytes) -> bytes:
-        function = self._lib.ecfast_group_mul
-        return self._member_from(function, multiplier, len(multiplier), member, self._blinding())
+    def mul(self, multiplier: Bytes, member: bytes, tables: object = None) -> bytes:
+        return self._member_from(*self._multiplication(multiplier, member, tables))
+
+    def sum_of_products(self, terms: Iterable[tuple[Bytes, bytes, object]]) -> bytes:
+        """Each term has the arguments of `mul`. No product or partial sum leaves wiped memory."""
+        total, spare, product = (Secret(self, self._member) for _ in range(3))
+        on, add = (self.handle, self.cpu), self._lib.ecfast_group_add
+        for term in terms:
+            multiply, *inputs = self._multiplication(*term)
+            status = multiply(*on, product.memory, *inputs)
+            if self._failed(status or add(*on, spare.memory, total.memory, product.memory)):
+                raise InvalidPoint(f"the core refused a point of {self.name}")
+            total, spare = spare, total
+        return bytes(total.view)
 
     def precompute(self, member: bytes) -> object:
-        """Return tables for this core's `mul_precomputed`, which only reads them."""
+        """Return tables for this core's `mul`, which only reads them."""
         tables = self._aligned(self._lib.ecfast_group_precomputed_bytes(self.handle))
         failed = self._lib.ecfast_group_precompute(self.handle, self.cpu, tables, member)
         return None if failed else tables
 
-    def mul_precomputed(self, multiplier: bytes, tables: object) -> bytes:
-        function = self._lib.ecfast_group_mul_precomputed
-        return self._member_from(function, multiplier, len(multiplier), tables, self._blinding())
+    def residue(self, operation: str, *inputs: object) -> Secret:
+        """Call a function of ecfast_residue.h. A zero before the result makes it a multiplier."""
+        result, function = Secret(self, self._residue), f"ecfast_residue_{operation}"
+        getattr(self._lib, function)(self.handle, self.cpu, result.memory + 1, *inputs)
+        return result
 
-    def public_point(self, scalar: bytes) -> bytes | None:
+    def random_residue(self) -> Secret:
+        result = Secret(self, self._residue)
+        if error := self._lib.ecfast_host_random_scalar(self.handle, result.memory + 1):
+            raise no_randomness(error)
+        return result
+
+    def hash_to_residue(self, message: bytes, tag: bytes) -> Secret | None:
+        result, function = Secret(self, self._residue), self._lib.ecfast_hash_to_residue
+        inputs = message, len(message), tag, len(tag)
+        return None if function(self.handle, self.cpu, result.memory + 1, *inputs) else result
+
+    def hash_to_point(self, message: bytes, tag: bytes, *, uniform: bool) -> bytes | None:
+        function = self._lib.ecfast_hash_to_curve if uniform else self._lib.ecfast_encode_to_curve
+        return self._call(function, self._point, message, len(message), tag, len(tag))
+
+    def public_point(self, scalar: Bytes) -> bytes | None:
         return self._call(self._lib.ecfast_mul_base, self._point, scalar, self._blinding())
 
     def mul_double_vartime(self, u: bytes, v: bytes, point: bytes) -> bytes | None:
@@ -177,11 +227,6 @@ class Core(BaseCore):
             raise no_randomness(error)
         return key, self._view(point)[:]
 
-    def import_key(self, scalar: bytes) -> Secret:
-        key = Secret(self, self._scalar)
-        key.view[:] = scalar
-        return key
-
     def ecdh(self, key: Secret, peer: bytes, cofactor: bool) -> bytes | None:
         shared = Secret(self, self._coordinate)
         function = self._lib.ecfast_ecdh_cofactor if cofactor else self._lib.ecfast_ecdh
@@ -195,39 +240,59 @@ class Core(BaseCore):
         return None if self._failed(status) else shared.view[:]
 
     def sign(
-        self, key: Secret, candidate: bytes, shift: int, digest: bytes, scheme: Scheme = "ecdsa"
+        self, key: Secret, candidate: Bytes, shift: int, digest: bytes, scheme: Signer = "ecdsa"
     ) -> bytes | None:
         """Sign with the nonce `candidate >> shift`. None means that another one is needed."""
-        signer = self._signer_addresses[scheme]
+        signer, output = self._signers[scheme]
         inputs = signer, key.memory, candidate, shift, digest, len(digest), self._blinding()
-        return self._call(self._lib.ecfast_host_sign, self._signature, *inputs)
+        return self._call(self._lib.ecfast_host_sign, output, *inputs)
 
     def sign_rfc6979(
         self,
         key: Secret,
         digest: bytes,
-        scheme: Scheme,
+        scheme: Signer,
         order: bytes,
         hash: str,
         first_key: bytes,
         extra: bytes,
     ) -> bytes:
         """Sign with a nonce that no Python object holds. `first_key` is one digest, or empty."""
-        derive, sign = self._lib.ecfast_rfc6979_nonce, self._signers[scheme]
-        nonce, refused = Secret(self, self._scalar), 0
-        seed = key.memory, digest, len(digest), first_key or self._null, extra, len(extra)
-        inputs = key.memory, nonce.memory, digest, len(digest)
-        while True:
-            derive(self.handle, self.cpu, nonce.memory, order, self.hashes[hash], *seed, refused)
-            if signature := self._call(sign, self._signature, *inputs, self._blinding()):
-                return signature
-            refused += 1
+        signer, output = self._signers[scheme]
+        signature = self._new(output)
+        status = self._lib.ecfast_host_sign_rfc6979(
+            self.handle,
+            self.cpu,
+            signature,
+            signer,
+            order,
+            self.hashes[hash],
+            key.memory,
+            digest,
+            len(digest),
+            first_key or self._null,
+            extra,
+            len(extra),
+            self._blinding(),
+        )
+        if status and self._failed(status):
+            raise InvalidKey(f"the core refused a private key of {self.name}")
+        signed: bytes = self._view(signature)[:]
+        return signed
 
     def verify(
         self, signature: bytes, point: bytes, digest: bytes, scheme: Scheme = "ecdsa"
     ) -> bool:
         verify = self._verifiers[scheme]
         return not verify(self.handle, self.cpu, signature, point, digest, len(digest))
+
+    def schnorr_sign(self, key: Secret, point: bytes, message: bytes, aux: bytes) -> bytes | None:
+        inputs = key.memory, point, message, len(message), aux
+        return self._call(self._lib.ecfast_schnorr_sign, self._signature, *inputs)
+
+    def schnorr_verify(self, signature: bytes, point: bytes, message: bytes) -> bool:
+        verify = self._lib.ecfast_schnorr_verify_vartime
+        return not verify(self.handle, self.cpu, signature, point, message, len(message))
 
     def verify_many(self, records: list[bytes]) -> list[bool]:
         """Each record is a signature, a point and a digest. The digests have one length."""

@@ -6,17 +6,19 @@ from __future__ import annotations
 import functools
 import hmac
 import operator
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, SupportsIndex, TypeAlias, TypeVar
 
-from ecfast._core import Core, built_in_cores
+from ecfast._core import BASE_TABLES, Core, built_in_cores
 from ecfast._errors import Error, InvalidPoint, UnknownCurve
-from ecfast._threads import map_in_threads
-from ecfast._values import BytesLike, Immutable, as_bytes
+from ecfast._scalar import Multiplier, Scalar, multiplier_on, scalar_on
+from ecfast._threads import on_message
+from ecfast._values import BytesLike, Immutable, as_bytes, as_message, as_operand, operand_view
 
 if TYPE_CHECKING:
     from ecfast._catalogue import CurveParams
 
+_Hashed = TypeVar("_Hashed")
 _Call: TypeAlias = tuple[Callable[..., "Curve"], tuple[object, ...]]
 
 # The first byte of a point in SEC 1 and X9.62. Where there are two, its low bit picks y.
@@ -24,18 +26,6 @@ _IDENTITY = b"\x00"
 _COMPRESSED = (b"\x02", b"\x03")
 _UNCOMPRESSED = b"\x04"
 _HYBRID = (b"\x06", b"\x07")
-
-# Stands for the tables of the base point, which are part of the core.
-_BASE_TABLES = object()
-
-# Besides a product of two scalars, a multiplier has room for a long sum of them, and for its sign.
-_SPARE_MULTIPLIER_BYTES = 8
-
-# The core sums this many terms at a time, so a longer call would be no faster.
-_BATCH = 32768
-# A term costs about the cube of the field's bytes. This is 1024 terms on P-256: well under a second
-# on the slowest back end, and on the fastest still far more than starting a thread.
-_MOST_WORK_UNINTERRUPTED = 1 << 25
 
 
 def to_fixed_bytes(value: SupportsIndex, length: int) -> bytes | None:
@@ -77,12 +67,31 @@ class Curve(Immutable):
 
     @property
     def order(self) -> int:
-        """The prime order of the generator."""
+        """The prime order of the base point."""
         return self._params.order
 
     @property
     def cofactor(self) -> int:
         return self._params.cofactor
+
+    @property
+    def p(self) -> int | None:
+        """The field's prime, or None for a binary curve."""
+        return self._params.p
+
+    @property
+    def polynomial(self) -> tuple[int, ...] | None:
+        """The exponents of a binary field's polynomial, highest first. A prime curve has None."""
+        return self._params.polynomial
+
+    @property
+    def a(self) -> int:
+        """The a of y^2 = x^3 + ax + b, or on a binary curve, of y^2 + xy = x^3 + ax^2 + b."""
+        return self._params.a
+
+    @property
+    def b(self) -> int:
+        return self._params.b
 
     @property
     def generator(self) -> Point:
@@ -129,6 +138,56 @@ class Curve(Immutable):
         found = f"starts with {prefix.hex()}" if data else "is empty"
         raise InvalidPoint(f"a point starts with 02, 03, 04, 06 or 07, but this one {found}")
 
+    def scalar(self, value: Multiplier) -> Scalar:
+        """Return any integer modulo the order."""
+        return scalar_on(self, value)
+
+    def random_scalar(self) -> Scalar:
+        """Draw a scalar other than zero from the operating system's randomness."""
+        return Scalar._of(self, self._core.random_residue())
+
+    def scalar_from_bytes(self, data: BytesLike, *, reduce: bool = False) -> Scalar:
+        """Read what `Scalar.to_bytes` writes. With `reduce`, take any big-endian number."""
+        view, size = operand_view(data, "a scalar"), self._core.order_bytes
+        advice = "to take any number modulo the order, pass reduce=True"
+        if not reduce and view.nbytes != size:
+            raise Error(f"a scalar of {self.name} has {size} bytes, not {view.nbytes}; {advice}")
+        given = self._core.secret_of(view, zeros=1)
+        scalar = Scalar._reduced(self, given.memory)
+        if not reduce and not hmac.compare_digest(scalar._secret.view, given.view):
+            raise Error(f"this scalar is not below the order of {self.name}; {advice}")
+        return scalar
+
+    def hash_to_curve(self, message: BytesLike, *, dst: BytesLike) -> Point:
+        """Hash as in RFC 9380's suites that end in _RO_. `dst` keeps one use apart from another."""
+        uniform = functools.partial(self._core.hash_to_point, uniform=True)
+        return Point._of_member(self, _UNCOMPRESSED + self._hashed(uniform, message, dst))
+
+    def encode_to_curve(self, message: BytesLike, *, dst: BytesLike) -> Point:
+        """As `hash_to_curve`, for the suites that end in _NU_, which reach only some points."""
+        quick = functools.partial(self._core.hash_to_point, uniform=False)
+        return Point._of_member(self, _UNCOMPRESSED + self._hashed(quick, message, dst))
+
+    def hash_to_scalar(self, message: BytesLike, *, dst: BytesLike) -> Scalar:
+        """Hash to an integer modulo the order, as RFC 9497 does with RFC 9380's hash_to_field."""
+        return Scalar._of(self, self._hashed(self._core.hash_to_residue, message, dst))
+
+    def _hashed(
+        self, call: Callable[[bytes, bytes], _Hashed | None], message: BytesLike, dst: BytesLike
+    ) -> _Hashed:
+        if isinstance(dst, str):
+            raise TypeError("dst is bytes: a str must be encoded first")
+        message, dst = as_message(message), as_operand(dst, "dst")
+        if not dst:
+            raise Error("dst is empty; it must name the protocol, and this use within it")
+        result = on_message(message, call, message, dst)
+        if result is None:
+            raise Error(
+                "ecfast has the hashing of RFC 9380 for P-256, P-384, P-521 and secp256k1, "
+                f"and not for {self.name}"
+            )
+        return result
+
     def _group_name(self) -> str:
         return self.name if self.cofactor == 1 else f"the prime-order subgroup of {self.name}"
 
@@ -145,15 +204,9 @@ class Curve(Immutable):
         if point._curve != self:
             raise InvalidPoint(f"cannot combine points of {self.name} and {point._curve.name}")
 
-    def _multiplier(self, scalar: int) -> bytes:
-        """Encode any integer at one length, so that the core reduces it, in constant time."""
-        length = 2 * self._core.order_bytes + _SPARE_MULTIPLIER_BYTES
-        try:
-            return scalar.to_bytes(length, "big", signed=True)
-        except OverflowError:
-            return (scalar % self.order).to_bytes(length, "big")
-
-    def _reduced_vartime(self, scalar: SupportsIndex) -> bytes:
+    def _reduced_vartime(self, scalar: Multiplier) -> bytes:
+        if isinstance(scalar, Scalar):
+            return scalar_on(self, scalar).to_bytes()
         return (operator.index(scalar) % self.order).to_bytes(self._core.order_bytes, "big")
 
     def __eq__(self, other: object) -> bool:
@@ -188,7 +241,7 @@ class Point(Immutable):
     def _of(cls, curve: Curve, xy: bytes | None) -> Point:
         """For coordinates that are public, or None for the identity."""
         member = bytes(1 + len(curve._generator)) if xy is None else _UNCOMPRESSED + xy
-        return cls._of_member(curve, member, _BASE_TABLES if xy == curve._generator else None)
+        return cls._of_member(curve, member, BASE_TABLES if xy == curve._generator else None)
 
     @classmethod
     def _of_member(cls, curve: Curve, member: bytes, tables: object = None) -> Point:
@@ -251,19 +304,13 @@ class Point(Immutable):
             return NotImplemented
         return self + -other
 
-    def __mul__(self, scalar: SupportsIndex) -> Point:
+    def __mul__(self, scalar: Multiplier) -> Point:
+        curve = self._curve
         try:
-            scalar = operator.index(scalar)
+            multiplier = multiplier_on(curve, scalar)
         except TypeError:
             return NotImplemented
-        core, multiplier = self._curve._core, self._curve._multiplier(scalar)
-        if self._tables is None:
-            product = core.mul(multiplier, self._member)
-        elif self._tables is _BASE_TABLES:
-            product = core.mul_base(multiplier)
-        else:
-            product = core.mul_precomputed(multiplier, self._tables)
-        return Point._of_member(self._curve, product)
+        return Point._of_member(curve, curve._core.mul(multiplier, self._member, self._tables))
 
     __rmul__ = __mul__
 
@@ -282,36 +329,9 @@ class Point(Immutable):
 
     def __reduce__(self) -> tuple[object, ...]:
         # Tables are never stored: whoever loads the point makes them again.
-        if self._tables is not None and self._tables is not _BASE_TABLES:
+        if self._tables is not None and self._tables is not BASE_TABLES:
             return Point.precompute, (Point._of_member(self._curve, self._member),)
         return self._curve.decode_point, (self.to_bytes(),)
-
-
-def multiscalar_vartime(scalars: Iterable[SupportsIndex], points: Iterable[Point]) -> Point:
-    """Return the sum of each scalar times its point. The time taken reveals the scalars."""
-    scalars, points = list(scalars), list(points)
-    if len(scalars) != len(points):
-        raise Error(f"each point needs one scalar, not {len(scalars)} for {len(points)}")
-    if not points:
-        raise Error("an empty sum has no curve; give at least one point")
-    curve = as_point(points[0])._curve
-    encoded_scalars, encoded_points = [], []
-    for scalar, point in zip(scalars, points, strict=True):
-        curve._check_owns(as_point(point))
-        encoded = curve._reduced_vartime(scalar)
-        if not point.is_identity:
-            encoded_scalars.append(encoded)
-            encoded_points.append(point._affine())
-
-    def sum_from(start: int) -> Point:
-        ks, xys = (each[start : start + _BATCH] for each in (encoded_scalars, encoded_points))
-        xy = curve._core.multiscalar_vartime(b"".join(ks), b"".join(xys), len(xys))
-        return Point._of(curve, xy)
-
-    count = len(encoded_points)
-    if count <= min(_BATCH, _MOST_WORK_UNINTERRUPTED // curve._core.field_bytes**3):
-        return sum_from(0)
-    return sum(map_in_threads(sum_from, range(0, count, _BATCH), 1), curve.identity)
 
 
 def as_point(point: object) -> Point:

@@ -1,18 +1,18 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Turns the `hash` argument of signing and verifying into one of hashlib's functions."""
+"""Turns the `hash` argument of signing and verifying into one of hashlib's, or Streebog."""
 
 import functools
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ecfast._errors import Error, quoted
-from ecfast._values import BytesLike, message_view
+from ecfast._streebog import streebog256, streebog512
+from ecfast._values import PIECE_BYTES, BytesLike, pieces
 
 HashChoice: TypeAlias = str | Callable[[], Any] | None
 
-# Python takes a signal only between calls. The slowest hash needs milliseconds for this much.
-_PIECE_BYTES = 1 << 20
+_OWN = {"streebog256": streebog256, "streebog512": streebog512}
 
 
 class Hash:
@@ -23,7 +23,7 @@ class Hash:
     def __init__(self, name: str) -> None:
         self.name = name
         by_name = functools.partial(hashlib.new, name)
-        self.new: Callable[..., hashlib._Hash] = getattr(hashlib, name, by_name)
+        self.new: Callable[..., Any] = _OWN.get(name) or getattr(hashlib, name, by_name)
         self.size: int = self.new().digest_size
         self._block: int = self.new().block_size
         self._pads = [
@@ -34,12 +34,14 @@ class Hash:
 
     def digest(self, message: BytesLike, prefix: bytes = b"") -> bytes:
         """Hash a buffer of any size and layout, after `prefix`."""
-        if type(message) is bytes and len(message) <= _PIECE_BYTES:
-            return self.new(prefix + message).digest()
-        state = self.new(prefix)
-        for piece in pieces(message):
-            state.update(piece)
-        return state.digest()
+        if type(message) is bytes and len(message) <= PIECE_BYTES:
+            state = self.new(prefix + message)
+        else:
+            state = self.new(prefix)
+            for piece in pieces(message):
+                state.update(piece)
+        digest: bytes = state.digest()
+        return digest
 
     def hmac_blocks(self, key: bytes) -> tuple[bytes, bytes]:
         """Return HMAC's inner and outer blocks for a key that is one digest long.
@@ -70,19 +72,6 @@ def digest_to_scalar(digest: bytes, order: int) -> int:
     return (int.from_bytes(digest, "big") >> excess) % order
 
 
-def pieces(message: BytesLike) -> Iterator[BytesLike]:
-    """Cut a buffer of any size and layout into what hashlib takes in one short call."""
-    view = message_view(message)
-    if view.nbytes <= _PIECE_BYTES:
-        yield view.tobytes()
-        return
-    rows = view.cast("B") if view.c_contiguous else view
-    step = max(1, _PIECE_BYTES * len(rows) // rows.nbytes)
-    for start in range(0, len(rows), step):
-        piece = rows[start : start + step]
-        yield piece if view.c_contiguous else piece.tobytes()
-
-
 def _wrong_type(choice: object) -> TypeError:
     return TypeError(f"hash is a name or a hashlib constructor, not {type(choice).__name__}")
 
@@ -97,7 +86,7 @@ def _resolve(choice: str | Callable[[], Any]) -> Hash:
     name = getattr(sample, "name", None) if hasattr(sample, "digest") else choice
     if not isinstance(name, str):
         raise _wrong_type(choice)
-    known = {_plain(each): each for each in sorted(hashlib.algorithms_available)}
+    known = {_plain(each): each for each in sorted({*hashlib.algorithms_available, *_OWN})}
     if _plain(name) not in known:
         import difflib
 

@@ -30,11 +30,6 @@ class MontgomeryCore(BaseCore):
             raise no_randomness(error)
         return key
 
-    def import_key(self, data: memoryview) -> Secret:
-        key = Secret(self, f"uint8_t[{data.nbytes}]")
-        key.view[:] = data if data.c_contiguous else data.tobytes()
-        return key
-
     def xdh_public_key(self, key: Secret) -> bytes:
         public = self._call(self._lib.ecfast_xdh_public_key, self._coordinate, key.memory)
         assert public is not None

@@ -7,7 +7,8 @@ from ecfast import _rfc6979, _signatures
 from ecfast._core import Scheme
 from ecfast._errors import InvalidKey, InvalidSignature
 from ecfast._hashes import choose_hash
-from ecfast._keys import PrivateKey, PublicKey, checked_digest
+from ecfast._keys import PublicKey, checked_digest
+from ecfast._private_key import PrivateKey
 from ecfast._rfc6979 import ExtraEntropy
 from ecfast._signatures import SignatureFormat
 from ecfast._values import BytesLike, as_bytes, as_operand

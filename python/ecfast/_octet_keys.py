@@ -11,12 +11,13 @@ from ecfast._algorithms import Algorithm, Module
 from ecfast._core import Secret
 from ecfast._errors import InvalidKey, InvalidPoint, UnknownCurve, quoted
 from ecfast._montgomery_core import MontgomeryCore
-from ecfast._values import BytesLike, Immutable, KeyData, Password, view_of
+from ecfast._values import BytesLike, Immutable, KeyData, KeyId, Password, view_of
 
 if TYPE_CHECKING:
-    from ecfast._formats.records import OctetPrivateRecord, OctetPublicRecord
+    from ecfast._formats.records import AnyRecord, OctetPrivateRecord, OctetPublicRecord
 
 _Public = TypeVar("_Public", bound="OctetPublicKey")
+_Record = TypeVar("_Record", "OctetPrivateRecord", "OctetPublicRecord")
 _Private = TypeVar("_Private", bound="OctetPrivateKey")
 
 
@@ -40,9 +41,19 @@ def _core_of(algorithm: Algorithm) -> MontgomeryCore:
     return _montgomery_core.built_in_cores()[algorithm.curve]
 
 
-def _check_algorithm(found: Algorithm, wanted: str | None) -> None:
-    if wanted is not None and found != (algorithm := _algorithm_of(wanted, found.module)):
-        raise InvalidKey(f"the key is for {found.name}, not {algorithm.name}")
+def _wanted(name: str | None, module: Module) -> Algorithm | None:
+    return None if name is None else _algorithm_of(name, module)
+
+
+def _checked(record: AnyRecord, kind: type[_Record], module: Module, name: str | None) -> _Record:
+    """Hold what a file has to the loader's module, and to the algorithm that its caller named."""
+    from ecfast._formats import reading
+
+    if not isinstance(record, kind) or record.algorithm.module != module:
+        raise reading.for_another_module(record, module)
+    if (wanted := _wanted(name, module)) and record.algorithm != wanted:
+        raise InvalidKey(f"the key is for {record.algorithm.name}, not {wanted.name}")
+    return record
 
 
 class _OctetKey(Immutable):
@@ -104,16 +115,11 @@ class OctetPublicKey(_OctetKey):
         return cls.from_bytes(record.algorithm.name, record.public)
 
     @classmethod
-    def _load(cls: type[_Public], data: KeyData, algorithm: str | None) -> _Public:
+    def _load(cls: type[_Public], data: KeyData, algorithm: str | None, kid: KeyId) -> _Public:
         from ecfast._formats import reading, records
 
-        record = reading.only_public_key(data, None)
-        if not isinstance(record, records.OctetPublicRecord) or (
-            record.algorithm.module != cls._MODULE
-        ):
-            raise reading.for_another_module(record, cls._MODULE)
-        _check_algorithm(record.algorithm, algorithm)
-        return cls._from_record(record)
+        record = reading.only_public_key(data, _wanted(algorithm, cls._MODULE), kid)
+        return cls._from_record(_checked(record, records.OctetPublicRecord, cls._MODULE, algorithm))
 
     @classmethod
     def from_cryptography(cls: type[_Public], key: object) -> _Public:
@@ -148,6 +154,12 @@ class OctetPublicKey(_OctetKey):
         from ecfast._formats import jwk
 
         return jwk.write_octets(self._algorithm, self._public)
+
+    def to_cose(self, *, algorithm: int | None = None) -> bytes:
+        """Encode as a COSE_Key. `algorithm` is the number of its `alg`, such as -8 for EdDSA."""
+        from ecfast._formats import cose
+
+        return cose.write_octets(self._algorithm, self._public, None, algorithm)
 
     def to_cryptography(self) -> Any:
         """Convert to a key of the `cryptography` package."""
@@ -199,7 +211,7 @@ class OctetPrivateKey(_OctetKey):
                 + (hint if view.nbytes == 2 * length else "")
             )
         core = _core_of(algorithm)
-        return cls._of(algorithm, core, core.import_key(view))
+        return cls._of(algorithm, core, core.secret_of(view))
 
     @classmethod
     def _from_record(cls: type[_Private], record: OctetPrivateRecord) -> _Private:
@@ -210,17 +222,18 @@ class OctetPrivateKey(_OctetKey):
 
     @classmethod
     def _load(
-        cls: type[_Private], data: KeyData, password: Password | None, algorithm: str | None
+        cls: type[_Private],
+        data: KeyData,
+        password: Password | None,
+        algorithm: str | None,
+        kid: KeyId,
     ) -> _Private:
         from ecfast._formats import reading, records
 
-        record = reading.only_private_key(data, password, None)
-        if not isinstance(record, records.OctetPrivateRecord) or (
-            record.algorithm.module != cls._MODULE
-        ):
-            raise reading.for_another_module(record, cls._MODULE)
-        _check_algorithm(record.algorithm, algorithm)
-        return cls._from_record(record)
+        record = reading.only_private_key(data, password, None, kid)
+        return cls._from_record(
+            _checked(record, records.OctetPrivateRecord, cls._MODULE, algorithm)
+        )
 
     @classmethod
     def from_cryptography(cls: type[_Private], key: object) -> _Private:
@@ -255,6 +268,12 @@ class OctetPrivateKey(_OctetKey):
         from ecfast._formats import jwk
 
         return jwk.write_octets(self._algorithm, self._public, self.to_bytes())
+
+    def to_cose(self, *, algorithm: int | None = None) -> bytes:
+        """Like `PublicKey.to_cose`, with the private key too."""
+        from ecfast._formats import cose
+
+        return cose.write_octets(self._algorithm, self._public, self.to_bytes(), algorithm)
 
     def to_cryptography(self) -> Any:
         """Convert to a key of the `cryptography` package."""

@@ -12,6 +12,11 @@ from ecfast._hashes import digest_to_scalar
 MAX_COFACTOR_SEARCHED = 1 << 16
 
 
+def id_of(commitment: bytes, order: int) -> int:
+    """Return the id that stands for the signer's point, which is given compressed."""
+    return 2 * (int.from_bytes(commitment[1:], "big") // order) + (commitment[0] & 1)
+
+
 def ids_to_try(curve: Curve, recovery_id: SupportsIndex | None) -> range:
     """Id 2 * j + b stands for the signer's point with x = r + j * order, and compression bit b."""
     ids = range(2 * (curve.cofactor + 1))

@@ -8,7 +8,7 @@ other function too, so for those the same steps are here in Python, where nothin
 import os
 from typing import TypeAlias
 
-from ecfast._core import Core, Scheme, Secret
+from ecfast._core import Core, Secret, Signer
 from ecfast._hashes import Hash, digest_to_scalar
 from ecfast._values import BytesLike, as_operand
 
@@ -23,7 +23,7 @@ def sign(
     key: Secret,
     digest: bytes,
     hash: Hash,
-    scheme: Scheme = "ecdsa",
+    scheme: Signer = "ecdsa",
     first_key: bytes = b"",
     extra_entropy: ExtraEntropy = False,
 ) -> bytes:
@@ -48,7 +48,7 @@ def _sign_with_hashlib(
     core: Core,
     key: Secret,
     digest: bytes,
-    scheme: Scheme,
+    scheme: Signer,
     order: int,
     hash: Hash,
     first_key: bytes,

@@ -49,6 +49,11 @@ def decode(signature: bytes, format: SignatureFormat, order_bytes: int) -> bytes
     return raw
 
 
+def assuming(error: InvalidSignature, scheme: str, hash: str, format: str) -> InvalidSignature:
+    """Add what the verifier took for granted, since a signer's other choice is a common cause."""
+    return InvalidSignature(f"{error} (assuming {scheme} with the hash {hash}, format {format!r})")
+
+
 def to_integers(raw: bytes) -> tuple[int, int]:
     """Return r and s."""
     half = len(raw) // 2

@@ -14,6 +14,8 @@ _Result = TypeVar("_Result")
 
 # A signal that the system hands to another thread does not end a wait.
 _POLL_SECONDS = 0.1
+# The core hashes this much in a small fraction of a second.
+_MOST_BYTES_UNINTERRUPTED = 1 << 22
 
 
 def map_in_threads(
@@ -56,6 +58,13 @@ def map_in_threads(
     if errors:
         raise errors[min(errors)]
     return [results[index] for index in range(len(items))]
+
+
+def on_message(message: bytes, call: Callable[..., _Result], *arguments: object) -> _Result:
+    """Make a call in which the core hashes the whole message."""
+    if len(message) <= _MOST_BYTES_UNINTERRUPTED:
+        return call(*arguments)
+    return interruptibly(lambda: call(*arguments))
 
 
 def interruptibly(call: Callable[[], _Result]) -> _Result:

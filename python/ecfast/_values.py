@@ -1,18 +1,21 @@
 # SPDX-License-Identifier: MPL-2.0
 """What curves, points and keys have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import ClassVar, TypeAlias, TypeVar
 
 from ecfast._errors import Error
 
 BytesLike: TypeAlias = bytes | bytearray | memoryview
 KeyData: TypeAlias = BytesLike | str | Mapping[str, object]
+KeyId: TypeAlias = str | bytes | None
 Password: TypeAlias = BytesLike | str
 
 _Self = TypeVar("_Self", bound="Immutable")
 
 _MAX_OPERAND_MEGABYTES = 16
+# Python takes a signal only between calls. The slowest hash needs a tenth of a second for this.
+PIECE_BYTES = 1 << 20
 
 
 def view_of(data: BytesLike) -> memoryview:
@@ -39,11 +42,29 @@ def as_message(message: BytesLike) -> bytes:
     return message if type(message) is bytes else message_view(message).tobytes()
 
 
-def as_operand(data: BytesLike, what: str) -> bytes:
-    """As `as_bytes`, for a value of any length that the core works through in one call."""
-    if view_of(data).nbytes > _MAX_OPERAND_MEGABYTES << 20:
+def pieces(message: BytesLike) -> Iterator[BytesLike]:
+    """Cut a buffer of any size and layout into what a hash takes in one short call."""
+    view = message_view(message)
+    if view.nbytes <= PIECE_BYTES:
+        yield view.tobytes()
+        return
+    rows = view.cast("B") if view.c_contiguous else view
+    step = max(1, PIECE_BYTES * len(rows) // rows.nbytes)
+    for start in range(0, len(rows), step):
+        piece = rows[start : start + step]
+        yield piece if view.c_contiguous else piece.tobytes()
+
+
+def operand_view(data: BytesLike, what: str) -> memoryview:
+    """As `view_of`, for a value of any length that the core works through in one call."""
+    view = view_of(data)
+    if view.nbytes > _MAX_OPERAND_MEGABYTES << 20:
         raise Error(f"{what} is over the limit of {_MAX_OPERAND_MEGABYTES} MB")
-    return as_bytes(data)
+    return view
+
+
+def as_operand(data: BytesLike, what: str) -> bytes:
+    return operand_view(data, what).tobytes()
 
 
 def reverse_each_half(xy: bytes) -> bytes:

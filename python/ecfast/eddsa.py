@@ -8,17 +8,14 @@ from collections.abc import Iterable
 
 from ecfast._core import Secret
 from ecfast._errors import Error, InvalidPoint, InvalidSignature
-from ecfast._hashes import pieces
 from ecfast._octet_keys import OctetPrivateKey, OctetPublicKey
-from ecfast._threads import interruptibly
-from ecfast._values import BytesLike, KeyData, Password, as_bytes, as_message
+from ecfast._threads import on_message
+from ecfast._values import BytesLike, KeyData, KeyId, Password, as_bytes, as_message, pieces
 
 __all__ = ["PrivateKey", "PublicKey", "load_private_key", "load_public_key"]
 
 _DIGEST_BYTES = 64
 _MAX_CONTEXT_BYTES = 255
-# The core hashes a message within one call. This much takes a small fraction of a second.
-_MOST_BYTES_UNINTERRUPTED = 1 << 22
 
 
 def _prehash(algorithm: str, message: Iterable[BytesLike]) -> bytes:
@@ -61,6 +58,12 @@ class PublicKey(OctetPublicKey):
         if not self._core.is_eddsa_point(self._public):
             raise InvalidPoint(f"this is not the canonical encoding of an {self.algorithm} point")
 
+    def to_openssh(self) -> bytes:
+        """Return a line for `authorized_keys`. OpenSSH has Ed25519, but not Ed448."""
+        from ecfast._formats import openssh
+
+        return openssh.write_public(self.algorithm, self.to_der())
+
     def verify(
         self,
         signature: BytesLike,
@@ -93,11 +96,7 @@ class PublicKey(OctetPublicKey):
             raise InvalidSignature(
                 f"an {self.algorithm} signature has {length} bytes, not {len(signature)}"
             )
-        if len(message) <= _MOST_BYTES_UNINTERRUPTED:
-            valid = self._core.eddsa_verify(*inputs)
-        else:
-            valid = interruptibly(lambda: self._core.eddsa_verify(*inputs))
-        if not valid:
+        if not on_message(message, self._core.eddsa_verify, *inputs):
             raise InvalidSignature("the signature does not match this key and message")
 
 
@@ -119,6 +118,12 @@ class PrivateKey(OctetPrivateKey):
     def public_key(self) -> PublicKey:
         return PublicKey._of(self._algorithm, self._core, self._public)
 
+    def to_openssh(self, *, password: Password | None = None) -> bytes:
+        """Return OpenSSH's private key file, which a password encrypts."""
+        from ecfast._formats import openssh
+
+        return openssh.write_private(self.algorithm, self.to_der(), password)
+
     def sign(self, message: BytesLike, *, context: BytesLike = b"", prehash: bool = False) -> bytes:
         """Return R and S. The same key, message and options give the same signature.
 
@@ -128,9 +133,7 @@ class PrivateKey(OctetPrivateKey):
         if prehash:
             return self.sign_digest(_prehash(self.algorithm, pieces(message)), context=context)
         inputs = self._prepared, as_message(message), _checked_context(context), False
-        if len(inputs[1]) <= _MOST_BYTES_UNINTERRUPTED:
-            return self._core.eddsa_sign(*inputs)
-        return interruptibly(lambda: self._core.eddsa_sign(*inputs))
+        return on_message(inputs[1], self._core.eddsa_sign, *inputs)
 
     def sign_digest(self, digest: BytesLike, *, context: BytesLike = b"") -> bytes:
         """Like `sign` with `prehash`, for a message that the caller has hashed.
@@ -142,18 +145,22 @@ class PrivateKey(OctetPrivateKey):
 
 
 def load_private_key(
-    data: KeyData, password: Password | None = None, *, algorithm: str | None = None
+    data: KeyData,
+    password: Password | None = None,
+    *,
+    algorithm: str | None = None,
+    kid: KeyId = None,
 ) -> PrivateKey:
-    """Read the content of a file: PKCS #8, as PEM or DER, or a JWK.
+    """Read the content of a file: any form of a private key that `ecfast` reads.
 
-    With `algorithm`, the key must be for that one.
+    With `algorithm`, the key must be for that one. `kid` picks one key of a set.
     """
-    return PrivateKey._load(data, password, algorithm)
+    return PrivateKey._load(data, password, algorithm, kid)
 
 
-def load_public_key(data: KeyData, *, algorithm: str | None = None) -> PublicKey:
-    """Read the content of a file: a public key, a certificate or a request, or a JWK.
+def load_public_key(data: KeyData, *, algorithm: str | None = None, kid: KeyId = None) -> PublicKey:
+    """Read the content of a file: any form of a public key that `ecfast` reads.
 
-    Nothing about a certificate is checked. `algorithm` is as for `load_private_key`.
+    Nothing about a certificate is checked. The options are as for `load_private_key`.
     """
-    return PublicKey._load(data, algorithm)
+    return PublicKey._load(data, algorithm, kid)

@@ -1,18 +1,60 @@
 # SPDX-License-Identifier: MPL-2.0
 """GOST R 34.10-2012 signatures and VKO agreement, with ordinary keys on any curve.
 
-hashlib has no Streebog, so the caller does all hashing. Bytes are in the orders that GOST's
-certificates and protocols use: the numbers of a signature are big-endian, all others little-endian.
+Bytes are in the orders that GOST's certificates and protocols use: the numbers of a signature are
+big-endian, and all others are little-endian.
 """
 
-from ecfast import _curve, _national
+from ecfast import _curve, _national, _signatures
 from ecfast._curve import Curve
-from ecfast._errors import Error, InvalidKey, InvalidPoint
-from ecfast._keys import PrivateKey, PublicKey
+from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature
+from ecfast._hashes import Hash, HashChoice, choose_hash
+from ecfast._keys import PublicKey
+from ecfast._private_key import PrivateKey
 from ecfast._rfc6979 import ExtraEntropy
+from ecfast._streebog import streebog256, streebog512
 from ecfast._values import BytesLike, as_bytes, as_operand, reverse_each_half
 
-__all__ = ["decode_public_key", "encode_public_key", "exchange", "sign_digest", "verify_digest"]
+__all__ = [
+    "decode_public_key",
+    "encode_public_key",
+    "exchange",
+    "sign",
+    "sign_digest",
+    "streebog256",
+    "streebog512",
+    "verify",
+    "verify_digest",
+    "vko",
+]
+
+
+def sign(
+    key: PrivateKey,
+    message: BytesLike,
+    *,
+    hash: HashChoice = None,
+    extra_entropy: ExtraEntropy = False,
+) -> bytes:
+    """Return s || r. The default hash is the Streebog whose size suits the curve."""
+    function = _hash(hash, _national.expect(PrivateKey, key).curve)
+    return sign_digest(key, function.digest(message), extra_entropy=extra_entropy)
+
+
+def verify(
+    public: PublicKey, signature: BytesLike, message: BytesLike, *, hash: HashChoice = None
+) -> None:
+    """Raise InvalidSignature unless this key signed the message."""
+    function = _hash(hash, _national.expect(PublicKey, public).curve)
+    try:
+        verify_digest(public, signature, function.digest(message))
+    except InvalidSignature as error:
+        raise _signatures.assuming(error, "GOST", function.name, "raw") from None
+
+
+def _hash(choice: HashChoice, curve: Curve) -> Hash:
+    usual = streebog256 if curve.order.bit_length() <= 256 else streebog512
+    return choose_hash(usual if choice is None else choice, curve.order)
 
 
 def sign_digest(
@@ -30,8 +72,16 @@ def verify_digest(public: PublicKey, signature: BytesLike, digest: BytesLike) ->
     _national.verify("gost", public, signature, digest, "raw")
 
 
+def vko(
+    key: PrivateKey, peer_public: PublicKey, ukm: BytesLike = b"\x01", *, hash: HashChoice = None
+) -> bytes:
+    """Return the key of RFC 7836: the hash of what `exchange` gives, by default Streebog-256's."""
+    shared = exchange(key, peer_public, ukm)
+    return choose_hash(streebog256 if hash is None else hash, key.curve.order).digest(shared)
+
+
 def exchange(key: PrivateKey, peer_public: PublicKey, ukm: BytesLike = b"\x01") -> bytes:
-    """Return x || y of cofactor * (ukm * key mod order) * peer. VKO's key is its Streebog hash."""
+    """Return x || y of cofactor * (ukm * key mod order) * peer, which `vko` hashes."""
     curve = _national.expect(PrivateKey, key).curve
     if _national.expect(PublicKey, peer_public).curve != curve:
         raise InvalidKey(f"the peer's key is on {peer_public.curve.name}, not {curve.name}")

@@ -1,33 +1,31 @@
 # SPDX-License-Identifier: MPL-2.0
 """Calls that give away the private key when they are misused."""
 
-from typing import SupportsIndex
-
-from ecfast import _core, _curve, _errors, _keys, _national, _signatures, _values
+from ecfast import _core, _errors, _keys, _national, _private_key, _scalar, _signatures, _values
 
 __all__ = ["gost_sign_with_nonce", "sign_with_nonce", "sm2_sign_with_nonce"]
 
 
 def sign_with_nonce(
-    key: _keys.PrivateKey,
+    key: _private_key.PrivateKey,
     digest: _values.BytesLike,
-    nonce: SupportsIndex,
+    nonce: _scalar.Multiplier,
     *,
     format: _signatures.SignatureFormat = "der",
-    scheme: _keys.SchemeChoice = None,
+    scheme: _private_key.SchemeChoice = None,
 ) -> bytes:
     """Sign a digest with the given ECDSA nonce. This is for known-answer tests.
 
     A nonce that is known, biased or used twice reveals the key. `scheme` is as for `key.sign`.
     """
-    _keys.check_ecdsa_is_meant(_national.expect(_keys.PrivateKey, key).curve, scheme)
+    _private_key.check_ecdsa_is_meant(_national.expect(_private_key.PrivateKey, key).curve, scheme)
     return _signatures.encode(_sign("ecdsa", key, digest, nonce), format)
 
 
 def sm2_sign_with_nonce(
-    key: _keys.PrivateKey,
+    key: _private_key.PrivateKey,
     digest: _values.BytesLike,
-    nonce: SupportsIndex,
+    nonce: _scalar.Multiplier,
     *,
     format: _signatures.SignatureFormat = "der",
 ) -> bytes:
@@ -37,19 +35,22 @@ def sm2_sign_with_nonce(
 
 
 def gost_sign_with_nonce(
-    key: _keys.PrivateKey, digest: _values.BytesLike, nonce: SupportsIndex
+    key: _private_key.PrivateKey, digest: _values.BytesLike, nonce: _scalar.Multiplier
 ) -> bytes:
     """Like `sign_with_nonce`, for `gost.sign_digest`."""
     return _sign("gost", key, digest, nonce)
 
 
 def _sign(
-    scheme: _core.Scheme, key: _keys.PrivateKey, digest: _values.BytesLike, nonce: SupportsIndex
+    scheme: _core.Scheme,
+    key: _private_key.PrivateKey,
+    digest: _values.BytesLike,
+    nonce: _scalar.Multiplier,
 ) -> bytes:
-    core = _national.expect(_keys.PrivateKey, key).curve._core
+    curve = _national.expect(_private_key.PrivateKey, key).curve
     digest = _keys.checked_digest(digest) if scheme == "ecdsa" else _national.whole_digest(digest)
-    candidate = _curve.to_fixed_bytes(nonce, core.order_bytes)
-    if candidate is None or (raw := core.sign(key._secret, candidate, 0, digest, scheme)) is None:
+    candidate = _private_key.unreduced(curve, nonce)
+    if (raw := curve._core.sign(key._secret, candidate.memory, 0, digest, scheme)) is None:
         raise _errors.Error(
             "the nonce is outside [1, order - 1], or makes r or s (or SM2's r + s) zero"
         )

@@ -2,9 +2,10 @@
 """SM2 signatures (GB/T 32918.2), with ordinary keys on any curve."""
 
 from ecfast import _national, _signatures
-from ecfast._errors import Error
+from ecfast._errors import Error, InvalidSignature
 from ecfast._hashes import Hash, HashChoice, choose_hash
-from ecfast._keys import PrivateKey, PublicKey
+from ecfast._keys import PublicKey
+from ecfast._private_key import PrivateKey
 from ecfast._rfc6979 import ExtraEntropy
 from ecfast._signatures import SignatureFormat
 from ecfast._values import BytesLike, as_bytes
@@ -43,7 +44,10 @@ def verify(
     format: SignatureFormat = "der",
 ) -> None:
     """Raise InvalidSignature unless this key signed the message under this `id`."""
-    verify_digest(public, signature, _digest(public, message, id, hash), format=format)
+    try:
+        verify_digest(public, signature, _digest(public, message, id, hash), format=format)
+    except InvalidSignature as error:
+        raise _signatures.assuming(error, "SM2", _hash(hash, public).name, format) from None
 
 
 def identity_digest(
@@ -53,7 +57,7 @@ def identity_digest(
     curve, id = _national.expect(PublicKey, public).curve, as_bytes(id)
     if len(id) > _MAX_ID_BYTES:
         raise Error(f"an SM2 id has at most {_MAX_ID_BYTES} bytes, not {len(id)}")
-    a, b = (c.to_bytes(curve._core.field_bytes, "big") for c in (curve._params.a, curve._params.b))
+    a, b = (c.to_bytes(curve._core.field_bytes, "big") for c in (curve.a, curve.b))
     data = (8 * len(id)).to_bytes(2, "big") + id + a + b + curve._generator + public._xy
     return _hash(hash, public).digest(data)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from ecfast._errors import InvalidKey, InvalidPoint
 from ecfast._octet_keys import OctetPrivateKey, OctetPublicKey
-from ecfast._values import BytesLike, KeyData, Password, type_name
+from ecfast._values import BytesLike, KeyData, KeyId, Password, type_name
 
 __all__ = ["PrivateKey", "PublicKey", "load_private_key", "load_public_key"]
 
@@ -49,18 +49,22 @@ class PrivateKey(OctetPrivateKey):
 
 
 def load_private_key(
-    data: KeyData, password: Password | None = None, *, algorithm: str | None = None
+    data: KeyData,
+    password: Password | None = None,
+    *,
+    algorithm: str | None = None,
+    kid: KeyId = None,
 ) -> PrivateKey:
-    """Read the content of a file: PKCS #8, as PEM or DER, or a JWK.
+    """Read the content of a file: any form of a private key that `ecfast` reads.
 
-    With `algorithm`, the key must be for that one.
+    With `algorithm`, the key must be for that one. `kid` picks one key of a set.
     """
-    return PrivateKey._load(data, password, algorithm)
+    return PrivateKey._load(data, password, algorithm, kid)
 
 
-def load_public_key(data: KeyData, *, algorithm: str | None = None) -> PublicKey:
-    """Read the content of a file: a public key, a certificate or a request, or a JWK.
+def load_public_key(data: KeyData, *, algorithm: str | None = None, kid: KeyId = None) -> PublicKey:
+    """Read the content of a file: any form of a public key that `ecfast` reads.
 
-    Nothing about a certificate is checked. `algorithm` is as for `load_private_key`.
+    Nothing about a certificate is checked. The options are as for `load_private_key`.
     """
-    return PublicKey._load(data, algorithm)
+    return PublicKey._load(data, algorithm, kid)

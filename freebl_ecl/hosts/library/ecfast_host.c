@@ -81,21 +81,34 @@ ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_k
 }
 
 int
+ecfast_host_random_scalar(const ecfast_curve *curve, uint8_t *scalar)
+{
+    uint8_t random[ECFAST_MAX_ORDER_BYTES] = { 0 };
+    int error;
+    do {
+        error = fill_random(random, ecfast_order_bytes(curve));
+        ecfast_scalar_candidate(curve, scalar, random);
+    } while (error == 0 && ecfast_scalar_check(curve, scalar) != ECFAST_OK);
+    ecfast_wipe(random, sizeof random);
+    return error;
+}
+
+int
 ecfast_host_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                        const uint8_t *private_key, const uint8_t *digest, size_t digest_length)
 {
     struct {
-        uint8_t random[ECFAST_MAX_ORDER_BYTES], nonce[ECFAST_MAX_ORDER_BYTES];
-        uint8_t blinding[ECFAST_MAX_FIELD_BYTES];
+        uint8_t nonce[ECFAST_MAX_ORDER_BYTES], blinding[ECFAST_MAX_FIELD_BYTES];
     } drawn;
     ecfast_status status = ECFAST_RETRY;
     int error = fill_random(drawn.blinding, ecfast_blinding_bytes(curve));
 
-    while (error == 0 && status == ECFAST_RETRY &&
-           (error = fill_random(drawn.random, ecfast_order_bytes(curve))) == 0) {
-        ecfast_scalar_candidate(curve, drawn.nonce, drawn.random);
-        status = ecfast_ecdsa_sign(curve, cpu, signature, private_key, drawn.nonce, digest,
-                                   digest_length, drawn.blinding);
+    while (error == 0 && status == ECFAST_RETRY) {
+        error = ecfast_host_random_scalar(curve, drawn.nonce);
+        if (error == 0) {
+            status = ecfast_ecdsa_sign(curve, cpu, signature, private_key, drawn.nonce, digest,
+                                       digest_length, drawn.blinding);
+        }
     }
     ecfast_wipe(&drawn, sizeof(drawn));
     return error != 0 || status == ECFAST_OK ? error : status == ECFAST_FAULT ? EDOM : EINVAL;
@@ -117,6 +130,24 @@ ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
         nonce[i] = (uint8_t)(window >> shift);
     }
     status = sign(curve, cpu, signature, private_key, nonce, digest, digest_length, blinding);
+    ecfast_wipe(nonce, sizeof nonce);
+    return status;
+}
+
+ecfast_status
+ecfast_host_sign_rfc6979(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
+                         ecfast_host_signer sign, const uint8_t *order, const ecfast_hash *hash,
+                         const uint8_t *private_key, const uint8_t *digest, size_t digest_length,
+                         const uint8_t *first_key, const uint8_t *extra, size_t extra_length,
+                         const uint8_t *blinding)
+{
+    uint8_t nonce[ECFAST_MAX_ORDER_BYTES];
+    ecfast_status status = ECFAST_RETRY;
+    for (size_t refused = 0; status == ECFAST_RETRY; refused++) {
+        ecfast_rfc6979_nonce(curve, cpu, nonce, order, hash, private_key, digest, digest_length,
+                             first_key, extra, extra_length, refused);
+        status = sign(curve, cpu, signature, private_key, nonce, digest, digest_length, blinding);
+    }
     ecfast_wipe(nonce, sizeof nonce);
     return status;
 }

@@ -10,6 +10,7 @@
 #include "ecfast_batch.h"
 #include "ecfast_group.h"
 #include "ecfast_national.h"
+#include "ecfast_rfc6979.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -28,6 +29,9 @@ int ecfast_host_random(uint8_t *bytes, size_t length);
 int ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
                        uint8_t *public_key, const uint8_t *blinding);
 
+/* Draws a scalar in [1, n - 1] from the operating system. Returns 0, or an errno value. */
+int ecfast_host_random_scalar(const ecfast_curve *curve, uint8_t *scalar);
+
 /* Signs with a random nonce. Returns as ecfast_host_keygen does, or EINVAL for a bad key. */
 int ecfast_host_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                            const uint8_t *private_key, const uint8_t *digest, size_t digest_length);
@@ -45,6 +49,15 @@ ecfast_status ecfast_host_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_
                                ecfast_host_signer sign, const uint8_t *private_key,
                                const uint8_t *candidate, unsigned shift, const uint8_t *digest,
                                size_t digest_length, const uint8_t *blinding);
+
+/* Calls `sign` with each nonce of ecfast_rfc6979_nonce, until it does not give ECFAST_RETRY. */
+ecfast_status ecfast_host_sign_rfc6979(const ecfast_curve *curve, ecfast_cpu cpu,
+                                       uint8_t *signature, ecfast_host_signer sign,
+                                       const uint8_t *order, const ecfast_hash *hash,
+                                       const uint8_t *private_key, const uint8_t *digest,
+                                       size_t digest_length, const uint8_t *first_key,
+                                       const uint8_t *extra, size_t extra_length,
+                                       const uint8_t *blinding);
 
 /*
  * Verifies `count` ECDSA signatures in one call, and so in one release of the GIL. Each record has

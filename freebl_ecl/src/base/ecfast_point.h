@@ -82,8 +82,8 @@ ECFAST_HIDDEN void ecfast_projective_from_affine(const ecfast_context *context,
                                                  const ecfast_word *affine);
 
 /*
- * The way out for the product of a secret. Returns the mask of whether the xy is on the curve: if
- * it is not, a fault has struck, and it could give the secret away.
+ * The way out, perhaps in place, for the product of a secret. Returns the mask of whether the xy is
+ * on the curve: if it is not, a fault has struck, and it could give the secret away.
  */
 ECFAST_HIDDEN ecfast_word ecfast_xy_from_product(const ecfast_context *context, ecfast_word *xy,
                                                  const ecfast_word *projective);

@@ -32,8 +32,7 @@ ECFAST_HIDDEN void ecfast_multiply_tables(const ecfast_context *context, ecfast_
 ECFAST_HIDDEN void ecfast_add_lowest_term(const ecfast_context *context, ecfast_word *sum,
                                           const ecfast_parts *parts);
 
-/* The loop behind ecfast_multiply_tables, where `shift` is point_double or what stands in for it.
- */
+/* The loop behind ecfast_multiply_tables. `shift` is point_double, or what stands in for it. */
 ECFAST_HIDDEN void ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
                                           const ecfast_parts *parts, const ecfast_tables *tables,
                                           ecfast_routine *shift);

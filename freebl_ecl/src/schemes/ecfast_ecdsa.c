@@ -42,9 +42,9 @@ ecfast_ecdsa_sign_inverted(const ecfast_context *context, ecfast_number pair[2],
     return ECFAST_OK;
 }
 
-static ecfast_status
-sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfast_word *k,
-     const ecfast_word *x, ecfast_digest digest)
+ecfast_status
+ecfast_ecdsa_equation(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d,
+                      ecfast_word *k, const ecfast_word *x, ecfast_digest digest)
 {
     ecfast_invert(k, &context->curve->order);
     return ecfast_ecdsa_sign_inverted(context, pair, d, k, x, digest);
@@ -55,8 +55,8 @@ ecfast_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                   const uint8_t *private_key, const uint8_t *nonce, const uint8_t *digest,
                   size_t digest_length, const uint8_t *blinding)
 {
-    return ecfast_sign(sign, curve, cpu, signature, private_key, nonce, digest, digest_length,
-                       blinding);
+    return ecfast_sign(ecfast_ecdsa_equation, curve, cpu, signature, private_key, nonce, digest,
+                       digest_length, blinding);
 }
 
 /* u = e / s, v = r / s and x = r */

@@ -92,9 +92,8 @@ ecfast_group_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
     return ECFAST_OK;
 }
 
-ecfast_status
-ecfast_group_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *p,
-                 const uint8_t *q)
+static ECFAST_NOINLINE ecfast_status
+add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *p, const uint8_t *q)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
     operand first;
@@ -110,6 +109,14 @@ ecfast_group_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const 
                                     first.is_identity & second.is_identity, total.is_identity);
     write_member(&context, sum, &total);
     return ECFAST_OK;
+}
+
+ecfast_status
+ecfast_group_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *p,
+                 const uint8_t *q)
+{
+    ecfast_timing timing = ecfast_begin_secret(cpu);
+    return ecfast_end_secret(timing, add(curve, cpu, sum, p, q));
 }
 
 static ECFAST_NOINLINE ecfast_status

@@ -30,28 +30,26 @@ ecfast_finish_signature(ecfast_sign_equation *equation, const ecfast_context *co
     return ECFAST_OK;
 }
 
-static ECFAST_NOINLINE ecfast_status
-sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
-     const uint8_t *private_key, const uint8_t *nonce, ecfast_digest digest,
-     const uint8_t *blinding)
+ECFAST_NOINLINE ecfast_status
+ecfast_sign_in_secret(ecfast_sign_equation *equation, const ecfast_context *context,
+                      uint8_t *signature, const uint8_t *private_key, const uint8_t *nonce,
+                      ecfast_digest digest, ecfast_word *kept)
 {
-    ecfast_context context = ecfast_blinded_context(curve, cpu, blinding);
-    ecfast_number d;
-    ecfast_number k;
+    ecfast_number d, k;
     ecfast_projective commitment;
-    ecfast_affine xy;
+    ecfast_word *xy = kept != NULL ? kept : commitment;
 
-    if (!ecfast_scalar_from_bytes(curve, d, private_key)) {
+    if (!ecfast_scalar_from_bytes(context->curve, d, private_key)) {
         return ECFAST_BAD_SCALAR;
     }
-    if (!ecfast_scalar_from_bytes(curve, k, nonce)) {
+    if (!ecfast_scalar_from_bytes(context->curve, k, nonce)) {
         return ECFAST_RETRY;
     }
-    ecfast_multiply_base(&context, &commitment, &k, 1);
-    if (!ecfast_disclose(ecfast_xy_from_product(&context, xy, commitment))) {
+    ecfast_multiply_base(context, &commitment, &k, 1);
+    if (!ecfast_disclose(ecfast_xy_from_product(context, xy, commitment))) {
         return ECFAST_FAULT;
     }
-    return ecfast_finish_signature(equation, &context, signature, d, k, xy, digest);
+    return ecfast_finish_signature(equation, context, signature, d, k, xy, digest);
 }
 
 ecfast_status
@@ -59,10 +57,11 @@ ecfast_sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cp
             uint8_t *signature, const uint8_t *private_key, const uint8_t *nonce,
             const uint8_t *digest, size_t digest_length, const uint8_t *blinding)
 {
+    ecfast_context context = ecfast_blinded_context(curve, cpu, blinding);
     ecfast_digest e = { digest, digest_length };
     ecfast_timing timing = ecfast_begin_secret(cpu);
     return ecfast_end_secret(
-        timing, sign(equation, curve, cpu, signature, private_key, nonce, e, blinding));
+        timing, ecfast_sign_in_secret(equation, &context, signature, private_key, nonce, e, NULL));
 }
 
 bool
@@ -86,8 +85,7 @@ ecfast_verify_vartime(ecfast_verify_equation *equation, const ecfast_curve *curv
     ecfast_context context = ecfast_context_for(curve, cpu);
     const ecfast_lanes *lanes = ecfast_lanes_for(&context, ECFAST_VERIFY_WORK);
     ecfast_affine key;
-    ecfast_number first;
-    ecfast_number second;
+    ecfast_number first, second;
     ecfast_claim claim;
     ecfast_projective sum;
 

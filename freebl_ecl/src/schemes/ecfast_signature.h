@@ -27,8 +27,7 @@ typedef ecfast_status ecfast_sign_equation(const ecfast_context *context, ecfast
                                            ecfast_word *d, ecfast_word *k, const ecfast_word *x,
                                            ecfast_digest digest);
 
-/* A signature by the key Q is good if x(u * G + v * Q) = x modulo n. All are below n; v is not 0.
- */
+/* The key Q made a signature if x(u * G + v * Q) = x modulo n. All are below n; v is not 0. */
 typedef struct {
     ecfast_number u, v, x;
 } ecfast_claim;
@@ -45,6 +44,12 @@ ECFAST_HIDDEN ecfast_status ecfast_sign(ecfast_sign_equation *equation, const ec
                                         const uint8_t *digest, size_t digest_length,
                                         const uint8_t *blinding);
 
+/* Its work, which belongs after ecfast_begin_secret. Unless it is NULL, `kept` gets k * G. */
+ECFAST_HIDDEN ecfast_status ecfast_sign_in_secret(ecfast_sign_equation *equation,
+                                                  const ecfast_context *context, uint8_t *signature,
+                                                  const uint8_t *private_key, const uint8_t *nonce,
+                                                  ecfast_digest digest, ecfast_word *kept);
+
 ECFAST_HIDDEN ecfast_status ecfast_verify_vartime(ecfast_verify_equation *equation,
                                                   const ecfast_curve *curve, ecfast_cpu cpu,
                                                   const uint8_t *signature,
@@ -60,8 +65,8 @@ ECFAST_HIDDEN bool ecfast_claim_holds_vartime(const ecfast_context *context,
                                               const ecfast_claim *claim, const ecfast_word *key,
                                               const ecfast_word *from_lanes);
 
-/* ECDSA's equations, for a k or an s that has already been through ecfast_invert. */
-ECFAST_HIDDEN ecfast_sign_equation ecfast_ecdsa_sign_inverted;
+/* ECDSA's equations. An inverted one takes a k or an s that has been through ecfast_invert. */
+ECFAST_HIDDEN ecfast_sign_equation ecfast_ecdsa_equation, ecfast_ecdsa_sign_inverted;
 ECFAST_HIDDEN ecfast_verify_equation ecfast_ecdsa_verify_inverted;
 
 #endif

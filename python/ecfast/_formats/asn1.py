@@ -7,7 +7,7 @@ ANY, which keeps its encoding, and whose inside is not looked at.
 
 from typing import Any, TypeAlias
 
-from pyasn1.codec.ber.decoder import ObjectIdentifierPayloadDecoder
+from pyasn1.codec.ber import decoder as ber
 from pyasn1.codec.der import decoder, encoder
 from pyasn1.type import namedtype, tag, univ
 
@@ -28,9 +28,11 @@ EC_ALGORITHM = "1.2.840.10045.2.1"
 # structure here has 20 elements, but it also takes BER's strings, in any number of pieces.
 MAX_ELEMENTS = 100
 MAX_OID_BYTES = 1024
+# NSS writes PKCS #12 with open lengths, so that every element inside has to be passed.
+MAX_BER_ELEMENTS = 10_000
 
 
-class _OidDecoder(ObjectIdentifierPayloadDecoder):  # type: ignore[misc]
+class _OidDecoder(ber.ObjectIdentifierPayloadDecoder):  # type: ignore[misc]
     def valueDecoder(
         self, substrate: Any, spec: Schema, tags: Any, length: int, *more: Any, **options: Any
     ) -> Any:
@@ -39,25 +41,46 @@ class _OidDecoder(ObjectIdentifierPayloadDecoder):  # type: ignore[misc]
         return super().valueDecoder(substrate, spec, tags, length, *more, **options)
 
 
-class _ElementDecoder(decoder.SingleItemDecoder):  # type: ignore[misc]
-    """One is made for each structure, and called for each element at any depth."""
+class _OpenAnyDecoder(ber.AnyPayloadDecoder):  # type: ignore[misc]
+    """Gives all the bytes that pyasn1 passed, whose own result lacks the marks that end them."""
 
-    TYPE_MAP = decoder.TYPE_MAP | {univ.ObjectIdentifier.typeId: _OidDecoder()}
-    _elements = 0
-
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        self._elements += 1
-        if self._elements > MAX_ELEMENTS:
-            raise Error(f"a structure in this DER is over the limit of {MAX_ELEMENTS} elements")
-        return super().__call__(*arguments, **options)
-
-
-class _StreamDecoder(decoder.StreamingDecoder):  # type: ignore[misc]
-    SINGLE_ITEM_DECODER = _ElementDecoder
+    def indefLenValueDecoder(
+        self, substrate: Any, spec: Schema, tags: Any, *more: Any, **options: Any
+    ) -> Any:
+        is_tagged = spec is not None and tags == getattr(spec, "tagSet", None)
+        start = substrate.tell() if is_tagged else substrate.markedPosition
+        list(super().indefLenValueDecoder(substrate, spec, tags, *more, **options))
+        length = substrate.tell() - start
+        substrate.seek(start)
+        whole = substrate.read(length)[: length - 2 * is_tagged]
+        yield whole if more[-1] else self._createComponent(spec, tags, whole, **options)
 
 
-class _LimitedDecoder(decoder.Decoder):  # type: ignore[misc]
-    STREAMING_DECODER = _StreamDecoder
+def _limited(rules: Any, most: int) -> Any:
+    """Return the decoder of BER or of DER, with a limit on the elements of one structure."""
+
+    class ElementDecoder(rules.SingleItemDecoder):  # type: ignore[misc]
+        """One is made for each structure, and called for each element at any depth."""
+
+        TYPE_MAP = rules.TYPE_MAP | {OID.typeId: _OidDecoder(), ANY.typeId: _OpenAnyDecoder()}
+        _elements = 0
+
+        def __call__(self, *arguments: Any, **options: Any) -> Any:
+            self._elements += 1
+            if self._elements > most:
+                raise Error(f"a structure in this DER is over the limit of {most} elements")
+            return super().__call__(*arguments, **options)
+
+    class StreamDecoder(rules.StreamingDecoder):  # type: ignore[misc]
+        SINGLE_ITEM_DECODER = ElementDecoder
+
+    class Decoder(rules.Decoder):  # type: ignore[misc]
+        STREAMING_DECODER = StreamDecoder
+
+    return Decoder()
+
+
+_DER, _BER = _limited(decoder, MAX_ELEMENTS), _limited(ber, MAX_BER_ELEMENTS)
 
 
 class _Tagged(univ.Any):  # type: ignore[misc]
@@ -118,6 +141,15 @@ ENCRYPTED_KEY = _sequence(algorithm=ALGORITHM, ciphertext=OCTETS)
 PBES2 = _sequence(derivation=ALGORITHM, cipher=ALGORITHM)
 PBKDF2 = _sequence(salt=OCTETS, iterations=INTEGER, length=[INTEGER], mac=[ALGORITHM])
 SCRYPT = _sequence(salt=OCTETS, n=INTEGER, r=INTEGER, p=INTEGER, length=[INTEGER])
+SALT_AND_ITERATIONS = _sequence(salt=OCTETS, iterations=INTEGER)
+
+# RFC 7292.
+_CONTENT = _sequence(oid=OID, value=_tagged(0), attributes=[ANY])
+_MAC = _sequence(
+    digest=_sequence(algorithm=ALGORITHM, value=OCTETS), salt=OCTETS, iterations=[INTEGER]
+)
+PFX = _sequence(version=INTEGER, content=_CONTENT, mac=[_MAC])
+SAFES = BAGS = univ.SequenceOf(componentType=_CONTENT)
 
 # RFC 5280 and RFC 2986.
 PUBLIC_KEY = _sequence(algorithm=ALGORITHM, point=BITS)
@@ -138,6 +170,7 @@ REQUEST_CONTENT = _sequence(version=INTEGER, subject=ANY, public_key=ANY, attrib
 
 # RFC 4491 and RFC 9215.
 GOST_PARAMETERS = _sequence(curve=OID, hash=[OID], cipher=[ANY])
+GOST_KEY_PAIR = _sequence(masked=OCTETS, public=OCTETS)
 
 
 def split(der: bytes) -> tuple[bytes, bytes]:
@@ -160,15 +193,23 @@ def read(der: bytes, schema: Schema, what: str) -> Any:
     return value
 
 
+def read_ber(data: bytes, schema: Schema, what: str) -> Any:
+    """As `read`, with open lengths allowed, and whatever follows the value ignored."""
+    value, _ = _decode(data, schema, _BER)
+    if value is None:
+        raise Error(f"damaged or missing ASN.1 in {what}")
+    return value
+
+
 def write(value: object, schema: Schema) -> bytes:
     """Encode a value. A field that is None is left out."""
     der: bytes = encoder.encode(_typed(value, schema))
     return der
 
 
-def _decode(der: bytes, schema: Schema) -> tuple[Any, bytes]:
+def _decode(der: bytes, schema: Schema, decode: Any = _DER) -> tuple[Any, bytes]:
     try:
-        value, rest = _LimitedDecoder()(der, asn1Spec=schema)
+        value, rest = decode(der, asn1Spec=schema)
         return _plain(value), rest
     except Error:
         raise
@@ -180,6 +221,8 @@ def _decode(der: bytes, schema: Schema) -> tuple[Any, bytes]:
 def _plain(value: Any) -> Any:
     if isinstance(value, univ.Sequence):
         return {name: _plain(field) for name, field in value.items() if field.isValue}
+    if isinstance(value, univ.SequenceOf):
+        return [_plain(each) for each in value]
     if isinstance(value, univ.ObjectIdentifier):
         return str(value)
     return int(value) if isinstance(value, univ.Integer) else value.asOctets()

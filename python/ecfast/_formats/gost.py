@@ -9,7 +9,7 @@ from ecfast._values import reverse_each_half
 
 _GOST_2001 = "1.2.643.2.2.19"
 _GOST_2012 = {32: "1.2.643.7.1.1.1.1", 64: "1.2.643.7.1.1.1.2"}
-_CRYPTOPRO_A, _CRYPTOPRO_B, _CRYPTOPRO_C = _CRYPTOPRO = [f"1.2.643.2.2.35.{n}" for n in (1, 2, 3)]
+_CRYPTOPRO = [f"1.2.643.2.2.35.{n}" for n in (1, 2, 3)]
 _XCH_A, _XCH_B = "1.2.643.2.2.36.0", "1.2.643.2.2.36.1"
 # With the older sets, the GOST engine also names Streebog of their size.
 _HASHES = dict.fromkeys([*_CRYPTOPRO, _XCH_A, _XCH_B], "1.2.643.7.1.1.2.2") | dict.fromkeys(
@@ -17,15 +17,6 @@ _HASHES = dict.fromkeys([*_CRYPTOPRO, _XCH_A, _XCH_B], "1.2.643.7.1.1.2.2") | di
 )
 
 ALGORITHMS = (_GOST_2001, *_GOST_2012.values())
-
-# CryptoPro's XchA and XchB, and TC 26's B, C and D, are these curves under other OIDs.
-SAME_CURVE = {
-    _XCH_A: _CRYPTOPRO_A,
-    _XCH_B: _CRYPTOPRO_C,
-    "1.2.643.7.1.2.1.1.2": _CRYPTOPRO_A,
-    "1.2.643.7.1.2.1.1.3": _CRYPTOPRO_B,
-    "1.2.643.7.1.2.1.1.4": _CRYPTOPRO_C,
-}
 
 
 def algorithm_of(curve: CurveParams, named: Identifiers) -> asn1.Record | None:
@@ -47,12 +38,25 @@ def ec_parameters(der: bytes) -> bytes:
 
 
 def read_scalar(key: bytes, curve: CurveParams) -> bytes:
-    """Return the big-endian scalar of a little-endian key, which older engines wrap once more."""
+    """Return the big-endian scalar of a key in any of the forms that the GOST engine reads.
+
+    The usual one is little-endian. CryptoPro's is masked: it is the product of several numbers.
+    """
     size = (curve.order.bit_length() + 7) // 8
-    inner: bytes | None = key if len(key) == size else asn1.match(key, asn1.OCTETS)
-    if inner is None or len(inner) != size:
-        raise InvalidKey("this GOST key is masked or damaged: it is not one little-endian number")
-    return inner[::-1]
+    if len(key) % size:
+        number = asn1.match(key, asn1.INTEGER)
+        if number is not None and 0 < number < curve.order:
+            return int.to_bytes(number, size, "big")
+        with_public_key = asn1.match(key, asn1.GOST_KEY_PAIR) or {}
+        key = with_public_key.get("masked") or asn1.match(key, asn1.OCTETS) or b""
+    if not key or len(key) % size:
+        raise InvalidKey(f"this GOST key is damaged: it is not made of numbers of {size} bytes")
+    if len(key) == size:
+        return key[::-1]
+    product = 1
+    for start in range(0, len(key), size):
+        product = product * int.from_bytes(key[start : start + size], "little") % curve.order
+    return product.to_bytes(size, "big")
 
 
 def read_point(der: bytes, curve: CurveParams) -> bytes:

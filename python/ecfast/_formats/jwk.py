@@ -8,16 +8,21 @@ from collections.abc import Mapping
 from ecfast import _algorithms, _catalogue
 from ecfast._algorithms import Algorithm
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error, InvalidKey, InvalidPoint
+from ecfast._errors import Error, InvalidKey
+from ecfast._formats import key_sets
 from ecfast._formats.records import (
     AnyRecord,
     OctetPrivateRecord,
     OctetPublicRecord,
-    PrivateRecord,
     PublicRecord,
+    check_curve,
+    from_coordinates,
 )
 from ecfast._formats.text import MAX_BYTES, from_base64
+from ecfast._values import KeyId
 
+# Azure Key Vault adds the suffix for a key that stays in its hardware.
+_TYPES = ("EC", "OKP", "EC-HSM", "OKP-HSM")
 _NAMES = {
     "secp256r1": "P-256",
     "secp384r1": "P-384",
@@ -50,40 +55,35 @@ def _encoded(numbers: Mapping[str, bytes | None]) -> dict[str, str]:
 
 
 def parse(text: str) -> Mapping[str, object]:
-    """Read a text that starts with a brace."""
+    """Read a text that starts with a brace or a bracket. An array stands for a set."""
     try:
-        members: dict[str, object] = json.loads(text)
+        members: dict[str, object] | list[object] = json.loads(text)
     except json.JSONDecodeError as error:
         problem = f"{error.msg} at line {error.lineno}"
     except (ValueError, RecursionError):
         problem = "a number is too long, or the nesting too deep"
     else:
-        return members
+        return {"keys": members} if isinstance(members, list) else members
     raise InvalidKey(f"this is not valid JSON: {problem}")
 
 
-def read(members: Mapping[str, object], wanted: CurveParams | None) -> AnyRecord:
-    """Read a key, or a set that has just one."""
-    if isinstance(keys := members.get("keys"), list):
-        if len(keys) != 1 or not isinstance(keys[0], Mapping):
-            raise InvalidKey(f"this JWK set has {len(keys)} entries; pass just one of its keys")
-        members = keys[0]
-    if (kind := _text(members, "kty")) == "OKP":
+def read(members: Mapping[str, object], wanted: CurveParams | None, kid: KeyId) -> AnyRecord:
+    """Read a key, or one of a set. Azure and ACME have theirs in the member "key" or "jwk"."""
+    entries = members.get("keys")
+    if not isinstance(entries, list):
+        inner = None if "kty" in members else members.get("key", members.get("jwk"))
+        entries = [inner if isinstance(inner, Mapping) else members]
+    members = key_sets.choose(entries, kid, "JWK", ("kid", "kty"), _TYPES)
+    if (kind := _text(members, "kty").removesuffix("-HSM")) == "OKP":
         return _read_octets(members)
     if kind != "EC":
         found = "an RSA key" if kind == "RSA" else "no key for ECDSA or ECDH, nor for EdDSA or XDH"
         raise InvalidKey(f"this JWK is {found}: its 'kty' is {kind[:20]!r}, not 'EC' or 'OKP'")
     name = _text(members, "crv")[:80]
     curve = wanted if wanted and name == wanted.name else _catalogue.require(name)
-    if wanted and wanted != curve:
-        raise InvalidKey(f"the key's curve is {curve.name}, not {wanted.name}")
-    size = curve.field_bytes
-    x, y = (_number(members, each).lstrip(b"\0").rjust(size, b"\0") for each in "xy")
-    if "d" in members:
-        return PrivateRecord(curve, _number(members, "d"), (b"\x04" + x + y,))
-    if max(len(x), len(y)) > size:
-        raise InvalidPoint(f"a coordinate is out of range for {curve.name}")
-    return PublicRecord(curve, b"\x04" + x + y)
+    check_curve(curve, wanted)
+    x, y = (_number(members, each) for each in "xy")
+    return from_coordinates(curve, x, y, _number(members, "d") if "d" in members else None)
 
 
 def _read_octets(members: Mapping[str, object]) -> OctetPrivateRecord | OctetPublicRecord:

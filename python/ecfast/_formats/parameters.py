@@ -4,7 +4,7 @@
 from ecfast import _catalogue
 from ecfast._catalogue import MAX_FIELD_BITS, CurveParams, same_curve
 from ecfast._errors import Error, UnknownCurve
-from ecfast._formats import armor, asn1, generators, gost
+from ecfast._formats import armor, asn1, generators
 from ecfast._formats.text import limited
 from ecfast._values import BytesLike
 
@@ -34,7 +34,7 @@ def decode(der: bytes) -> CurveParams:
     Of that one, only the sizes of the numbers are checked, and not that they make a group.
     """
     if oid := asn1.match(der, asn1.OID):
-        if params := _catalogue.find(gost.SAME_CURVE.get(oid, oid)):
+        if params := _catalogue.find(_catalogue.SAME_GOST_CURVE.get(oid, oid)):
             return params
         raise UnknownCurve(f"unknown curve with the OID {oid:.80}")
     return canonical(_explicit(asn1.read(der, asn1.EXPLICIT_CURVE, _WHAT)))

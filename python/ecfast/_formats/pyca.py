@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, x448, 
 
 from ecfast._algorithms import ALGORITHMS, Algorithm, Module
 from ecfast._errors import UnknownCurve
-from ecfast._formats import reading, writing
+from ecfast._formats import key_info, writing
 from ecfast._formats.records import (
     OctetPrivateRecord,
     OctetPublicRecord,
@@ -37,7 +37,7 @@ def from_private(key: object) -> PrivateRecord:
     if not isinstance(key, ec.EllipticCurvePrivateKey):
         raise TypeError(f"expected an EllipticCurvePrivateKey, not {type(key).__name__}")
     plain = serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    record = reading.private_key(key.private_bytes(_DER, *plain))
+    record = key_info.private_key(key.private_bytes(_DER, *plain))
     assert isinstance(record, PrivateRecord)
     return record
 
@@ -46,7 +46,7 @@ def from_public(key: object) -> PublicRecord:
     if not isinstance(key, ec.EllipticCurvePublicKey):
         raise TypeError(f"expected an EllipticCurvePublicKey, not {type(key).__name__}")
     form = serialization.PublicFormat.SubjectPublicKeyInfo
-    record = reading.public_key(key.public_bytes(_DER, form))
+    record = key_info.public_key(key.public_bytes(_DER, form))
     assert isinstance(record, PublicRecord)
     return record
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from ecfast._algorithms import Algorithm
 from ecfast._catalogue import CurveParams
+from ecfast._errors import InvalidKey, InvalidPoint
 
 
 class Identifiers(NamedTuple):
@@ -51,3 +52,22 @@ class OctetPrivateRecord:
 AnyPublicRecord: TypeAlias = PublicRecord | OctetPublicRecord
 AnyPrivateRecord: TypeAlias = PrivateRecord | OctetPrivateRecord
 AnyRecord: TypeAlias = AnyPublicRecord | AnyPrivateRecord
+
+
+def check_curve(curve: CurveParams, wanted: CurveParams | None) -> None:
+    if wanted and wanted != curve:
+        raise InvalidKey(f"the key's curve is {curve.name}, not {wanted.name}")
+
+
+def from_coordinates(
+    curve: CurveParams, x: bytes, y: bytes | bool, scalar: bytes | None
+) -> PublicRecord | PrivateRecord:
+    """Take numbers with any count of leading zeros. A bool is the last bit of y."""
+    first, numbers = (2 + y, [x]) if isinstance(y, bool) else (4, [x, y])
+    numbers = [each.lstrip(b"\0").rjust(curve.field_bytes, b"\0") for each in numbers]
+    point = b"".join([bytes([first]), *numbers])
+    if scalar is not None:
+        return PrivateRecord(curve, scalar, (point,))
+    if max(map(len, numbers)) > curve.field_bytes:
+        raise InvalidPoint(f"a coordinate is out of range for {curve.name}")
+    return PublicRecord(curve, point)

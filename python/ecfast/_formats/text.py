@@ -11,6 +11,9 @@ from ecfast._values import BytesLike, view_of
 MAX_BYTES = 1 << 20
 
 _HEX = re.compile(r"(?:0x)?([0-9a-f]+)", re.IGNORECASE)
+_PLAIN_TEXT = re.compile(rb"[\s -~]*")
+_MARKS_OF_A_KEY = re.compile(r'----[- ]BEGIN|"kty"|\sAAAA')
+_LINE_LENGTH = 64
 _URL_SAFE = str.maketrans("-_", "+/")
 
 
@@ -44,3 +47,23 @@ def from_hex_or_base64(text: str) -> bytes | None:
     if digits is None:
         return from_base64(text)
     return None if len(digits[1]) % 2 else bytes.fromhex(digits[1])
+
+
+def as_binary(content: bytes) -> bytes:
+    """Return the bytes that a text spells, nothing for any other text, and binary data as it is."""
+    text = as_text(content)
+    return from_hex_or_base64(text) or (b"" if _PLAIN_TEXT.fullmatch(content) else content)
+
+
+def unwrapped(content: bytes) -> bytes:
+    """Return the text of a key file that was put in base64 or hex, as stores of secrets do."""
+    inner = from_hex_or_base64(as_text(content)) or b""
+    text = as_text(inner)
+    is_text = "\N{REPLACEMENT CHARACTER}" not in text and "\0" not in text
+    return inner if is_text and _MARKS_OF_A_KEY.search(text) else content
+
+
+def write_pem(label: str, der: bytes) -> bytes:
+    letters = base64.b64encode(der).decode()
+    lines = [letters[at : at + _LINE_LENGTH] for at in range(0, len(letters), _LINE_LENGTH)]
+    return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----", ""]).encode()

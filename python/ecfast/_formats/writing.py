@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ecfast._catalogue import CurveParams
 from ecfast._errors import Error, quoted
-from ecfast._formats import armor, asn1, encryption, gost, parameters
+from ecfast._formats import asn1, encryption, gost, parameters
 from ecfast._formats.records import (
     Identifiers,
     OctetPrivateRecord,
@@ -14,6 +14,7 @@ from ecfast._formats.records import (
     PrivateRecord,
     PublicRecord,
 )
+from ecfast._formats.text import write_pem
 from ecfast._values import Password
 
 
@@ -23,7 +24,7 @@ class Encoded(NamedTuple):
 
     @property
     def pem(self) -> bytes:
-        return armor.write_pem(self.label, self.der)
+        return write_pem(self.label, self.der)
 
 
 def public_key(key: PublicRecord, explicit: bool) -> Encoded:

@@ -16,7 +16,7 @@ from rich import box
 from rich.table import Table
 
 import ecfast
-from ecfast import Curve, PrivateKey
+from ecfast import Curve, PrivateKey, schnorr
 from ecfast._core import BaseCore
 from ecfast._errors import ToolError, UnknownCurve
 from ecfast._hashes import choose_hash
@@ -30,7 +30,11 @@ from ecfast.bench._python_montgomery import Calls
 
 _LIBRARIES = ("ecfast", "cryptography", "coincurve")
 _INPUTS = 32
-_WORK = {"keygen": "base", "derive": "point", "sign": "base", "verify": "verify"}
+_WORK = {"keygen": "base", "derive": "point", "sign": "base", "verify": "verify"} | {
+    "sign_recoverable": "base",
+    "schnorr_sign": "base",
+    "schnorr_verify": "verify",
+}
 _MESSAGE = bytes(64)
 
 
@@ -138,6 +142,35 @@ def _prepare(curve: Curve, library: Callable[..., _Calls]) -> _Calls:
     return calls
 
 
+def _of_bitcoin(library: str) -> Calls:
+    """What only coincurve has too, on a digest and with fresh randomness for BIP 340."""
+    import coincurve
+
+    ours = PrivateKey.generate("secp256k1")
+    theirs, digest = coincurve.PrivateKey(ours.to_bytes()), hashlib.sha256(_MESSAGE).digest()
+    public, x_only, signature = (
+        ours.public_key(),
+        theirs.public_key_xonly,
+        theirs.sign_schnorr(digest),
+    )
+    raw, recovery_id = ours.sign_recoverable(_MESSAGE, format="raw", low_s=True)
+    if raw + bytes([recovery_id]) != theirs.sign_recoverable(_MESSAGE) or not x_only.verify(
+        schnorr.sign(ours, digest), digest
+    ):
+        raise ToolError("ecfast and coincurve disagree on secp256k1")
+    if library == "ecfast":
+        return {
+            "sign_recoverable": lambda: ours.sign_recoverable(_MESSAGE, format="raw", low_s=True),
+            "schnorr_sign": lambda: schnorr.sign(ours, digest),
+            "schnorr_verify": lambda: schnorr.verify(public, signature, digest),
+        }
+    return {
+        "sign_recoverable": lambda: theirs.sign_recoverable(_MESSAGE),
+        "schnorr_sign": lambda: theirs.sign_schnorr(digest),
+        "schnorr_verify": lambda: x_only.verify(signature, digest),
+    }
+
+
 def _median_time(calls: list[Callable[[], Any]], iterations: int) -> float:
     """In microseconds. A call's time includes freeing its result."""
     times = []
@@ -157,10 +190,13 @@ def _inputs(curve: str, count: int) -> tuple[BaseCore, dict[str, list[Calls]]]:
         }
     found = ecfast.curve(curve)
     libraries = (_ecfast, _cryptography, *([_coincurve] if curve == "secp256k1" else []))
-    return found._core, {
+    inputs = {
         name: [_prepare(found, library)._asdict() for _ in range(count)]
         for name, library in zip(_LIBRARIES, libraries, strict=False)
     }
+    for name in ("ecfast", "coincurve") if curve == "secp256k1" else ():
+        inputs[name] = [calls | _of_bitcoin(name) for calls in inputs[name]]
+    return found._core, inputs
 
 
 def _measure(curve: str, iterations: int, rounds: int) -> list[Json]:
@@ -168,8 +204,10 @@ def _measure(curve: str, iterations: int, rounds: int) -> list[Json]:
     core, inputs = _inputs(curve, min(_INPUTS, iterations))
     results = []
     for operation in inputs["ecfast"][0]:
-        times: dict[str, list[float]] = {name: [] for name in inputs}
-        for _, name in itertools.product(range(rounds), inputs):
+        times: dict[str, list[float]] = {
+            name: [] for name in inputs if operation in inputs[name][0]
+        }
+        for _, name in itertools.product(range(rounds), times):
             times[name].append(_median_time([each[operation] for each in inputs[name]], iterations))
         best = {name: min(medians) for name, medians in times.items()}
         row = {
@@ -186,8 +224,9 @@ def _print_table(report: Json) -> None:
     for heading in ("ecfast", "cryptography", "ratio", "coincurve", "ratio"):
         table.add_column(heading, justify="right")
     for result in report["results"]:
-        ours, *peers = result["microseconds"].values()
-        cells = [cell for peer in peers for cell in (f"{peer:.1f}", f"{ours / peer:.2f}")]
+        ours, *peers = map(result["microseconds"].get, _LIBRARIES)
+        pairs = ((f"{peer:.1f}", f"{ours / peer:.2f}") if peer else ("", "") for peer in peers)
+        cells = itertools.chain(*pairs)
         table.add_row(label(result["curve"]), result["operation"], f"{ours:.1f}", *cells)
     versions = ", ".join(f"{name} {version}" for name, version in report["versions"].items())
     backends = ", ".join(dict.fromkeys(result["backend"] for result in report["results"]))

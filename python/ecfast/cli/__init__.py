@@ -33,10 +33,21 @@ class _Parser(argparse.ArgumentParser):
         print(self.format_help().rstrip("\n"), file=file, flush=True)
 
 
+class _Version(argparse.Action):
+    """Reading the package's metadata takes longer than most commands do, so it waits until now."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib import metadata
+
+        print(f"ecfast {metadata.version('ecfast')}", flush=True)
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = _Parser(
         prog="ecfast", description="Generated constant-time elliptic-curve code for NSS and Python."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):

@@ -5,7 +5,7 @@ import argparse
 import getpass
 import json
 import warnings
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import ecfast
 from ecfast import Curve, PrivateKey, PublicKey, eddsa, xdh
@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 
 AnyPrivateKey: TypeAlias = PrivateKey | eddsa.PrivateKey | xdh.PrivateKey
 AnyPublicKey: TypeAlias = PublicKey | eddsa.PublicKey | xdh.PublicKey
+
+FORMATS = {
+    "pem": "PEM",
+    "der": "DER",
+    "jwk": "a JWK",
+    "cose": "a COSE key",
+    "openssh": "an OpenSSH key",
+}
 
 
 def inputs(arguments: argparse.Namespace) -> list[str | None]:
@@ -57,18 +65,21 @@ def private_key(arguments: argparse.Namespace) -> AnyPrivateKey:
     return key
 
 
-def public_key(arguments: argparse.Namespace) -> AnyPublicKey:
-    """A private key stands for its public half."""
-    key = _any_key(arguments, private=False)
+def public_key(arguments: argparse.Namespace, *, shown: bool = False) -> AnyPublicKey:
+    """A private key stands for its public half.
+
+    A key that will be `shown` cannot be bare bytes of RFC 7748 or 8032, which may be private ones.
+    """
+    key = _any_key(arguments, private=False, bare_octets=not shown)
     return key if isinstance(key, AnyPublicKey) else key.public_key()
 
 
-def peer_key(name: str, curve: Curve | Algorithm) -> AnyPublicKey:
+def peer_key(name: str, curve: Curve | Algorithm, kid: str | None) -> AnyPublicKey:
     from ecfast._formats import reading
 
-    params = curve._params if isinstance(curve, Curve) else None
+    wanted = curve._params if isinstance(curve, Curve) else curve
     with _files.about(name):
-        key = _key_of(reading.only_public_key(_files.read_small(name), params), curve)
+        key = _key_of(reading.only_public_key(_files.read_small(name), wanted, kid), curve)
     assert isinstance(key, AnyPublicKey)
     return key
 
@@ -80,8 +91,14 @@ def refuse_options(arguments: argparse.Namespace, what: str, *options: str) -> N
             raise ToolError(f"{option} does not apply to a key for {what}")
 
 
-def jwk_file(key: AnyPrivateKey | AnyPublicKey) -> bytes:
-    return json.dumps(key.to_jwk()).encode() + b"\n"
+def key_file(key: AnyPrivateKey | AnyPublicKey, format: str, out: str, **options: Any) -> bytes:
+    """`options` are those of the key's own method for this format."""
+    if format == "jwk":
+        return json.dumps(key.to_jwk()).encode() + b"\n"
+    if format == "openssh" and isinstance(key, xdh.PrivateKey | xdh.PublicKey):
+        raise ToolError(f"OpenSSH has no keys for {key.algorithm}")
+    data: bytes = getattr(key, f"to_{format}")(**options)
+    return _files.encoded(data, None, out) if format in ("der", "cose") else data
 
 
 def password(arguments: argparse.Namespace, *, confirm: bool = False) -> str:
@@ -110,13 +127,17 @@ def _ask(prompt: str) -> str:
             raise ToolError("an encrypted key needs a password: give --password-file") from None
 
 
-def _any_key(arguments: argparse.Namespace, *, private: bool) -> AnyPrivateKey | AnyPublicKey:
+def _any_key(
+    arguments: argparse.Namespace, *, private: bool, bare_octets: bool = False
+) -> AnyPrivateKey | AnyPublicKey:
     from ecfast._formats import reading
 
     curve, data = chosen_curve(arguments), _files.read_small(arguments.key)
-    params = curve._params if isinstance(curve, Curve) else None
+    wanted = curve._params if isinstance(curve, Curve) else curve if bare_octets else None
     with _files.about(arguments.key):
-        record = reading.any_key(data, lambda: password(arguments), params, private=private)
+        record = reading.any_key(
+            data, lambda: password(arguments), wanted, arguments.kid, private=private
+        )
         return _key_of(record, curve)
 
 

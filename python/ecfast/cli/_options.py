@@ -44,8 +44,10 @@ def add_key(parser: argparse.ArgumentParser, what: str | None) -> None:
         parser.add_argument("-k", "--key", required=True, metavar="FILE", help=what)
     add_password_file(parser, "holds the key's password (default: ask, if it is encrypted)")
     parser.add_argument(
-        "--curve", help="the key's curve, as for keygen; needed if it is not built in"
+        "--curve",
+        help="the key's curve, as for keygen; needed for a bare point, or if it is not built in",
     )
+    parser.add_argument("--kid", help="picks one key of a set of JWKs or COSE keys")
 
 
 def add_password_file(parser: argparse.ArgumentParser, what: str) -> None:
@@ -63,6 +65,13 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
         choices=["binary", "hex", "base64"],
         help="(default: binary, but hex on a terminal)",
     )
+
+
+def from_hex(word: str) -> bytes:
+    try:
+        return bytes.fromhex(word)
+    except ValueError:
+        raise argparse.ArgumentTypeError("must be pairs of hex digits") from None
 
 
 def add_explicit(parser: argparse.ArgumentParser) -> None:

@@ -4,10 +4,10 @@
 import argparse
 import os
 
-from ecfast import PublicKey, eddsa, sm2, xdh
+from ecfast import PublicKey, eddsa, gost, sm2, xdh
 from ecfast._errors import ToolError
-from ecfast._hashes import choose_hash
-from ecfast.cli import _files, _keys
+from ecfast._hashes import Hash, choose_hash
+from ecfast.cli import _files, _keys, _options
 
 
 def add_options(parser: argparse.ArgumentParser, *, low_s: str) -> None:
@@ -15,13 +15,17 @@ def add_options(parser: argparse.ArgumentParser, *, low_s: str) -> None:
         "message", nargs="?", default="-", metavar="FILE", help="the message (default: stdin)"
     )
     parser.add_argument(
-        "--hash", help="a name from Python's hashlib (default: SHA-2 by the curve's size, or SM3)"
+        "--hash",
+        help="a name from Python's hashlib, streebog256 or streebog512 "
+        "(default: the scheme's own, by the curve's size)",
     )
     parser.add_argument(
-        "--format", choices=["der", "raw"], help="raw is r || s (default: der; EdDSA has only raw)"
+        "--format",
+        choices=["der", "raw"],
+        help="raw is r || s (default: der; EdDSA and GOST have only raw)",
     )
     parser.add_argument("--low-s", action="store_true", help=low_s)
-    parser.add_argument("--scheme", choices=["ecdsa", "sm2"], help="(default: ecdsa)")
+    parser.add_argument("--scheme", choices=["ecdsa", "sm2", "gost"], help="(default: ecdsa)")
     parser.add_argument(
         "--id", type=os.fsencode, help=f"the SM2 signer's (default: {sm2.DEFAULT_ID.decode()})"
     )
@@ -29,17 +33,12 @@ def add_options(parser: argparse.ArgumentParser, *, low_s: str) -> None:
     context.add_argument(
         "--context", type=os.fsencode, metavar="TEXT", help="EdDSA's context, of up to 255 bytes"
     )
-    context.add_argument("--context-hex", type=_hex, metavar="HEX", help="the same, in hex")
+    context.add_argument(
+        "--context-hex", type=_options.from_hex, metavar="HEX", help="the same, in hex"
+    )
     parser.add_argument(
         "--prehash", action="store_true", help="use Ed25519ph or Ed448ph, which need little memory"
     )
-
-
-def _hex(word: str) -> bytes:
-    try:
-        return bytes.fromhex(word)
-    except ValueError:
-        raise argparse.ArgumentTypeError("must be pairs of hex digits") from None
 
 
 def cannot_sign(key: xdh.PrivateKey | xdh.PublicKey) -> ToolError:
@@ -59,20 +58,27 @@ def eddsa_inputs(arguments: argparse.Namespace, algorithm: str) -> tuple[bytes, 
     return _files.read_whole(arguments.message), context
 
 
+def hash_of(arguments: argparse.Namespace, public: PublicKey) -> Hash:
+    if arguments.scheme == "gost":
+        return gost._hash(arguments.hash, public.curve)
+    if arguments.scheme == "sm2":
+        return sm2._hash(arguments.hash, public)
+    return choose_hash(arguments.hash, public.curve.order)
+
+
 def digest(arguments: argparse.Namespace, public: PublicKey) -> bytes:
     """Hash the message, which may be of any length."""
     _keys.refuse_options(arguments, public.curve.name, "--context", "--context-hex", "--prehash")
-    if arguments.scheme == "sm2":
-        if arguments.low_s:
-            raise ToolError("--low-s is for ECDSA only")
-        id = sm2.DEFAULT_ID if arguments.id is None else arguments.id
-        hash = "sm3" if arguments.hash is None else arguments.hash
-        prefix = sm2.identity_digest(public, id=id, hash=hash)
-    elif arguments.id is not None:
+    if arguments.low_s and arguments.scheme in ("sm2", "gost"):
+        raise ToolError("--low-s is for ECDSA only")
+    if arguments.id is not None and arguments.scheme != "sm2":
         raise ToolError("--id is for --scheme sm2 only")
-    else:
-        hash, prefix = arguments.hash, b""
-    state = choose_hash(hash, public.curve.order).new(prefix)
+    if arguments.format == "der" and arguments.scheme == "gost":
+        raise ToolError("a GOST signature has only the format raw")
+    state = hash_of(arguments, public).new()
+    if arguments.scheme == "sm2":
+        id = sm2.DEFAULT_ID if arguments.id is None else arguments.id
+        state.update(sm2.identity_digest(public, id=id, hash=arguments.hash))
     for chunk in _files.read_chunks(arguments.message):
         state.update(chunk)
     return bytes(state.digest())

@@ -14,45 +14,46 @@ def register(subparsers: _options.Subparsers) -> None:
     """Add the command."""
     parser = _options.add_command(subparsers, "curves", _run, "list the built-in curves")
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
-    parser.add_argument("--all", action="store_true", help="add X25519, X448, Ed25519 and Ed448")
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        help="list the whole catalogue: also X25519, X448, Ed25519, Ed448 and the curves that are "
+        "generated on first use, which show no back end",
+    )
 
 
 def _run(arguments: argparse.Namespace) -> int:
     """List the built-in curves, with the length of each one's order and the back end in use."""
-    rows: list[dict[str, object]] = [
-        {
-            "name": curve.name,
-            "aliases": curve._params.aliases,
-            "field": curve._params.family,
-            "bits": curve.order.bit_length(),
-            "cofactor": curve.cofactor,
-            "backend": curve.backend,
-            "oid": curve.oid,
-        }
-        for curve in ecfast.curves()
-    ]
+    built_in = {curve.name: curve for curve in ecfast.curves()}
+    rows = [_row(curve._params, curve.backend) for curve in built_in.values()]
     if arguments.all:
         rows += map(_algorithm_row, _algorithms.ALGORITHMS)
+        rows += (_row(each, None) for each in _catalogue.entries() if each.name not in built_in)
     if arguments.json:
         print(json.dumps(rows, indent=2))
     else:
         _print_table(rows)
         if not arguments.all and sys.stdout.isatty():
-            print("For X25519, X448, Ed25519 and Ed448, add --all.", file=sys.stderr)
+            print("For X25519, Ed25519 and the rest of the catalogue, add --all.", file=sys.stderr)
     return 0
+
+
+def _row(params: _catalogue.CurveParams, backend: str | None) -> dict[str, object]:
+    return {
+        "name": params.name,
+        "aliases": params.aliases,
+        "field": params.family,
+        "bits": params.order.bit_length(),
+        "cofactor": params.cofactor,
+        "backend": backend,
+        "oid": params.oid,
+    }
 
 
 def _algorithm_row(algorithm: _algorithms.Algorithm) -> dict[str, object]:
     [params] = (each for each in _catalogue.montgomery_entries() if each.name == algorithm.curve)
-    return {
-        "name": algorithm.name,
-        "aliases": (algorithm.alias,),
-        "field": params.family,
-        "bits": params.order.bit_length(),
-        "cofactor": params.cofactor,
-        "backend": _montgomery_core.built_in_cores()[algorithm.curve].backend,
-        "oid": algorithm.oid,
-    }
+    names = {"name": algorithm.name, "aliases": (algorithm.alias,), "oid": algorithm.oid}
+    return _row(params, _montgomery_core.built_in_cores()[algorithm.curve].backend) | names
 
 
 def _print_table(rows: list[dict[str, object]]) -> None:

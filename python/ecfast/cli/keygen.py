@@ -17,7 +17,7 @@ def register(subparsers: _options.Subparsers) -> None:
         "(default: P-256)",
     )
     parser.add_argument(
-        "--format", choices=["pem", "der", "jwk"], default="pem", help="(default: pem)"
+        "--format", choices=list(_keys.FORMATS), default="pem", help="(default: pem)"
     )
     _options.add_explicit(parser)
     parser.add_argument("--encrypt", action="store_true", help="ask for a password for the key")
@@ -26,21 +26,19 @@ def register(subparsers: _options.Subparsers) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    """Make a private key, as PKCS #8 or a JWK. Only its owner can read the file."""
+    """Make a private key, which in PEM and DER is PKCS #8. Only its owner can read the file."""
     _files.check_files(*_keys.inputs(arguments), out=arguments.out, force=arguments.force)
     encrypt, explicit = arguments.encrypt or arguments.password_file is not None, arguments.explicit
-    if arguments.format == "jwk" and (encrypt or explicit):
-        raise ToolError("a JWK can be neither encrypted nor explicit")
+    if arguments.format in ("jwk", "cose") and (encrypt or explicit):
+        raise ToolError(f"{_keys.FORMATS[arguments.format]} can be neither encrypted nor explicit")
+    if arguments.format == "openssh" and explicit:
+        raise ToolError("an OpenSSH key cannot be explicit")
     key = _keys.new_key(_keys.chosen_curve(arguments))
     if not isinstance(key, PrivateKey):
         _keys.refuse_options(arguments, key.algorithm, "--explicit")
-    options = {"explicit": explicit} if explicit else {}
-    password = _keys.password(arguments, confirm=True) if encrypt else None
-    if arguments.format == "jwk":
-        data = _keys.jwk_file(key)
-    elif arguments.format == "der":
-        data = _files.encoded(key.to_der(password=password, **options), None, arguments.out)
-    else:
-        data = key.to_pem(password=password, **options)
+    options: dict[str, object] = {"explicit": explicit} if explicit else {}
+    if encrypt:
+        options["password"] = _keys.password(arguments, confirm=True)
+    data = _keys.key_file(key, arguments.format, arguments.out, **options)
     _files.write(arguments.out, data, force=arguments.force, secret=True)
     return 0

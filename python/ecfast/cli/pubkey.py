@@ -15,7 +15,7 @@ def register(subparsers: _options.Subparsers) -> None:
     _options.add_key(parser, None)
     parser.add_argument(
         "--format",
-        choices=["pem", "der", "jwk", "point"],
+        choices=[*_keys.FORMATS, "point"],
         default="pem",
         help="point is the bare point, in hex (default: pem)",
     )
@@ -28,26 +28,17 @@ def _run(arguments: argparse.Namespace) -> int:
     """Write the public key of a private key, a certificate, a request or another public key."""
     out, compressed, explicit = arguments.out, arguments.compressed, arguments.explicit
     _files.check_files(*_keys.inputs(arguments), out=out, force=arguments.force)
-    if arguments.format == "jwk" and (compressed or explicit):
-        raise ToolError("a JWK can be neither compressed nor explicit")
+    if arguments.format in ("jwk", "cose", "openssh") and (compressed or explicit):
+        raise ToolError(f"{_keys.FORMATS[arguments.format]} can be neither compressed nor explicit")
     if arguments.format == "point" and explicit:
         raise ToolError("a bare point has no parameters to make explicit")
-    public = _keys.public_key(arguments)
-    if isinstance(public, PublicKey):
-        point, options = (
-            public.to_bytes(compressed),
-            {"compressed": compressed, "explicit": explicit},
-        )
-    else:
+    public = _keys.public_key(arguments, shown=True)
+    if not isinstance(public, PublicKey):
         _keys.refuse_options(arguments, public.algorithm, "--compressed", "--explicit")
-        point, options = public.to_bytes(), {}
-    if arguments.format == "jwk":
-        data = _keys.jwk_file(public)
-    elif arguments.format == "point":
-        data = _files.encoded(point, "hex", out)
-    elif arguments.format == "der":
-        data = _files.encoded(public.to_der(**options), None, out)
+    options = {name: True for name in ("compressed", "explicit") if getattr(arguments, name)}
+    if arguments.format == "point":
+        data = _files.encoded(public.to_bytes(**options), "hex", out)
     else:
-        data = public.to_pem(**options)
+        data = _keys.key_file(public, arguments.format, out, **options)
     _files.write(out, data, force=arguments.force)
     return 0

@@ -5,13 +5,10 @@ import argparse
 import sys
 from typing import Any
 
-from ecfast import PrivateKey, eddsa, sm2, xdh
+from ecfast import PrivateKey, eddsa, gost, sm2, xdh
 from ecfast.cli import _files, _keys, _options, _schemes
 
-_NATIONAL_ADVICE = {
-    "sm2": "SM2 signatures: give --scheme sm2, or --scheme ecdsa",
-    "gost": "GOST R 34.10 signatures: call ecfast.gost in Python, or give --scheme ecdsa",
-}
+_NATIONAL_NAMES = {"sm2": "SM2", "gost": "GOST R 34.10"}
 
 
 def register(subparsers: _options.Subparsers) -> None:
@@ -40,8 +37,9 @@ def _run(arguments: argparse.Namespace) -> int:
         and arguments.scheme is None
         and (national := key.curve._params.national_scheme)
     ):
-        usual = f"keys on {key.curve.name} are usually for {_NATIONAL_ADVICE[national]}"
-        print(f"ecfast: warning: signed with ECDSA, but {usual}", file=sys.stderr)
+        usual = f"keys on {key.curve.name} are usually for {_NATIONAL_NAMES[national]} signatures"
+        advice = f"give --scheme {national}, or --scheme ecdsa"
+        print(f"ecfast: warning: signed with ECDSA, but {usual}: {advice}", file=sys.stderr)
     return 0
 
 
@@ -52,6 +50,8 @@ def _sign(arguments: argparse.Namespace, key: _keys.AnyPrivateKey) -> bytes:
         signed, context = _schemes.eddsa_inputs(arguments, key.algorithm)
         return (key.sign_digest if arguments.prehash else key.sign)(signed, context=context)
     digest = _schemes.digest(arguments, key.public_key())
+    if arguments.scheme == "gost":
+        return gost.sign_digest(key, digest, extra_entropy=arguments.extra_entropy)
     options: dict[str, Any] = {
         "format": arguments.format or "der",
         "extra_entropy": arguments.extra_entropy,

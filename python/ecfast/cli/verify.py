@@ -2,12 +2,16 @@
 """`ecfast verify`: check a file's signature."""
 
 import argparse
+import re
 import sys
 
-from ecfast import InvalidSignature, PublicKey, eddsa, sm2, xdh
+from ecfast import InvalidSignature, PublicKey, eddsa, gost, sm2, xdh
 from ecfast._formats.text import as_text, from_hex_or_base64
-from ecfast._signatures import SignatureFormat
+from ecfast._signatures import SignatureFormat, assuming
 from ecfast.cli import _files, _keys, _options, _schemes
+
+# `openssl dgst -hex` puts the file's name before a signature, or with -r, after it.
+_OPENSSL_LINE = re.compile(r"(?:[\w/-]{1,40}\(.{0,4096}\)= )?([0-9a-f]+)(?: \*.+)?")
 
 
 def register(subparsers: _options.Subparsers) -> None:
@@ -26,13 +30,14 @@ def _run(arguments: argparse.Namespace) -> int:
     _files.check_files(*inputs)
     public, data = _keys.public_key(arguments), _files.read_small(arguments.signature)
     # DER is never text, and a raw signature is so only with negligible probability.
-    signature = from_hex_or_base64(as_text(data)) or data
+    line = _OPENSSL_LINE.fullmatch(text := as_text(data).strip())
+    signature = from_hex_or_base64(line[1] if line else text) or data
     try:
         _verify(arguments, public, signature)
     except InvalidSignature as error:
-        is_sm2 = isinstance(public, PublicKey) and public.curve.name == "SM2"
-        other_scheme = is_sm2 and arguments.scheme != "sm2"
-        hint = "; if it is not ECDSA, add --scheme sm2" if other_scheme else ""
+        national = isinstance(public, PublicKey) and public.curve._params.national_scheme
+        other_scheme = national and arguments.scheme in (None, "ecdsa")
+        hint = f"; if it is not ECDSA, add --scheme {national}" if other_scheme else ""
         print(f"ecfast: bad signature: {error}{hint}", file=sys.stderr, flush=True)
         return 1
     _files.write(_files.STANDARD, b"good signature\n")
@@ -48,8 +53,16 @@ def _verify(arguments: argparse.Namespace, public: _keys.AnyPublicKey, signature
         verify(signature, signed, context=context)
         return
     digest = _schemes.digest(arguments, public)
-    format: SignatureFormat = arguments.format or "der"
-    if arguments.scheme == "sm2":
-        sm2.verify_digest(public, signature, digest, format=format)
-    else:
-        public.verify_digest(signature, digest, format=format, low_s=arguments.low_s)
+    scheme = arguments.scheme or "ecdsa"
+    format: SignatureFormat = "raw" if scheme == "gost" else arguments.format or "der"
+    try:
+        if scheme == "gost":
+            gost.verify_digest(public, signature, digest)
+        elif scheme == "sm2":
+            sm2.verify_digest(public, signature, digest, format=format)
+        else:
+            public.verify_digest(signature, digest, format=format, low_s=arguments.low_s)
+    except InvalidSignature as error:
+        raise assuming(
+            error, scheme.upper(), _schemes.hash_of(arguments, public).name, format
+        ) from None

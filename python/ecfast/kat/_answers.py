@@ -46,7 +46,7 @@ def _argument(curve: Curve, name: str, text: str) -> object:
         case "key":
             return PrivateKey.from_int(curve, int(text or "0", 16))
         case "point":
-            return PublicKey.from_bytes(curve, bytes.fromhex(text))
+            return PublicKey._from_sec1(curve, bytes.fromhex(text))
         case "nonce":
             return int(text or "0", 16)
         case "hash":

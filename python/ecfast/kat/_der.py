@@ -4,7 +4,7 @@
 from ecfast import _catalogue
 from ecfast._catalogue import CurveParams
 from ecfast._formats import asn1, parameters
-from ecfast._formats.armor import write_pem
+from ecfast._formats.text import write_pem
 from ecfast.kat._cases import Encoding, is_gost
 
 _EC_PUBLIC_KEY = "1.2.840.10045.2.1"

@@ -64,7 +64,8 @@ def curves_of(backend, among=ALL_CURVES):
 
 def one_of_each_form(backend):
     """Between them, these take every function that the back end serves."""
-    return [*curves_of(backend, CURVES)[:1], *curves_of(backend, MONTGOMERY_CURVES)[:1]]
+    weierstrass = max(curves_of(backend, CURVES), key=lambda curve: len(functions_of(curve)))
+    return [weierstrass, *curves_of(backend, MONTGOMERY_CURVES)[:1]]
 
 
 def fastest_backend(curve):
@@ -85,13 +86,29 @@ TAKE_A_SCALAR = [
     name
     for name in CONSTANT_TIME
     if re.search(r"\*(scalar|multiplier|private_key|prepared)", FUNCTIONS[name])
+    and not name.startswith("residue_")
 ]
+"""Those that check a scalar, or multiply a point by one."""
+
+_HASHING = "hash_to_curve", "encode_to_curve", "hash_to_residue"
+WIPING = [
+    name
+    for name in CONSTANT_TIME
+    if name in (*TAKE_A_SCALAR, *_HASHING, "group_add") or name.startswith("residue_")
+]
+_ONLY_ON = dict.fromkeys(_HASHING, ("secp256r1", "secp384r1", "secp521r1", "secp256k1"))
+_ONLY_ON |= dict.fromkeys(["schnorr_sign", "schnorr_verify_vartime"], ("secp256k1",))
 
 
 def functions_of(curve, among=FUNCTIONS):
-    """Those that take a curve of this one's form. It is a name or a description."""
-    montgomery = read_any(curve).form != "weierstrass"
-    return [name for name in among if ("montgomery_curve" in FUNCTIONS[name]) == montgomery]
+    """Those that take this curve, which is a name or a description."""
+    params = read_any(curve)
+    return [
+        name
+        for name in among
+        if ("montgomery_curve" in FUNCTIONS[name]) == (params.form != "weierstrass")
+        and params.name in _ONLY_ON.get(name, [params.name])
+    ]
 
 
 SANITIZERS = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")

@@ -7,13 +7,18 @@
 #include "ecfast_batch.h"
 #include "ecfast_extended.h"
 #include "ecfast_group.h"
+#include "ecfast_hash_to_curve.h"
 #include "ecfast_national.h"
+#include "ecfast_recoverable.h"
+#include "ecfast_residue.h"
+#include "ecfast_schnorr.h"
 
 #define ON c->curve, c->cpu
 #define AT(slot) c->at[slot]
 #define SIGNING ON, AT(SIGNATURE), AT(KEY), AT(NONCE), AT(DIGEST), c->size[DIGEST], AT(BLINDING)
 #define VERIFYING ON, AT(SIGNATURE), AT(POINT), AT(DIGEST), c->size[DIGEST]
 #define MULTIPLYING ON, AT(MEMBER_RESULT), AT(MULTIPLIER), c->size[MULTIPLIER]
+#define HASHED AT(DIGEST), c->size[DIGEST], AT(NONCE), c->size[NONCE]
 
 #define FUNCTIONS(X)                                                                               \
     X(scalar_check, c->curve, AT(KEY))                                                             \
@@ -34,11 +39,23 @@
     X(group_mul, MULTIPLYING, AT(MEMBER), AT(BLINDING))                                            \
     X(group_precompute, ON, c->tables, AT(MEMBER))                                                 \
     X(group_mul_precomputed, MULTIPLYING, c->tables, AT(BLINDING))                                 \
+    X(residue_reduce, ON, AT(RESIDUE), AT(MULTIPLIER), c->size[MULTIPLIER])                        \
+    X(residue_add, ON, AT(RESIDUE), AT(KEY), AT(NONCE))                                            \
+    X(residue_sub, ON, AT(RESIDUE), AT(KEY), AT(NONCE))                                            \
+    X(residue_mul, ON, AT(RESIDUE), AT(KEY), AT(NONCE))                                            \
+    X(residue_invert, ON, AT(RESIDUE), AT(KEY))                                                    \
+    X(hash_to_curve, ON, AT(RESULT), HASHED)                                                       \
+    X(encode_to_curve, ON, AT(RESULT), HASHED)                                                     \
+    X(hash_to_residue, ON, AT(RESIDUE), HASHED)                                                    \
     X(keygen, ON, AT(KEY), AT(POINT), AT(NONCE), AT(BLINDING))                                     \
     X(ecdh, ON, AT(SECRET), AT(KEY), AT(PEER), AT(BLINDING))                                       \
     X(ecdh_cofactor, ON, AT(SECRET), AT(KEY), AT(PEER), AT(BLINDING))                              \
     X(ecdsa_sign, SIGNING)                                                                         \
     X(ecdsa_verify_vartime, VERIFYING)                                                             \
+    X(recoverable_sign, ON, AT(RECOVERABLE), AT(KEY), AT(NONCE), AT(DIGEST), c->size[DIGEST],      \
+      AT(BLINDING))                                                                                \
+    X(schnorr_sign, ON, AT(SIGNATURE), AT(KEY), AT(POINT), AT(DIGEST), c->size[DIGEST], AT(NONCE)) \
+    X(schnorr_verify_vartime, VERIFYING)                                                           \
     X(sm2_sign, SIGNING)                                                                           \
     X(sm2_verify_vartime, VERIFYING)                                                               \
     X(gost_sign, SIGNING)                                                                          \
@@ -134,6 +151,9 @@ signer_for(const char *function)
     if (strncmp(function, "sm2_", 4) == 0) {
         return "sm2_sign";
     }
+    if (strncmp(function, "schnorr_", 8) == 0) {
+        return "schnorr_sign";
+    }
     return strncmp(function, "gost_", 5) == 0 ? "gost_sign" : "ecdsa_sign";
 }
 
@@ -180,6 +200,8 @@ slot_size(const ecfast_curve *curve, const operands *values, int slot)
         [SECRET] = field,
         [RESULT] = 2 * field,
         [MEMBER_RESULT] = 2 * field + 1,
+        [RESIDUE] = order,
+        [RECOVERABLE] = 2 * order + field + 1,
     };
     return sizes[slot];
 }

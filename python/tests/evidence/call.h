@@ -38,6 +38,8 @@ enum {
     SECRET,
     RESULT,
     MEMBER_RESULT,
+    RESIDUE,
+    RECOVERABLE,
     SLOTS
 };
 

@@ -23,6 +23,15 @@ mul_with_branch(ecfast_word *x, const ecfast_word *y)
 }
 
 static void
+order_mul_with_branch(ecfast_word *x, const ecfast_word *y)
+{
+    if (x[0] & 1) {
+        sink = 1;
+    }
+    honest.backend->order_mul(x, y);
+}
+
+static void
 lookup_by_address(ecfast_word *point, const ecfast_word *table, size_t count, ecfast_word index)
 {
     size_t words = (montgomery_of(honest.curve) != NULL ? 3 : 2) * honest.words;
@@ -122,6 +131,7 @@ plant(call *target, const char *fault)
 
     if (strcmp(fault, "branch") == 0) {
         backend->mul = mul_with_branch;
+        backend->order_mul = order_mul_with_branch;
     } else if (strcmp(fault, "address") == 0) {
         backend->lookup = lookup_by_address;
         lanes.ladder_start = start_by_address;

@@ -6,7 +6,7 @@ import pytest
 from evidence.build import (
     BACKENDS,
     FUNCTIONS,
-    TAKE_A_SCALAR,
+    WIPING,
     WORD_SIZES,
     Build,
     curves_of,
@@ -23,7 +23,7 @@ def faults(command, backend, curves, functions, fault="none"):
     """The cases that leave something behind, and those that go too deep, each with its bytes."""
     results = drive(command, "stack", backend, curves, functions, fault).items()
     return (
-        {case: left for case, (left, _) in results if left and case[1] in TAKE_A_SCALAR},
+        {case: left for case, (left, _) in results if left and case[1] in WIPING},
         {
             case: depth
             for case, (_, depth) in results
@@ -39,8 +39,8 @@ def test_nothing_is_left_and_no_call_is_too_deep(build, backend):
 def test_missing_wipe_is_flagged_in_every_function(build, backend):
     driver = build.driver(backend, link_flags=["-Wl,--wrap=ecfast_wipe_stack"])
     for curve in one_of_each_form(backend):
-        left, _ = faults([driver], backend, [curve], TAKE_A_SCALAR)
-        assert [function for _, function in left] == functions_of(curve, TAKE_A_SCALAR)
+        left, _ = faults([driver], backend, [curve], WIPING)
+        assert [function for _, function in left] == functions_of(curve, WIPING)
 
 
 def test_frame_below_the_wipe_is_flagged_twice(build, backend):

@@ -37,6 +37,11 @@ def test_these_curves_cover_every_method():
         (GLV, "ecdsa_sign"),
         *((GLV, f"group_{name}") for name in ("add", "mul_base", "mul")),
         *(pytest.param(GLV, function, marks=pytest.mark.long) for function in NATIONAL),
+        (GLV, "residue_invert"),
+        *(
+            pytest.param("secp256k1", each, marks=pytest.mark.long)
+            for each in ("schnorr_sign", "hash_to_curve")
+        ),
         *((curve, "ecdh") for curve in SMALLEST),
         *MONTGOMERY,
     ],

@@ -23,7 +23,20 @@ from unittest import mock
 import pytest
 
 import ecfast
-from ecfast import Curve, Point, PrivateKey, PublicKey, eddsa, gen, gost, hazmat, kat, sm2, xdh
+from ecfast import (
+    Curve,
+    Point,
+    PrivateKey,
+    PublicKey,
+    eddsa,
+    gen,
+    gost,
+    hazmat,
+    kat,
+    schnorr,
+    sm2,
+    xdh,
+)
 from ecfast._formats import encryption
 from ecfast.gen.curves import curve_file
 
@@ -35,6 +48,8 @@ PUBLIC, DIGEST = KEY.public_key(), hashlib.sha256(b"m").digest()
 ED_KEY = eddsa.PrivateKey.from_bytes("Ed25519", DIGEST)
 X_KEY = xdh.PrivateKey.from_bytes("X25519", DIGEST)
 ED_PUBLIC, X_PUBLIC = ED_KEY.public_key(), X_KEY.public_key()
+SCALAR, K1_KEY = CURVE.scalar(5), PrivateKey.from_int("secp256k1", 5)
+K1_PUBLIC, HASHED = K1_KEY.public_key(), {"message": b"m", "dst": b"tag"}
 CASE = kat.Case("a case", "public-key", {"key": "01"}, G.to_bytes().hex())
 SUITE = kat.Suite(CURVE._params, (CASE,))
 DESCRIPTION = curve_file.record(CURVE._params)
@@ -65,6 +80,7 @@ ODD = [
     *({}, {1: 2}, {"kty": "EC"}, {"keys": [None]}, {"p": None}, range(3)),
     *(CURVE, G, CURVE.identity, KEY, PUBLIC, KEY.to_cryptography(), CASE, SUITE),
     *(ecfast.curve("K-163").generator, PrivateKey.from_int("SM2", 1).public_key()),
+    *(SCALAR, ecfast.curve("K-163").scalar(1), K1_KEY, KEY.to_cose(), {1: 2, -1: []}),
     *("X448", "Ed448", ED_KEY, X_PUBLIC, ED_KEY.to_jwk(), X_PUBLIC.to_der()),
 ]
 ODD_BUFFERS = [
@@ -91,13 +107,21 @@ def calls_of(module, key):
     """What `xdh` and `eddsa` both have."""
     name, public = key.algorithm, key.public_key()
     return [
-        (module.load_private_key, {"data": key.to_der(), "password": None, "algorithm": name}),
-        (module.load_private_key, {"data": key.to_jwk(), "password": None, "algorithm": None}),
-        (module.load_public_key, {"data": public.to_der(), "algorithm": name}),
+        (
+            module.load_private_key,
+            {"data": key.to_der(), "password": None, "algorithm": name, "kid": None},
+        ),
+        (
+            module.load_private_key,
+            {"data": key.to_jwk(), "password": None, "algorithm": None, "kid": None},
+        ),
+        (module.load_public_key, {"data": public.to_der(), "algorithm": name, "kid": None}),
         (key.generate, {"name": name}),
         (key.from_cryptography, {"key": key.to_cryptography()}),
         (key.to_der, {"password": None}),
         (key.to_pem, {"password": "x"}),
+        (key.to_cose, {"algorithm": -8}),
+        (public.to_cose, {"algorithm": None}),
         (public.from_bytes, {"name": name, "data": public.to_bytes()}),
         (public.from_cryptography, {"key": public.to_cryptography()}),
         (public.__eq__, {"other": public}),
@@ -106,11 +130,55 @@ def calls_of(module, key):
 
 CALLS = [
     (ecfast.curve, {"name": "P-256"}),
-    (ecfast.load_private_key, {"data": KEY.to_pem(), "password": "x", "curve": "P-256"}),
-    (ecfast.load_private_key, {"data": KEY.to_der(explicit=True), "password": None, "curve": None}),
-    (ecfast.load_private_key, {"data": KEY.to_jwk(), "password": None, "curve": None}),
-    (ecfast.load_public_key, {"data": PUBLIC.to_der(), "curve": "P-256"}),
-    (ecfast.load_public_key, {"data": PUBLIC.to_jwk(), "curve": None}),
+    *(
+        (ecfast.load_private_key, {"data": data, "password": "x", "curve": curve, "kid": None})
+        for data, curve in [
+            (KEY.to_pem(), "P-256"),
+            (KEY.to_der(explicit=True), None),
+            (KEY.to_jwk(), None),
+        ]
+    ),
+    (ecfast.load_public_key, {"data": PUBLIC.to_der(), "curve": "P-256", "kid": None}),
+    (ecfast.load_public_key, {"data": PUBLIC.to_cose(), "curve": None, "kid": None}),
+    (
+        ecfast.load_public_key,
+        {"data": {"keys": [PUBLIC.to_jwk() | {"kid": "a"}]}, "curve": None, "kid": "a"},
+    ),
+    (ecfast.multiscalar, {"scalars": [SCALAR, 2], "points": [G, G]}),
+    (CURVE.scalar, {"value": 5}),
+    (CURVE.scalar_from_bytes, {"data": DIGEST, "reduce": False}),
+    *(
+        (each, HASHED)
+        for each in (CURVE.hash_to_curve, CURVE.encode_to_curve, CURVE.hash_to_scalar)
+    ),
+    *(
+        (each, {"other": SCALAR})
+        for each in (SCALAR.__add__, SCALAR.__sub__, SCALAR.__mul__, SCALAR.__eq__)
+    ),
+    (PrivateKey.from_bytes, {"curve": "P-256", "data": DIGEST}),
+    (PrivateKey.from_scalar, {"scalar": SCALAR}),
+    (KEY.sign_recoverable, {"message": b"m", **SIGNING}),
+    (KEY.sign_digest_recoverable, {"digest": DIGEST, **SIGNING}),
+    *((each.to_cose, {"algorithm": -7}) for each in (KEY, PUBLIC)),
+    *((each.to_openssh, {"password": None}) for each in (KEY, ED_KEY)),
+    (schnorr.sign, {"key": K1_KEY, "message": b"m", "aux": DIGEST}),
+    (
+        schnorr.verify,
+        {
+            "public": K1_PUBLIC.to_bytes()[1:33],
+            "signature": schnorr.sign(K1_KEY, b"m"),
+            "message": b"m",
+        },
+    ),
+    (schnorr.encode_public_key, {"public": K1_PUBLIC}),
+    (schnorr.decode_public_key, {"data": K1_PUBLIC.to_bytes()[1:33]}),
+    (gost.sign, {"key": KEY, "message": b"m", "hash": None, "extra_entropy": False}),
+    (
+        gost.verify,
+        {"public": PUBLIC, "signature": gost.sign(KEY, b"m"), "message": b"m", "hash": None},
+    ),
+    (gost.vko, {"key": KEY, "peer_public": PUBLIC, "ukm": b"\1", "hash": None}),
+    *((each, {"data": b"m"}) for each in (gost.streebog256, gost.streebog512)),
     (ecfast.multiscalar_vartime, {"scalars": [1, 2], "points": [G, G]}),
     (
         ecfast.verify_many,
@@ -211,6 +279,7 @@ def _quick(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "vectors").write_text(kat.write([SUITE]))
     monkeypatch.setattr(encryption, "_ITERATIONS_WRITTEN", 1)
+    monkeypatch.setattr("cryptography.hazmat.primitives.serialization.ssh._DEFAULT_ROUNDS", 1)
     for name in ("generate", "write_files", "curve_of"):
         monkeypatch.setattr(gen, name, mock.Mock(return_value=mock.Mock(symbol="out")))
     monkeypatch.setattr(gen, "library", mock.Mock())
@@ -259,10 +328,19 @@ def test_a_path_that_no_file_can_have(path):
 
 
 def test_every_public_function_with_an_argument_is_called():
-    modules = ecfast, eddsa, gen, gost, hazmat, kat, sm2, xdh
+    modules = ecfast, eddsa, gen, gost, hazmat, kat, schnorr, sm2, xdh
     public = [getattr(module, name) for module in modules for name in module.__all__]
     octet_keys = map(type, (ED_KEY, ED_PUBLIC, X_KEY, X_PUBLIC))
-    for owner in (Curve, Point, PrivateKey, PublicKey, kat.Case, kat.Suite, *octet_keys):
+    for owner in (
+        Curve,
+        Point,
+        ecfast.Scalar,
+        PrivateKey,
+        PublicKey,
+        kat.Case,
+        kat.Suite,
+        *octet_keys,
+    ):
         public += [getattr(owner, name) for name in dir(owner) if not name.startswith("_")]
     assert {
         name_of(each)

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 import ecfast
-from ecfast import PrivateKey, _curve
+from ecfast import PrivateKey, _sums
 from ecfast._core import Core
 from ecfast._formats import encryption
 from ecfast._hashes import Hash
@@ -50,7 +50,7 @@ def interrupt_within(monkeypatch):
 
 @pytest.mark.parametrize("count", [200, 70_000])
 def test_a_long_sum_starts_no_further_batch(interrupt_within, monkeypatch, count):
-    monkeypatch.setattr(_curve, "_BATCH", 300)
+    monkeypatch.setattr(_sums, "_BATCH", 300)
     arguments = [3] * count, [G] * count
     calls = interrupt_within(
         Core, "multiscalar_vartime", lambda: ecfast.multiscalar_vartime(*arguments)
@@ -88,5 +88,5 @@ def test_a_long_message_is_hashed_in_pieces(stride):
 
 @pytest.mark.parametrize("scalars", [range(25), [1] * 8 + [-1] * 8, [0] * 9])
 def test_the_batches_of_a_sum_add_up(monkeypatch, scalars):
-    monkeypatch.setattr(_curve, "_BATCH", 8)
+    monkeypatch.setattr(_sums, "_BATCH", 8)
     assert ecfast.multiscalar_vartime(scalars, [7 * G] * len(scalars)) == 7 * sum(scalars) * G

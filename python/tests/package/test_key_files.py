@@ -28,7 +28,8 @@ from ecfast import (
     load_private_key,
     load_public_key,
 )
-from ecfast._formats import armor, asn1, parameters
+from ecfast._formats import asn1, parameters
+from ecfast._formats.text import write_pem
 from package.openssl import openssl
 
 # Its scalar starts with a zero byte.
@@ -48,6 +49,7 @@ PARAMETERS = openssl("ecparam -name P-256")
 ENCRYPTED = from_key("pkcs8 -topk8 -iter 2 -passout pass:secret -outform DER")
 SCRYPT = from_key("pkcs8 -topk8 -scrypt -scrypt_N 2 -passout pass:secret -outform DER")
 TRADITIONAL = from_key("ec -aes128 -passout pass:secret").decode()
+WITH_OLD_CIPHERS = "-provider default -provider legacy -passout pass:sécret"
 RSA = openssl("genrsa 1024")
 ED25519 = openssl("genpkey -algorithm ed25519")
 
@@ -147,7 +149,18 @@ SAME_PRIVATE_KEY = {
     "parameters first": PARAMETERS + PEM.encode(),
     "curve in the parameters only": P256 + sec1(parameters=None),
     "certificates around": CERTIFICATE + PEM.encode() + ISSUER,
-    "wrong label": armor.write_pem("EC PRIVATE KEY", KEY.to_der()),
+    "PEM in base64": base64.encodebytes(PEM.encode()),
+    "PEM in hex": PEM.encode().hex(),
+    "PEM from PowerShell in base64": base64.b64encode(PEM.encode("utf-16-le")),
+    "JWK in base64": base64.urlsafe_b64encode(json.dumps(KEY.to_jwk()).encode()),
+    "headers": PEM.replace("-\n", "-\nfriendlyName: my key\nlocalKeyId: 0A\n\n", 1),
+    "a header and a cipher": TRADITIONAL.replace("Proc-Type", "Comment: mine\nProc-Type"),
+    "another label": write_pem("ECDSA PRIVATE KEY", SEC1),
+    "the curve as the algorithm": pkcs8(
+        algorithm={"oid": KEY.curve.oid}, key=asn1.write(KEY.to_bytes(), asn1.OCTETS)
+    ),
+    "id-ecDH": pkcs8(algorithm={"oid": "1.3.132.1.12", "parameters": P256}),
+    "wrong label": write_pem("EC PRIVATE KEY", KEY.to_der()),
     "narrow lines": rewrapped(PEM, 7),
     "wide lines": rewrapped(PEM, 1000),
     "base64": base64.encodebytes(KEY.to_der()),
@@ -163,7 +176,7 @@ SAME_PRIVATE_KEY = {
 
 @pytest.mark.parametrize("form", SAME_PRIVATE_KEY)
 def test_the_same_private_key(form):
-    key = load_private_key(SAME_PRIVATE_KEY[form])
+    key = load_private_key(SAME_PRIVATE_KEY[form], "secret")
     assert key.to_der(format="sec1") == SEC1
     assert SEC1[5:39] == b"\x04\x20" + bytes(range(32))
 
@@ -186,6 +199,12 @@ SAME_PUBLIC_KEY = {
     "request": from_key("req -new -subj /CN=test -key /dev/stdin"),
     "base64": base64.b64encode(SPKI),
     "JWK": json.dumps(PUBLIC.to_jwk()),
+    "JWK from Azure": json.dumps({"key": PUBLIC.to_jwk() | {"kty": "EC-HSM"}, "tags": {}}),
+    "JWK in an array": json.dumps([PUBLIC.to_jwk()]),
+    "id-ecMQV": changed(
+        SPKI, asn1.PUBLIC_KEY, algorithm={"oid": "1.3.132.1.13", "parameters": P256}
+    ),
+    "the curve as the algorithm": changed(SPKI, asn1.PUBLIC_KEY, algorithm={"oid": KEY.curve.oid}),
     "JWK with PEM in its name": json.dumps(PUBLIC.to_jwk() | {"kid": ISSUER.decode()}),
 }
 
@@ -235,10 +254,9 @@ REFUSED_PRIVATE = [
     (openssl("rsa -traditional -outform DER", stdin=RSA), "RSA or DSA key"),
     (ED25519, "for Ed25519"),
     ({"kty": "OKP", "crv": "Ed25519"}, "an Ed25519"),
-    (from_key("pkcs12 -export -nocerts -inkey /dev/stdin -passout pass:x"), "PKCS #12"),
-    (armor.write_pem("OPENSSH PRIVATE KEY", b"openssh-key-v1\0"), "OpenSSH key; .*ssh-keygen"),
-    (armor.write_pem("X509 CRL", b"\x30\0"), "PEM block of X509 CRL"),
-    (from_key("pkcs8 -topk8 -v1 PBE-SHA1-3DES -passout pass:secret"), "other than PBES2"),
+    (write_pem("OPENSSH PRIVATE KEY", b"openssh-key-v1\0"), "SSH key is damaged"),
+    (write_pem("X509 CRL", b"\x30\0"), "PEM block of X509 CRL"),
+    (from_key(f"pkcs8 -topk8 -v1 PBE-MD5-RC2-64 {WITH_OLD_CIPHERS}"), "-provider legacy"),
     (from_key("ec -aria128 -passout pass:secret"), "unsupported cipher ARIA-128-CBC"),
     (with_costs(ENCRYPTED, asn1.PBKDF2, iterations=5_000_001), "iterations are outside"),
     (with_costs(SCRYPT, asn1.SCRYPT, n=1 << 19), "scrypt cost"),
@@ -258,6 +276,10 @@ REFUSED_PRIVATE = [
     (f"// mine\n{json.dumps(KEY.to_jwk())}", "JWK has other text before it"),
     ({"keys": [KEY.to_jwk()] * 2}, "set has 2 entries"),
     (KEY.to_jwk() | {"d": 5}, "no usable 'd'"),
+    (KEY.to_bytes().hex(), "32 bytes look like a bare key.*PrivateKey.from_bytes"),
+    (PUBLIC.to_bytes(), "bare point, which is a public key"),
+    ("PuTTY-User-Key-File-3: ecdsa-sha2-nistp256\nEncryption: none", "PuTTY.*puttygen"),
+    (bytes.fromhex("feedfeed00000002") + bytes(99), "Java keystore"),
     (" \n", "is empty"),
     ("key.pem", "not the content of a PEM or DER file"),
     (PEM + " " * 2**20, "over the limit of 1 MB"),
@@ -268,10 +290,11 @@ REFUSED_PUBLIC = [
     (ENCRYPTED, InvalidKey, "this is a private key"),
     (openssl("pkey -pubout", stdin=RSA), InvalidKey, "for RSA"),
     (openssl("pkey -pubout", stdin=ED25519), InvalidKey, "for Ed25519"),
-    ("ecdsa-sha2-nistp256 AAAAE2VjZHNh me@host", InvalidKey, "SSH key; .*ssh-keygen"),
+    ("ecdsa-sha2-nistp256 AAAAE2VjZHNh me@host", InvalidKey, "SSH key is damaged"),
     (openssl("crl2pkcs7 -nocrl -outform DER"), InvalidKey, "PKCS #7"),
     (CERTIFICATE.replace(b"MII", b"MIJ", 1) + ISSUER, InvalidKey, "ASN.1 in the certificate"),
     (CERTIFICATE[1:] + ISSUER, InvalidKey, "lost its BEGIN or END line"),
+    (PUBLIC.to_bytes().hex(), InvalidKey, "bare point, which does not name its curve"),
     (SPKI[:-1] + b"\0", InvalidPoint, "not a point of secp256r1"),
     (changed(SPKI, asn1.PUBLIC_KEY, point=b"\0"), InvalidPoint, "identity"),
     (PUBLIC.to_jwk() | {"crv": "P-255"}, UnknownCurve, "did you mean"),
@@ -312,6 +335,63 @@ def test_the_callers_curve():
     for data in (SPKI, PUBLIC.to_der(explicit=True), PUBLIC.to_jwk()):
         with pytest.raises(InvalidKey, match="curve is secp256r1, not secp256k1"):
             load_public_key(data, curve="secp256k1")
+
+
+def test_a_bare_point_of_the_callers_curve(curve):
+    for d in range(1, 9):
+        public = PrivateKey.from_int(curve, d).public_key()
+        point = public.to_bytes()
+        for form in point, point[1:], public.to_bytes(True), asn1.write(point, asn1.OCTETS):
+            for data in form, f"0x{form.hex()}\n", base64.b64encode(form):
+                assert load_public_key(data, curve=curve) == public
+
+
+@pytest.mark.parametrize("start", [b"{", b"0", b"\x06", b"\xa5"])
+def test_a_bare_point_that_starts_like_a_structure(start):
+    points = (k * KEY.curve.generator for k in range(1, 9999))
+    point = next(each for each in points if each.to_bytes()[1:2] == start)
+    assert load_public_key(point.to_bytes()[1:], curve="P-256").point == point
+
+
+def test_a_structure_with_the_length_of_a_point_is_no_point():
+    der = pkcs8(
+        algorithm={"oid": asn1.EC_ALGORITHM, "parameters": asn1.write("1.3.132.0.10", asn1.OID)},
+        key=sec1(parameters=None, point=None),
+    )
+    assert len(der) == 64
+    assert load_private_key(der, curve="secp256k1").to_int() == KEY.to_int()
+
+
+@pytest.mark.parametrize(
+    ("cipher", "known_to_pbes2"),
+    [
+        *((name, True) for name in ("aes192", "camellia128", "camellia256", "des3", "sm4")),
+        *((name, True) for name in ("des", "seed", "bf")),
+        *((name, False) for name in ("des-ede-cbc", "cast", "rc2")),
+    ],
+)
+def test_each_cipher(cipher, known_to_pbes2):
+    files = [from_key(f"ec -{cipher} {WITH_OLD_CIPHERS}")]
+    files += [from_key(f"pkcs8 -topk8 -v2 {cipher} {WITH_OLD_CIPHERS}")] if known_to_pbes2 else []
+    for data in files:
+        assert load_private_key(data, "sécret") == KEY
+        with pytest.raises(InvalidKey, match=r"password is wrong|damaged"):
+            load_private_key(data, "secret")
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        *(f"-v1 PBE-SHA1-{name}" for name in ("DES", "2DES", "3DES", "RC2-40", "RC2-128")),
+        *(f"-v1 PBE-{name}" for name in ("MD5-DES", "SHA1-RC4-40", "SHA1-RC4-128")),
+        *(f"-v2prf hmacWith{name}" for name in ("SHA1", "SHA224", "SHA512", "SHA512-256")),
+    ],
+)
+def test_each_scheme_of_pkcs8(scheme):
+    data = from_key(f"pkcs8 -topk8 {scheme} {WITH_OLD_CIPHERS}")
+    assert load_private_key(data, "sécret") == KEY
+    with pytest.raises(InvalidKey, match="password is wrong"):
+        load_private_key(data, "secret")
 
 
 def test_a_curve_that_is_not_built_in():
@@ -416,6 +496,10 @@ SOUND = {
     "certificate": SAME_PUBLIC_KEY["certificate in DER"],
     "PBKDF2": ENCRYPTED,
     "scrypt": SCRYPT,
+    "PKCS 12": from_key("pkcs12 -export -nocerts -inkey /dev/stdin -iter 2 -passout pass:secret"),
+    "OpenSSH": base64.b64decode(b"".join(KEY.to_openssh().splitlines()[1:-1])),
+    "OpenSSH public": PUBLIC.to_openssh(),
+    "COSE": KEY.to_cose(),
     "PEM": PEM.encode(),
     "traditional": TRADITIONAL.encode(),
     "JWK": json.dumps(KEY.to_jwk()).encode(),

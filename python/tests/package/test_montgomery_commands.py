@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import ecfast
-from ecfast import cli
+from ecfast import _catalogue, cli
 from ecfast._formats import encryption
 from package.montgomery import EDDSA, MODULES, XDH, fixed_key
 from package.openssl import openssl
@@ -77,11 +77,14 @@ def test_derive(run, name):
 
 def test_curves(run):
     rows = json.loads(run("curves --all --json"))
-    assert rows[:-4] == json.loads(run("curves --json"))
-    assert [(row["name"], row["bits"], row["cofactor"]) for row in rows[-4:]] == [
+    count = len(built_in := json.loads(run("curves --json")))
+    assert rows[:count] == built_in
+    assert [(row["name"], row["bits"], row["cofactor"]) for row in rows[count:][:4]] == [
         *(("X25519", 253, 8), ("X448", 446, 4), ("Ed25519", 253, 8), ("Ed448", 446, 4))
     ]
-    assert run("curves --all").splitlines()[-1].startswith(b"Ed448 ")
+    assert {row["backend"] for row in rows[count + 4 :]} == {None}
+    assert {row["name"] for row in rows} > {params.name for params in _catalogue.entries()}
+    assert b"\nsecp112r1 " in run("curves --all")
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography_vectors import open_vector_file
 
 import ecfast
-from ecfast import InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve, eddsa, xdh
+from ecfast import InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve, _threads, eddsa, xdh
 from ecfast._formats import encryption
 from package.montgomery import EDDSA, KEY_BYTES, MODULES, XDH, fixed_key
 from package.openssl import openssl
@@ -129,8 +129,8 @@ def test_keys_of_cryptography(name, module):
 
 @pytest.mark.parametrize("name", EDDSA)
 def test_a_long_message_is_signed_while_the_caller_waits(name):
-    key, message = fixed_key(name), bytearray(b"m" * (eddsa._MOST_BYTES_UNINTERRUPTED + 1))
-    with mock.patch.object(eddsa, "interruptibly", wraps=eddsa.interruptibly) as spy:
+    key, message = fixed_key(name), bytearray(b"m" * (_threads._MOST_BYTES_UNINTERRUPTED + 1))
+    with mock.patch.object(_threads, "interruptibly", wraps=_threads.interruptibly) as spy:
         signature = key.sign(message)
         key.public_key().verify(signature, message)
     assert spy.call_count == 2
@@ -223,7 +223,7 @@ REFUSED = [
     (lambda: xdh.load_private_key(pkcs8(X, inner=b"k")), InvalidKey, "damaged"),
     (lambda: xdh.load_public_key(SHIFTED), InvalidKey, "whole bytes"),
     (lambda: xdh.load_private_key(X.to_jwk() | {"crv": "P-256"}), InvalidKey, "'crv' of this OKP"),
-    (lambda: eddsa.load_public_key("ssh-ed25519 AAAAC3 me"), InvalidKey, "load_ssh_public_key"),
+    (lambda: eddsa.load_public_key("ssh-ed25519 AAAAC3 me"), InvalidKey, "SSH key is damaged"),
     (lambda: eddsa.PrivateKey.from_bytes("Ed25519", bytes(64)), InvalidKey, "the first half"),
     (lambda: xdh.PublicKey.from_bytes("X448", bytes(32)), InvalidPoint, "56 bytes, not 32"),
     (lambda: X.exchange(fixed_key("X448").public_key()), InvalidKey, "for X448, not X25519"),

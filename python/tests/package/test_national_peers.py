@@ -7,7 +7,10 @@ import pytest
 
 import ecfast
 from ecfast import PrivateKey, PublicKey, gost, hazmat, sm2
+from ecfast._formats import asn1
+from ecfast._formats.text import write_pem
 from ecfast.bench._gost_engine import engine
+from ecfast.cli import main
 from package.openssl import openssl
 
 GOST_SETS = [curve for curve in ecfast.curves() if "gost" in curve.name.lower()]
@@ -59,12 +62,10 @@ def test_the_examples_of_rfc_7836():
         )
     )
     ukm = bytes.fromhex("1d80603c8544c727")
-    shared = gost.exchange(a, b.public_key(), ukm)
-    assert shared == gost.exchange(b, a.public_key(), ukm)
-    assert streebog(256, shared) == bytes.fromhex(
+    assert gost.vko(a, b.public_key(), ukm) == bytes.fromhex(
         "c9a9a77320e2cc559ed72dce6f47e2192ccea95fa648670582c054c0ef36c221"
     )
-    assert streebog(512, shared) == bytes.fromhex(
+    assert gost.vko(b, a.public_key(), ukm, hash="streebog512") == bytes.fromhex(
         "79f002a96940ce7bde3259a52e015297adaad84597a0d205b50e3e1719f97bfa"
         "7ee1d2661fa9979a5aa235b558a7e6d9f88f982dd63fc35a8ec0dd5e242d3bdf"
     )
@@ -90,6 +91,54 @@ def test_sm2_goes_both_ways(file, id):
     assert b"Verified Successfully" in openssl(f"pkeyutl -verify -pubin {theirs}", *files)
 
 
+@pytest.mark.parametrize(("bits", "start"), [(256, gost.streebog256), (512, gost.streebog512)])
+def test_streebog_is_the_engines(bits, start):
+    """Blocks of ones carry through the whole of the sum that the function keeps."""
+    lengths = 0, 1, 63, 64, 65, 127, 128, 1000
+    for message in [*map(random.Random(bits).randbytes, lengths), b"\xff" * 200]:
+        state = start(message[:37])
+        first, copy = state.digest(), state.copy()
+        state.update(message[37:])
+        assert state.digest() == start(message).digest() == streebog(bits, message)
+        assert copy.hexdigest() == first.hex()
+
+
+@pytest.mark.parametrize(
+    ("size", "paramset"), [(256, "TCA"), (256, "TCB"), (256, "XB"), (512, "C")]
+)
+def test_the_commands_and_the_engine(file, capfdbinary, size, paramset):
+    def run(*words):
+        assert main([*map(str, words), "--scheme", "gost"]) == 0
+        return capfdbinary.readouterr().out
+
+    make = f"genpkey -algorithm gost2012_{size} -pkeyopt paramset:{paramset}"
+    key, other = (file(name, with_engine(make)) for name in ("key", "other"))
+    public = file("public", with_engine("pkey -pubout -in", key))
+    dgst, message = f"dgst -md_gost12_{size}", file("message", b"a message")
+    theirs = file("theirs", with_engine(f"{dgst} -hex -sign", key, message))
+    assert run("verify", "-k", public, "-s", theirs, message) == b"good signature\n"
+    ours = file("ours", run("sign", "-k", key, message))
+    assert b"Verified OK" in with_engine(f"{dgst} -verify", public, "-signature", ours, message)
+    derive = "pkeyutl -derive -pkeyopt vko:256 -pkeyopt ukmhex:0102030405060708 -inkey"
+    agreed = run("derive", "-k", other, "-p", public, "--ukm", "0102030405060708")
+    assert agreed == with_engine(derive, other, "-peerkey", public)
+
+
+@pytest.mark.parametrize("form", ["integer", "octets", "masked"])
+def test_the_older_forms_of_a_gost_key(form):
+    key = PrivateKey.generate(GOST_SETS[0])
+    record, d, n = asn1.match(key.to_der(), asn1.PKCS8_KEY), key.to_int(), key.curve.order
+    record["key"] = {
+        "integer": asn1.write(d, asn1.INTEGER),
+        "octets": asn1.write(record["key"], asn1.OCTETS),
+        "masked": b"".join(each.to_bytes(32, "little") for each in (d * pow(7, -1, n) % n, 7)),
+    }[form]
+    der = asn1.write(record, asn1.PKCS8_KEY)
+    assert ecfast.load_private_key(der) == key
+    public = with_engine("pkey -pubout", stdin=write_pem("PRIVATE KEY", der))
+    assert ecfast.load_public_key(public) == key.public_key()
+
+
 def test_there_are_seven_gost_sets():
     assert len(GOST_SETS) == 7
 
@@ -105,10 +154,10 @@ def test_gost_signatures_and_vko_go_both_ways(file, curve):
     public = file("public", public_der[: -2 * size] + gost.encode_public_key(key.public_key()))
 
     # The engine hashes the message itself, which fixes the digest's byte order.
-    dgst, digest = f"dgst -md_gost12_{8 * size}", streebog(8 * size, b"a message")
+    dgst = f"dgst -md_gost12_{8 * size}"
     signature = with_engine(f"{dgst} -sign", their_key, stdin=b"a message")
-    gost.verify_digest(their_public, signature, digest)
-    signed = file("signature", gost.sign_digest(key, digest))
+    gost.verify(their_public, signature, b"a message")
+    signed = file("signature", gost.sign(key, b"a message"))
     answer = with_engine(f"{dgst} -verify", public, "-signature", signed, stdin=b"a message")
     assert b"Verified OK" in answer
 
@@ -119,4 +168,4 @@ def test_gost_signatures_and_vko_go_both_ways(file, curve):
     for bits, ukm in [(256, random.Random(0).randbytes(8)), (512, b"\xff" * 32)]:
         derive = f"pkeyutl -derive -pkeyopt vko:{bits} -pkeyopt ukmhex:{ukm.hex()}"
         agreed = with_engine(derive, "-inkey", their_key, "-peerkey", public)
-        assert agreed == streebog(bits, gost.exchange(key, their_public, ukm))
+        assert agreed == gost.vko(key, their_public, ukm, hash=f"streebog{bits}")

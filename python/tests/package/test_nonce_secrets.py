@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""RFC 6979 in the core leaves nothing on the stack, and no branch or address shows its inputs."""
+"""RFC 6979 and Streebog leave nothing on the stack, and no branch or address shows their input."""
 
 import os
 import shlex
@@ -14,6 +14,7 @@ from ecfast import gen
 pytestmark = pytest.mark.long
 
 HASHES = len(ecfast.curve("P-256")._core.hashes)
+CASES = HASHES + 2
 MEMCHECK = "valgrind", "--quiet", "--error-limit=no"
 
 
@@ -35,10 +36,10 @@ def findings(tmp_path_factory):
 
 
 def test_nothing_is_left_on_the_stack(findings):
-    assert findings() == [False] * HASHES
-    assert findings(replaced="ecfast_wipe_stack") == [True] * HASHES
+    assert findings() == [False] * CASES
+    assert findings(replaced="ecfast_wipe_stack") == [True] * CASES
 
 
 def test_no_branch_or_address_depends_on_a_secret(findings):
-    assert findings(MEMCHECK) == [False] * HASHES
-    assert findings(MEMCHECK, replaced="ecfast_scalar_check") == [True] * HASHES
+    assert findings(MEMCHECK) == [False] * CASES
+    assert findings(MEMCHECK, replaced="ecfast_scalar_check") == [True] * HASHES + [False, True]

@@ -18,6 +18,7 @@ def test_every_curve_that_a_peer_has(capsys):
     times = {(each["curve"], each["operation"]): each["microseconds"] for each in report["results"]}
     assert list(times["brainpoolP512r1", "sign"]) == ["ecfast", "cryptography"]
     assert list(times["secp256k1", "keygen"]) == ["ecfast", "cryptography", "coincurve"]
+    assert list(times["secp256k1", "schnorr_sign"]) == ["ecfast", "coincurve"]
     for curve, operation in ("X25519", "derive"), ("X448", "keygen"), ("Ed448", "verify"):
         assert list(times[curve, operation]) == ["ecfast", "cryptography"]
     assert [key[1] for key in times if key[0] == "Ed25519"] == ["keygen", "sign", "verify"]

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import ecfast
+from ecfast._scalar import multiplier_on
 from package.montgomery import KEY_BYTES, MODULES, XDH, fixed_key
 
 
@@ -45,6 +46,20 @@ def test_the_path_does_not_depend_on_a_scalar_or_on_a_result(name):
     assert len({path_of(compute, k) for k in scalars}) == 1
 
 
+def test_the_path_does_not_depend_on_a_scalar_object():
+    curve = ecfast.curve("P-256")
+    base, n = curve.generator, curve.order
+
+    def compute(data):
+        k = curve.scalar_from_bytes(data)
+        total = -k * k + 3 - k
+        return ecfast.multiscalar([k, total], [base, k * base]), total == k, total.to_bytes()
+
+    scalars = [k.to_bytes(32, "big") for k in (0, 1, 2, n - 1, n // 3)]
+    path_of(compute, scalars[0])
+    assert len({path_of(compute, k) for k in scalars}) == 1
+
+
 @pytest.mark.parametrize("name", MODULES)
 def test_the_path_does_not_depend_on_a_key_for_xdh_or_eddsa(name):
     kind, peer, length = MODULES[name].PrivateKey, fixed_key(name).public_key(), KEY_BYTES[name]
@@ -68,7 +83,7 @@ def test_a_branch_on_the_identity_would_show():
 
 
 def test_multipliers_at_the_edges_of_the_fixed_length(curve):
-    limit = 1 << 8 * len(curve._multiplier(0)) - 1
+    limit = 1 << 8 * len(multiplier_on(curve, 0)) - 1
     point = 3 * curve.generator
     for k in (limit - 1, limit, -limit, -limit - 1, limit**2, -(limit**2)):
         assert k * point == ecfast.multiscalar_vartime([k], [point])

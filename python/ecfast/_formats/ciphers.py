@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The ciphers of key files. The optional `cryptography` package runs them."""
+
+from typing import Any, NamedTuple
+
+from ecfast._errors import Error
+from ecfast._formats import asn1
+from ecfast._formats.derivation import unsupported
+from ecfast._formats.extras import needing
+
+WRONG_PASSWORD = "the password is wrong, or the encrypted key is damaged"
+
+
+class Cipher(NamedTuple):
+    """A block cipher in CBC mode, or with blocks of no bytes, a stream cipher."""
+
+    name: str  # as in the header of traditional PEM
+    oid: str | None  # as in PBES2
+    family: str  # its class in `cryptography`
+    key_bytes: int
+    block_bytes: int
+
+
+AES_256 = Cipher("AES-256-CBC", "2.16.840.1.101.3.4.1.42", "AES", 32, 16)
+_CIPHERS = (
+    Cipher("AES-128-CBC", "2.16.840.1.101.3.4.1.2", "AES", 16, 16),
+    Cipher("AES-192-CBC", "2.16.840.1.101.3.4.1.22", "AES", 24, 16),
+    AES_256,
+    Cipher("CAMELLIA-128-CBC", "1.2.392.200011.61.1.1.1.2", "Camellia", 16, 16),
+    Cipher("CAMELLIA-192-CBC", "1.2.392.200011.61.1.1.1.3", "Camellia", 24, 16),
+    Cipher("CAMELLIA-256-CBC", "1.2.392.200011.61.1.1.1.4", "Camellia", 32, 16),
+    Cipher("SM4-CBC", "1.2.156.10197.1.104.2", "SM4", 16, 16),
+    Cipher("SEED-CBC", "1.2.410.200004.1.4", "SEED", 16, 16),
+    Cipher("DES-EDE3-CBC", "1.2.840.113549.3.7", "TripleDES", 24, 8),
+    Cipher("DES-EDE-CBC", None, "TripleDES", 16, 8),
+    Cipher("DES-CBC", "1.3.14.3.2.7", "TripleDES", 8, 8),
+    Cipher("BF-CBC", "1.3.6.1.4.1.3029.1.2", "Blowfish", 16, 8),
+    Cipher("CAST5-CBC", "1.2.840.113533.7.66.10", "CAST5", 16, 8),
+    Cipher("RC2-CBC", None, "RC2", 16, 8),
+    Cipher("RC4", None, "ARC4", 16, 0),
+    Cipher("RC4-40", None, "ARC4", 5, 0),
+)
+
+
+def find(name_or_oid: str) -> Cipher:
+    for cipher in _CIPHERS:
+        if name_or_oid in (cipher.name, cipher.oid):
+            return cipher
+    raise unsupported(f"the unsupported cipher {name_or_oid}")
+
+
+def encrypt(cipher: Cipher, key: bytes, iv: bytes, der: bytes) -> bytes:
+    padding = cipher.block_bytes - len(der) % cipher.block_bytes
+    return _run(cipher, key, iv, "encryptor", der + bytes([padding]) * padding)
+
+
+def decrypt(cipher: Cipher, key: bytes, iv: bytes, ciphertext: bytes) -> bytes:
+    """Nothing authenticates these formats: a wrong password shows only as a malformed result."""
+    is_whole = len(ciphertext) % (cipher.block_bytes or 1) == 0
+    if not (is_whole and len(key) == cipher.key_bytes and len(iv) == cipher.block_bytes):
+        raise Error("the encrypted key is damaged or cut short")
+    der, padding = asn1.split(_run(cipher, key, iv, "decryptor", ciphertext))
+    is_padded = set(padding) == {len(padding)} if cipher.block_bytes else not padding
+    if not (der.startswith(b"\x30") and is_padded):
+        raise Error(WRONG_PASSWORD)
+    return der
+
+
+def _run(cipher: Cipher, key: bytes, iv: bytes, direction: str, data: bytes) -> bytes:
+    with needing("cryptography", "an encrypted key"):
+        from cryptography.exceptions import UnsupportedAlgorithm
+        from cryptography.hazmat.decrepit.ciphers import algorithms as old
+        from cryptography.hazmat.primitives import ciphers
+
+    # A cipher moves to the old ones in time. DES and its two-key form are Triple DES's cases.
+    family: Any = getattr(old, cipher.family, None) or getattr(ciphers.algorithms, cipher.family)
+    key = (3 * key)[:24] if cipher.family == "TripleDES" else key
+    try:
+        context = getattr(
+            ciphers.Cipher(family(key), ciphers.modes.CBC(iv) if iv else None), direction
+        )()
+    except UnsupportedAlgorithm:
+        raise unsupported(f"{cipher.name}, which this build of `cryptography` lacks") from None
+    return bytes(context.update(data))

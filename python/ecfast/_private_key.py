@@ -1,0 +1,340 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Private keys: ECDSA's signing and ECDH. Their files are in `_formats`, imported on first use."""
+
+from __future__ import annotations
+
+import warnings
+from typing import TYPE_CHECKING, Literal, NoReturn, TypeAlias
+
+from ecfast import _curve, _recovery, _rfc6979, _signatures
+from ecfast._core import Secret
+from ecfast._curve import Curve, to_fixed_bytes
+from ecfast._errors import Error, InvalidKey, InvalidPoint, quoted
+from ecfast._hashes import Hash, HashChoice, choose_hash
+from ecfast._keys import PublicKey, checked_digest
+from ecfast._rfc6979 import ExtraEntropy
+from ecfast._scalar import Multiplier, Scalar
+from ecfast._signatures import SignatureFormat
+from ecfast._values import BytesLike, Immutable, Password, type_name, view_of
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    from ecfast._formats.records import Identifiers, PrivateRecord
+
+KeyFormat: TypeAlias = Literal["pkcs8", "sec1"]
+SchemeChoice: TypeAlias = Literal["ecdsa"] | None
+
+_NATIONAL_SIGNERS = {
+    "sm2": ("SM2", "ecfast.sm2.sign"),
+    "gost": ("GOST R 34.10", "ecfast.gost.sign"),
+}
+
+
+def check_ecdsa_is_meant(curve: Curve, scheme: SchemeChoice) -> None:
+    """Warn the caller's caller, if it named no scheme and its key is usually for another."""
+    if scheme is not None:
+        if scheme != "ecdsa":
+            raise Error(
+                f"unknown scheme {quoted(scheme)}; use 'ecdsa', or ecfast.sm2 or ecfast.gost"
+            )
+    elif national := curve._params.national_scheme:
+        name, signer = _NATIONAL_SIGNERS[national]
+        warnings.warn(
+            f"signing with ECDSA, but keys on {curve.name} are usually for {name} signatures: "
+            f"call {signer}, or pass scheme='ecdsa'",
+            stacklevel=3,
+        )
+
+
+def unreduced(curve: Curve, value: Multiplier) -> Secret:
+    """Return a key or a nonce at the order's width, or zero, which is never one, if it has none."""
+    core = curve._core
+    if isinstance(value, Scalar):
+        return core.secret_of(curve.scalar(value)._value)
+    return core.secret_of(to_fixed_bytes(value, core.order_bytes) or bytes(core.order_bytes))
+
+
+class PrivateKey(Immutable):
+    """A scalar in [1, n - 1]. It lives in C memory, and is wiped when the key is freed."""
+
+    __slots__ = ("_curve", "_identifiers", "_secret", "_xy")
+    _MADE_BY = "PrivateKey.generate(curve), PrivateKey.from_int(curve, d) or load_private_key(data)"
+    _curve: Curve
+    _identifiers: Identifiers | None
+    _secret: Secret
+    _xy: bytes
+
+    @classmethod
+    def _of(
+        cls, curve: Curve, secret: Secret, xy: bytes, identifiers: Identifiers | None = None
+    ) -> PrivateKey:
+        self = object.__new__(cls)
+        self._curve, self._secret, self._xy, self._identifiers = curve, secret, xy, identifiers
+        return self
+
+    @classmethod
+    def _from_record(cls, record: PrivateRecord, curve: Curve | None = None) -> PrivateKey:
+        """`curve` is the record's, which is otherwise a built-in one."""
+        curve = curve or _curve.curve(record.curve.name)
+        # Writers differ in how many leading zeros they give a scalar.
+        size = curve._core.order_bytes
+        scalar = b"" if any(record.scalar[:-size]) else record.scalar[-size:]
+        key = cls.from_bytes(curve, scalar.rjust(size, b"\0"))
+        if not all(map(key._has_public_point, record.points)):
+            raise InvalidKey("the stored public point does not match the private scalar")
+        return cls._of(key._curve, key._secret, key._xy, record.identifiers)
+
+    def _has_public_point(self, encoded: bytes) -> bool:
+        try:
+            return PublicKey._from_sec1(self._curve, encoded)._xy == self._xy
+        except InvalidPoint:
+            return False
+
+    def _record(self) -> PrivateRecord:
+        from ecfast._formats.records import PrivateRecord
+
+        scalar, point = self.to_bytes(), self.public_key().to_bytes()
+        return PrivateRecord(self._curve._params, scalar, (point,), self._identifiers)
+
+    @classmethod
+    def generate(cls, curve: Curve | str) -> PrivateKey:
+        """Make a key from the operating system's randomness."""
+        curve = _curve.curve(curve)
+        secret, xy = curve._core.generate_key()
+        return cls._of(curve, secret, xy)
+
+    @classmethod
+    def from_int(cls, curve: Curve | str, d: Multiplier) -> PrivateKey:
+        """Use `d` as a key. It is never reduced: outside [1, n - 1] it raises InvalidKey."""
+        curve = _curve.curve(curve)
+        return cls._from_secret(curve, unreduced(curve, d))
+
+    @classmethod
+    def from_bytes(cls, curve: Curve | str, data: BytesLike) -> PrivateKey:
+        """As `from_int`, for a big-endian number at the order's width."""
+        curve, view = _curve.curve(curve), view_of(data)
+        if view.nbytes != (size := curve._core.order_bytes):
+            raise InvalidKey(f"a private key of {curve.name} has {size} bytes, not {view.nbytes}")
+        return cls._from_secret(curve, curve._core.secret_of(view))
+
+    @classmethod
+    def from_scalar(cls, scalar: Scalar) -> PrivateKey:
+        """Use a Scalar other than zero as a key on its curve."""
+        if not isinstance(scalar, Scalar):
+            raise TypeError(f"expected a Scalar, not {type_name(scalar)}")
+        return cls.from_int(scalar.curve, scalar)
+
+    @classmethod
+    def _from_secret(cls, curve: Curve, secret: Secret) -> PrivateKey:
+        if (xy := curve._core.public_point(secret.memory)) is None:
+            raise InvalidKey(f"a private key of {curve.name} must be in [1, order - 1]")
+        return cls._of(curve, secret, xy)
+
+    @classmethod
+    def from_cryptography(cls, key: ec.EllipticCurvePrivateKey) -> PrivateKey:
+        """Convert a key of the `cryptography` package."""
+        from ecfast._formats import pyca
+
+        return cls._from_record(pyca.from_private(key))
+
+    @property
+    def curve(self) -> Curve:
+        return self._curve
+
+    def public_key(self) -> PublicKey:
+        return PublicKey._of(self._curve, self._xy, self._identifiers)
+
+    def to_int(self) -> int:
+        """Return the scalar, as an ordinary integer that nothing will wipe."""
+        return int.from_bytes(self._secret.view, "big")
+
+    def to_bytes(self) -> bytes:
+        """Return what `from_bytes` reads, in ordinary bytes that nothing will wipe."""
+        return bytes(self._secret.view)
+
+    def to_scalar(self) -> Scalar:
+        """Return the key as a Scalar, without taking it out of wiped memory."""
+        return self._curve.scalar_from_bytes(self._secret.view)
+
+    def to_der(
+        self,
+        *,
+        format: KeyFormat = "pkcs8",
+        password: Password | None = None,
+        explicit: bool = False,
+    ) -> bytes:
+        """Encode as PKCS #8, which a password encrypts, or as SEC 1.
+
+        `explicit` gives the curve's numbers, not its OID.
+        """
+        from ecfast._formats import writing
+
+        return writing.private_key(self._record(), format, password, explicit).der
+
+    def to_pem(
+        self,
+        *,
+        format: KeyFormat = "pkcs8",
+        password: Password | None = None,
+        explicit: bool = False,
+    ) -> bytes:
+        """Like `to_der`, as PEM."""
+        from ecfast._formats import writing
+
+        return writing.private_key(self._record(), format, password, explicit).pem
+
+    def to_jwk(self) -> dict[str, str]:
+        """Like `PublicKey.to_jwk`, with the private member "d"."""
+        from ecfast._formats import jwk
+
+        return jwk.write(self.public_key()._record(), self.to_bytes())
+
+    def to_cose(self, *, algorithm: int | None = None) -> bytes:
+        """Like `PublicKey.to_cose`, with the private key too."""
+        from ecfast._formats import cose
+
+        return cose.write(self.public_key()._record(), self.to_bytes(), algorithm)
+
+    def to_openssh(self, *, password: Password | None = None) -> bytes:
+        """Return OpenSSH's private key file, which a password encrypts."""
+        from ecfast._formats import openssh
+
+        return openssh.write_private(self._curve.name, self.to_der(), password)
+
+    def to_cryptography(self) -> ec.EllipticCurvePrivateKey:
+        """Convert to a key of the `cryptography` package, or raise UnknownCurve."""
+        from ecfast._formats import pyca
+
+        return pyca.to_private(self._record())
+
+    def sign(
+        self,
+        message: BytesLike,
+        *,
+        hash: HashChoice = None,
+        format: SignatureFormat = "der",
+        low_s: bool = False,
+        extra_entropy: ExtraEntropy = False,
+        scheme: SchemeChoice = None,
+    ) -> bytes:
+        """Sign with ECDSA, with the deterministic nonce of RFC 6979.
+
+        With `low_s`, an s above half of the order is replaced by order - s. `extra_entropy`
+        mixes its bytes into the nonce, or with True, fresh ones from the operating system.
+        On the curves of SM2 and GOST this warns, unless `scheme` is "ecdsa".
+        """
+        check_ecdsa_is_meant(self._curve, scheme)
+        function = choose_hash(hash, self._curve._params.order)
+        return self._sign(function.digest(message), function, format, low_s, extra_entropy)
+
+    def sign_digest(
+        self,
+        digest: BytesLike,
+        *,
+        hash: HashChoice = None,
+        format: SignatureFormat = "der",
+        low_s: bool = False,
+        extra_entropy: ExtraEntropy = False,
+        scheme: SchemeChoice = None,
+    ) -> bytes:
+        """Like `sign`, for a message that the caller has hashed.
+
+        `hash` names the function that made the digest, which RFC 6979 uses for the nonce too.
+        Without it the digest may have any length, and the curve's default hash makes the nonce.
+        """
+        check_ecdsa_is_meant(self._curve, scheme)
+        return self._sign(*self._digest_and_hash(digest, hash), format, low_s, extra_entropy)
+
+    def sign_recoverable(
+        self,
+        message: BytesLike,
+        *,
+        hash: HashChoice = None,
+        format: SignatureFormat = "der",
+        low_s: bool = False,
+        extra_entropy: ExtraEntropy = False,
+        scheme: SchemeChoice = None,
+    ) -> tuple[bytes, int]:
+        """Return what `sign` does, and the id with which `PublicKey.recover` finds this key."""
+        check_ecdsa_is_meant(self._curve, scheme)
+        function = choose_hash(hash, self._curve._params.order)
+        return self._sign_with_id(function.digest(message), function, format, low_s, extra_entropy)
+
+    def sign_digest_recoverable(
+        self,
+        digest: BytesLike,
+        *,
+        hash: HashChoice = None,
+        format: SignatureFormat = "der",
+        low_s: bool = False,
+        extra_entropy: ExtraEntropy = False,
+        scheme: SchemeChoice = None,
+    ) -> tuple[bytes, int]:
+        """Like `sign_recoverable`, with a digest as for `sign_digest`."""
+        check_ecdsa_is_meant(self._curve, scheme)
+        digest, function = self._digest_and_hash(digest, hash)
+        return self._sign_with_id(digest, function, format, low_s, extra_entropy)
+
+    def _digest_and_hash(self, digest: BytesLike, hash: HashChoice) -> tuple[bytes, Hash]:
+        digest, function = checked_digest(digest), choose_hash(hash, self._curve._params.order)
+        if hash is not None and len(digest) != function.size:
+            raise Error(f"a {function.name} digest has {function.size} bytes, not {len(digest)}")
+        return digest, function
+
+    def _sign(
+        self,
+        digest: bytes,
+        function: Hash,
+        format: SignatureFormat,
+        low_s: bool,
+        extra: ExtraEntropy,
+    ) -> bytes:
+        core, order = self._curve._core, self._curve._params.order
+        raw = _rfc6979.sign(core, order, self._secret, digest, function, "ecdsa", b"", extra)
+        return _signatures.encode(_signatures.with_low_s(raw, order) if low_s else raw, format)
+
+    def _sign_with_id(
+        self,
+        digest: bytes,
+        function: Hash,
+        format: SignatureFormat,
+        low_s: bool,
+        extra: ExtraEntropy,
+    ) -> tuple[bytes, int]:
+        core, order = self._curve._core, self._curve._params.order
+        both = _rfc6979.sign(core, order, self._secret, digest, function, "recoverable", b"", extra)
+        raw, commitment = both[: 2 * core.order_bytes], both[2 * core.order_bytes :]
+        chosen = _signatures.with_low_s(raw, order) if low_s else raw
+        # The other s is that of the opposite nonce, whose point has the other compression bit.
+        recovery_id = _recovery.id_of(commitment, order) ^ (chosen != raw)
+        return _signatures.encode(chosen, format), recovery_id
+
+    def exchange(self, peer_public: PublicKey, *, cofactor: bool = False) -> bytes:
+        """Return the ECDH secret: the shared point's x, at the field's full width.
+
+        With `cofactor`, the shared point is also multiplied by the curve's cofactor.
+        """
+        if not isinstance(peer_public, PublicKey):
+            raise TypeError(f"the peer must be a PublicKey, not {type_name(peer_public)}")
+        curve = self._curve
+        if peer_public._curve is not curve and peer_public._curve != curve:
+            raise InvalidKey(f"the peer's key is on {peer_public._curve.name}, not {curve.name}")
+        shared = curve._core.ecdh(self._secret, peer_public._xy, cofactor)
+        assert shared is not None
+        return shared
+
+    def __eq__(self, other: object) -> bool:
+        # The public keys decide it, so no secret is compared.
+        if not isinstance(other, PrivateKey):
+            return NotImplemented
+        return self.public_key() == other.public_key()
+
+    def __hash__(self) -> int:
+        return hash(self.public_key())
+
+    def __repr__(self) -> str:
+        return f"<ecfast.PrivateKey {self.curve.name}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a private key is never pickled; to move one on purpose, use to_der()")
