@@ -49,7 +49,8 @@ def verify(public: PublicKey | BytesLike, signature: BytesLike, message: BytesLi
 
 def encode_public_key(public: PublicKey) -> bytes:
     """Return the BIP's form of a key, which is its x coordinate alone."""
-    return public._xy[: _core_of(_national.expect(PublicKey, public)).field_bytes]
+    _core_of(_national.expect(PublicKey, public))
+    return public._xy[:_SIZE]
 
 
 def decode_public_key(data: BytesLike) -> PublicKey:

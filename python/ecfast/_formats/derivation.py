@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ecfast._errors import Error
 from ecfast._formats import asn1
 from ecfast._formats.text import MAX_BYTES
-from ecfast._hashes import choose_hash
 from ecfast._threads import interruptibly
 from ecfast._values import Password, view_of
 
@@ -78,8 +77,8 @@ def unsupported(what: str) -> Error:
 def hash_named(oid: str) -> str:
     """Return hashlib's name for a function or for its HMAC."""
     for name, *oids in _HASHES:
-        if oid in oids:
-            return choose_hash(name, 0).name
+        if oid in oids and name in hashlib.algorithms_available:
+            return name
     raise unsupported(f"the unsupported hash or HMAC {oid}")
 
 
@@ -125,9 +124,10 @@ def _scrypt(costs: asn1.Record, password: bytes, length: int) -> bytes:
 
 def iterated(hash: str, data: bytes, iterations: int) -> bytes:
     """On a password and its salt, this is PBKDF1."""
-    new = choose_hash(hash, 0).new
+    empty = hashlib.new(hash)
     for _ in range(checked_iterations(iterations)):
-        data = new(data).digest()
+        (state := empty.copy()).update(data)
+        data = state.digest()
     return data
 
 

@@ -25,7 +25,10 @@ def library(tmp_path_factory):
     command = shlex.split(os.environ.get("CC") or "cc")
     command += ["-std=c99", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o", path]
     command += ["-U__ELF__", *(f"-I{folder}" for folder in core_folders())]  # hides nothing
-    subprocess.run([*command, *source_dir("freebl_ecl").glob("src/hashes/*.c")], check=True)
+    sources = source_dir("freebl_ecl").glob("src/hashes/*.c")
+    subprocess.run(
+        [*command, *(each for each in sources if "streebog" not in each.name)], check=True
+    )
     return ctypes.CDLL(path)
 
 

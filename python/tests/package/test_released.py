@@ -34,7 +34,7 @@ def takes_every_old_call(old, new):
 
 def still_offers(old, new):
     if isinstance(old, list):
-        return isinstance(new, list) and set(old) <= set(new)
+        return isinstance(new, list) and set(old) <= {*new, *["nargs=+"] * ("nargs=*" in new)}
     if isinstance(old, str) and isinstance(new, str) and old[0] == new[0] == "(":
         return takes_every_old_call(old, new)
     return old == new

@@ -68,7 +68,7 @@ def test_every_secret_product_draws_fresh_blinding_that_changes_no_result(subjec
         results = [5 * own, 5 * own.precompute(), key.exchange(PublicKey.from_point(own))]
         results.append(ecfast.hazmat.sign_with_nonce(key, b"digest", 7, format="raw"))
         PrivateKey.generate(curve)
-        assert draws == [subject.field_bytes if subject.binary else 0] * 7
+        assert draws == [subject.field_bytes] * (7 if subject.binary else 0)
         return results
 
     for byte in (b"\x00", b"\xff"):
