@@ -21,6 +21,7 @@ bench: $(VENV)/ready-for-bench
 	@$(BIN)/ecfast bench $(BENCH_FLAGS)
 
 test: $(VENV)/ready-for-checks
+	@echo "Running the tests, and then the prover; from cold this takes about 20 minutes" >&2
 	$(BIN)/pytest --numprocesses=$(JOBS) --dist=loadgroup $(PYTEST_FLAGS)
 	$(BIN)/ecfast prove
 
@@ -63,7 +64,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compi
 # Set-up reports on stderr, which leaves stdout to the results. An earlier install goes first,
 # because its list of modules would hide those that have moved from the generator that the build runs.
 $(VENV)/ready-for-%: $(VENV)/build-tools $(EXTENSION_INPUTS)
-	@echo "Installing ecfast[$(EXTRAS_$*)] into $(VENV)" >&2
+	@echo "Installing ecfast[$(EXTRAS_$*)] into $(VENV); generating and compiling take minutes" >&2
 	@$(BIN)/pip uninstall --quiet --quiet --yes ecfast >&2
 	@$(PIP_INSTALL) --no-build-isolation --config-settings=build-dir=$(BUILD) \
 		--editable '.[$(EXTRAS_$*)]' >&2
@@ -71,6 +72,7 @@ $(VENV)/ready-for-%: $(VENV)/build-tools $(EXTENSION_INPUTS)
 
 # With these in place, pip needs no isolated build, which would compile everything each time.
 $(VENV)/build-tools:
+	@echo "Making $(VENV), with the build tools" >&2
 	@$(PYTHON) -m venv $(VENV)
 	@$(PIP_INSTALL) cffi cmake ninja scikit-build-core >&2
 	@touch $@

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MPL-2.0
 """Tests and times the provider with the system's OpenSSL and with the newest one of conda-forge.
 
-It exits with 1 if a test fails, or if a cell misses its target. micromamba gets the newest OpenSSL,
-unless --newest names a prefix that has one.
+It exits with 1 if a test fails, or if a cell misses its target. --newest names a prefix that
+has another OpenSSL to take in place of conda-forge's.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from ecfast import _catalogue, gen, openssl
 from ecfast.bench._curves import label
 from ecfast.bench._machine import one_core
 from hosts import programs
+from outside_tools import installed
 
 ROUNDS, SECONDS = 5, 4
 HANDSHAKES = (("P-256", "X25519"), ("P-256", "P-256"), ("P-384", "P-384"))
@@ -100,8 +101,7 @@ def main() -> int:
     arguments, verdicts = parser.parse_args(), Verdicts()
     with tempfile.TemporaryDirectory() as scratch:
         if not (newest := arguments.newest):
-            newest = Path(scratch, "newest")
-            output("micromamba", "create", "--yes", "-p", newest, "-c", "conda-forge", "openssl")
+            newest = installed("openssl")
         for prefix in (None, newest):
             if arguments.only != "speed":
                 tests = [ROOT / f"python/tests/hosts/test_{x}.py" for x in ("provider", "tls")]

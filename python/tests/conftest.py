@@ -1,17 +1,40 @@
 # SPDX-License-Identifier: MPL-2.0
 """Settings for every folder of tests."""
 
+import time
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import outside_tools
 from scope import EVERYTHING
 
 _UNTIMED = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
 settings.register_profile("quick", max_examples=40, derandomize=True, database=None, **_UNTIMED)
 settings.register_profile("thorough", max_examples=2000, derandomize=False, **_UNTIMED)
 settings.load_profile("quick")
+
+
+class Progress:
+    """Names each file as its tests start, since some of them build for minutes."""
+
+    def __init__(self, config):
+        self._config, self._seen, self._start = config, set(), time.monotonic()
+
+    def pytest_runtest_logstart(self, location):
+        if location[0] not in self._seen:
+            self._seen.add(location[0])
+            minutes, seconds = divmod(int(time.monotonic() - self._start), 60)
+            reporter = self._config.pluginmanager.get_plugin("terminalreporter")
+            reporter.write(f"\n{minutes:2}:{seconds:02} {location[0]} ", flush=True)
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        outside_tools.provide()
+        if config.getoption("numprocesses"):
+            config.pluginmanager.register(Progress(config))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -14,11 +14,14 @@ _SAMPLE = {
     *("secp256r1", "secp384r1", "secp521r1", "secp256k1"),
     "secp160k1",  # an order that is longer than the field
     "sect163r2",  # the ladder
-    "sect283k1",  # tau-adic digits
+    "secp224r1",  # a prime that is 1 modulo 4, so that square roots take a loop
+    "sect163k1",  # tau-adic digits, on the smallest field and with the cofactor 2
+    "sect233k1",  # a trinomial, and the cofactor 4
     "sect571k1",  # the widest field, and the deepest stack
     "brainpoolP256r1",  # an isomorphic curve inside
     "id-GostR3410-2001-CryptoPro-C-ParamSet",  # a generator with x = 0
     "MDCurve201601",  # an Edwards curve inside
+    "Wei25519",  # a subgroup check that multiplies by the order
     "Curve25519",  # XDH and EdDSA
 }
 

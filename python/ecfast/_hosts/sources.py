@@ -62,11 +62,11 @@ class Tarball:
         download.unpack(archive, folder if self.wrapped else folder / self.project)
 
     def _urls(self) -> Iterator[str]:
-        for mirror in apt.mirrors():
+        for mirror in (mirrors := apt.mirrors()):
             yield apt.pool_url(mirror, self.project, self.debian_name)
         if self.site:
             yield f"{self.site}/{self.name}"
-        else:
+        if not mirrors or not self.site:
             yield apt.pool_url(_DEBIAN, self.project, self.debian_name)
 
 

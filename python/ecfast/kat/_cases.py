@@ -127,7 +127,7 @@ class Encoding:
     """Writes numbers at a curve's widths."""
 
     def __init__(self, curve: CurveParams) -> None:
-        self.modulus = curve.p or sum(1 << exponent for exponent in curve.polynomial or ())
+        self.modulus = curve.modulus
         self.field_bits = self.modulus.bit_length() - (curve.p is None)
         self.field_bytes = (self.field_bits + 7) // 8
         self.order_bytes = (curve.order.bit_length() + 7) // 8

@@ -80,7 +80,7 @@ def _order_row(name: str) -> list[str]:
 
 def _row(name: str) -> Iterator[str]:
     curve = _catalogue.require(name)
-    modulus = curve.p or sum(1 << exponent for exponent in curve.polynomial or ())
+    modulus = curve.modulus
     bits = modulus.bit_length() if curve.p else modulus.bit_length() - 1
     a, b, x, y = (_bytes(value, bits) for value in (curve.a, curve.b, curve.gx, curve.gy))
     yield f"X({_nss_names(name)}, {bits}, {curve.cofactor},"

@@ -17,6 +17,7 @@ from ecfast.bench._core import build_glv_pair
 from ecfast.bench._curves import select_curves
 from ecfast.cli import _parser, main
 from ecfast.gen.curves import curve_file
+from outside_tools import stock_engine
 from this_cpu import WORK_OF, best_backend
 
 QUICK = ["bench", "--curves", "P-256", "--iterations", "2"]
@@ -91,7 +92,10 @@ def test_glv_times_the_core_both_ways_on_the_curves_that_have_it(built, capsys, 
 
 def test_a_curve_that_nss_lacks_is_timed_in_its_own_scheme(openssl, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(nss, "build", lambda **_: pytest.fail("a build of NSS started"))
-    peers = [openssl, _peers.build_gost_engine(tmp_path)]
+    peers = [
+        openssl,
+        _peers.gost_engine_timer(tmp_path, "gost-engine", stock_engine(), '-DGOST_VERSION="3"'),
+    ]
     monkeypatch.setattr(_peers, "build_peers", lambda *_: peers)
     flags = ["--peers", "--json", "--iterations", "2", "--plot", str(tmp_path / "a.png")]
     assert main(["bench", "--curves", "SM2", GOST, *flags]) == 0

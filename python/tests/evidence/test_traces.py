@@ -13,7 +13,7 @@ from evidence.traces import distinct, record
 from scope import MONTGOMERY_CURVES
 
 GLV = "secp160k1"
-SMALLEST = GLV, "secp256r1", "MDCurve201601", "sect283k1", "sect163r2"
+SMALLEST = GLV, "secp256r1", "MDCurve201601", "sect163k1", "sect163r2"
 NATIONAL = "sm2_sign", "gost_sign", "gost_vko"
 MONTGOMERY = [
     pytest.param(curve, function, marks=[] if quick else [pytest.mark.long])

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ecfast._toolbox import apt, files
 from ecfast._toolbox.cache import cache_dir, made_once
+from outside_tools import installed
 
 PREFIX = os.environ.get("ECFAST_TEST_OPENSSL") or None  # of another OpenSSL than the system's
 PROGRAM = str(Path(PREFIX, "bin/openssl")) if PREFIX else "openssl"
@@ -105,7 +106,7 @@ def server(command, port, env, log):
 
 
 def nginx_command(folder, port, groups):
-    """Debian's nginx, for the key.pem and cert.pem in that folder."""
+    """Debian's nginx, or without apt conda-forge's, for the key.pem and cert.pem in that folder."""
 
     def fill(target):
         with files.scratch_folder(target / "nginx") as work:
@@ -113,5 +114,8 @@ def nginx_command(folder, port, groups):
             (work / "files/usr/sbin/nginx").rename(target / "nginx")
 
     (folder / "nginx.conf").write_text(_NGINX_SETTINGS.format(port=port, groups=groups))
-    program = made_once(cache_dir("peers") / "nginx", fill) / "nginx"
+    if apt.mirrors():
+        program = made_once(cache_dir("peers") / "nginx", fill) / "nginx"
+    else:
+        program = installed("nginx", "openssl 3.*") / "sbin/nginx"
     return [program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]

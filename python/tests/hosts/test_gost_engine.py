@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from ecfast import gost_engine
-from ecfast.bench import _gost_engine
 from hosts.programs import traced
+from outside_tools import stock_engine
 
 # Each parameter set, as genpkey takes it, and the end of its curve's name.
 SETS = {
@@ -53,7 +53,7 @@ def engines(tmp_path_factory):
 
         return run
 
-    return runner(gost_engine.build() / "gost.so"), runner(_gost_engine.engine())
+    return runner(gost_engine.build() / "gost.so"), runner(stock_engine())
 
 
 @pytest.mark.parametrize(("choice", "curve"), SETS.items())

@@ -11,16 +11,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ecfast import kat, nss
-from ecfast._toolbox import apt, download
+from ecfast._hosts.sources import DebianSource, Tarball
+from ecfast._toolbox import apt
 from ecfast._toolbox.cache import cache_dir, made_once
-from ecfast.bench import _gost_engine
 from nss.drivers import HEADERS
+from outside_tools import stock_engine
 
 ECFAST = (sys.executable, "-m", "ecfast.kat.harness")
 
 EVP_TEST_SUPPORT = (
     "apps_shims basic_output cb driver format_output main options output provider random stanza "
     "tests testutil_init"
+)
+# For a machine without apt, which could tell what Debian serves today.
+OPENSSL = Tarball(
+    "openssl",
+    "3.0.20",
+    "c80a01dfc70ece4dc21168932c37739042d404d46ccc81a5986dd75314ecda6f",
+    "https://github.com/openssl/openssl/releases/download/openssl-3.0.20",
 )
 
 made = functools.cache(kat.make)
@@ -42,7 +50,7 @@ def openssl_harness(folder):
 
 
 def gost_harness(folder):
-    return _harness("gost", folder, "-lcrypto"), _gost_engine.engine()
+    return _harness("gost", folder, "-lcrypto"), stock_engine()
 
 
 def nss_harness(folder, build):
@@ -88,18 +96,20 @@ def openssl_supports(case):
 
 @functools.cache
 def evp_test():
-    """The program from Debian's source of OpenSSL, linked with this machine's libcrypto."""
-    url, name, sha256 = apt.upstream_archive("openssl")
+    """The program from the source of OpenSSL, linked with this machine's libcrypto."""
+    source = DebianSource("openssl", "source") if apt.mirrors() else OPENSSL
 
     def build(folder):
-        download.unpack(download.fetch(name, sha256, [url]), folder)
+        source.unpack(folder)
         sources = [f"test/testutil/{each}.c" for each in EVP_TEST_SUPPORT.split()]
         sources += ["test/evp_test.c", "apps/lib/opt.c"]
         # The tree lacks the public headers that its build generates, so the machine's come first.
         includes = ["-I.", "-Iapps/include", "-Itest", "-idirafter", "include"]
-        compile_c("evp_test", "-w", *includes, *sources, "-lcrypto", cwd=folder)
+        compile_c(
+            folder / "evp_test", "-w", *includes, *sources, "-lcrypto", cwd=folder / source.project
+        )
 
-    return made_once(cache_dir("peers") / f"evp_test-{sha256[:16]}", build) / "evp_test"
+    return made_once(cache_dir("peers") / f"evp_test-{source.version}", build) / "evp_test"
 
 
 def run_evp_test(folder, text):

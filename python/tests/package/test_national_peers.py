@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""SM2 and GOST against their standards' worked examples, OpenSSL, and Debian's GOST engine."""
+"""SM2 and GOST against their standards' worked examples, OpenSSL, and the GOST engine."""
 
 import random
 
@@ -9,8 +9,8 @@ import ecfast
 from ecfast import PrivateKey, PublicKey, gost, hazmat, sm2
 from ecfast._formats import asn1
 from ecfast._formats.text import write_pem
-from ecfast.bench._gost_engine import engine
 from ecfast.cli import main
+from outside_tools import stock_engine
 from package.openssl import openssl
 
 GOST_SETS = [curve for curve in ecfast.curves() if "gost" in curve.name.lower()]
@@ -27,7 +27,7 @@ def file(tmp_path):
 
 def with_engine(words, *more, stdin=b""):
     command, _, options = words.partition(" ")
-    return openssl(command, "-engine", engine(), *options.split(), *more, stdin=stdin)
+    return openssl(command, "-engine", stock_engine(), *options.split(), *more, stdin=stdin)
 
 
 def streebog(bits, data):

@@ -8,7 +8,7 @@ import pytest
 
 import ecfast
 from ecfast import PrivateKey, gen, load_private_key, load_public_key, sm2
-from ecfast.bench._gost_engine import engine
+from outside_tools import stock_engine
 from package.openssl import openssl, openssl_names
 
 SHARED = [name for name in gen.BUILT_IN if name in openssl_names()]
@@ -159,7 +159,7 @@ GOST_SETS = [
 def test_the_gost_engines_keys(algorithm, parameters):
     def gost(words, stdin=b""):
         command, _, options = words.partition(" ")
-        return openssl(f"{command} -engine", engine(), *options.split(), stdin=stdin)
+        return openssl(f"{command} -engine", stock_engine(), *options.split(), stdin=stdin)
 
     pem = gost(f"genpkey -algorithm {algorithm} -pkeyopt paramset:{parameters}")
     key, public_pem = load_private_key(pem), gost("pkey -pubout", pem)

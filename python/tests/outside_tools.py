@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The programs and headers that the tests use. Those that this machine lacks come from conda-forge.
+
+They go to ecfast's cache, so this needs no root.
+"""
+
+import asyncio
+import functools
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from ecfast import gost_engine
+from ecfast._toolbox.cache import cache_dir, locked
+from ecfast._toolbox.steps import step
+
+
+class Package(NamedTuple):
+    spec: str
+    programs: tuple[str, ...]
+    header: str | None = None
+    libraries: tuple[str, ...] = ()
+
+
+PACKAGES = (
+    Package("bash", ("bash",)),
+    # The GOST engine needs OpenSSL 3, and the other tests expect what 3.0 answers.
+    Package("openssl 3.0.*", ("openssl",), "openssl/core.h", ("libcrypto", "libssl")),
+    Package("openssh", ("ssh-keygen",)),
+    Package("patch", ("patch",)),
+    Package("perl", ("perl", "prove")),
+    Package("pkg-config", ("pkg-config",)),
+    Package("valgrind", ("valgrind",), "valgrind/memcheck.h"),
+)
+
+
+def installed(spec, *constraints):
+    """Return the prefix of an environment with this one package and what it needs."""
+    import rattler
+
+    async def install():
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(
+            ["conda-forge"], [spec, *constraints], virtual_packages=machine
+        )
+        await rattler.install(
+            records, prefix, cache_dir=cache_dir("tools", "packages"), show_progress=False
+        )
+
+    prefix = cache_dir("tools") / re.sub(r"\W+", "-", spec).strip("-")
+    with locked(prefix):
+        if not (prefix / "ready").exists():
+            with step(f"Getting {spec} from conda-forge"):
+                asyncio.run(install())
+            (prefix / "ready").touch()
+    return prefix
+
+
+def _is_here(package):
+    if not all(map(shutil.which, package.programs)):
+        return False
+    command = [*shlex.split(os.environ.get("CC") or "cc"), "-E", "-"]
+    text = f"#include <{package.header}>".encode()
+    return (
+        not package.header
+        or not subprocess.run(command, input=text, capture_output=True).returncode
+    )
+
+
+def _show(prefix, folder, names, *variables):
+    """Put only these files on the search paths, so that the prefix hides nothing else."""
+    shown = cache_dir("tools", prefix.name, f"{folder}-shown")
+    with locked(shown):
+        for name in names:
+            if not (shown / name).is_symlink():
+                (shown / name).symlink_to(prefix / folder / name)
+    for variable in variables:
+        os.environ[variable] = os.pathsep.join(filter(None, [str(shown), os.environ.get(variable)]))
+
+
+def provide():
+    """Change this process's environment, so that it and its children find every package."""
+    for package in (each for each in PACKAGES if not _is_here(each)):
+        prefix = installed(package.spec)
+        _show(prefix, "bin", package.programs, "PATH")
+        if package.header:
+            _show(
+                prefix,
+                "include",
+                [Path(package.header).parent],
+                "C_INCLUDE_PATH",
+                "CPLUS_INCLUDE_PATH",
+            )
+        if package.libraries:
+            names = [
+                each.name for name in package.libraries for each in prefix.glob(f"lib/{name}.so*")
+            ]
+            _show(prefix, "lib", names, "LIBRARY_PATH", "LD_RUN_PATH")
+            os.environ["OPENSSL_ROOT_DIR"] = str(prefix)  # for CMake
+
+
+@functools.cache
+def stock_engine():
+    """The GOST engine as its makers release it, for `openssl -engine`."""
+    return gost_engine.build(stock=True) / "gost.so"
