@@ -8,7 +8,7 @@
 
 PYTHON ?= python3
 VENV ?= .venv
-JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+JOBS ?= $(shell $(PYTHON) -c "import os; print(os.cpu_count())")
 
 BIN := $(VENV)/bin
 BUILD := $(VENV)/build
