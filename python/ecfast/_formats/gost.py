@@ -31,6 +31,12 @@ def algorithm_of(curve: CurveParams, named: Identifiers) -> asn1.Record | None:
     return {"oid": algorithm, "parameters": stated}
 
 
+def is_only_in_name(algorithm: asn1.Record) -> bool:
+    """Botan's private keys have GOST's algorithm, but the curve's bare OID and SEC 1's body."""
+    bare_oid = asn1.match(algorithm.get("parameters", b""), asn1.OID)
+    return algorithm["oid"] in ALGORITHMS and bare_oid is not None
+
+
 def ec_parameters(der: bytes) -> bytes:
     """Translate the parameters of a GOST algorithm into SEC 1's."""
     oid = asn1.read(der, asn1.GOST_PARAMETERS, "the GOST key's parameters")["curve"]

@@ -39,6 +39,8 @@ def private_key(
     algorithm = outer.get("algorithm")
     if algorithm and (octets := rfc8410.algorithm_of(algorithm)):
         return rfc8410.private_key(octets, outer)
+    if algorithm and gost.is_only_in_name(algorithm):
+        algorithm = algorithm | {"oid": _EC_ALGORITHMS[0]}
     stated = [_ec_parameters(algorithm)] if algorithm else []
     if algorithm and algorithm["oid"] in gost.ALGORITHMS:
         curve = _find_curve(stated[0], wanted)

@@ -8,6 +8,7 @@ import pty
 import stat
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 
@@ -59,6 +60,10 @@ def output(words, stdin=b""):
 
 def mode(path):
     return stat.S_IMODE(path.stat().st_mode)
+
+
+def test_the_version():
+    assert output("--version").decode() == f"ecfast {metadata.version('ecfast')}\n"
 
 
 def test_curves():
@@ -142,8 +147,14 @@ def test_sm2():
 
 @pytest.mark.parametrize(
     "saved",
-    [SIGNATURE, base64.encodebytes(SIGNATURE), f"{SIGNATURE.hex()}\r\n".encode("utf-16")],
-    ids=["binary", "base64", "hex"],
+    [
+        SIGNATURE,
+        base64.encodebytes(SIGNATURE),
+        f"{SIGNATURE.hex()}\r\n".encode("utf-16"),
+        f"EC-SHA2-256(message)= {SIGNATURE.hex()}\n".encode(),
+        f"{SIGNATURE.hex()} *message\n".encode(),
+    ],
+    ids=["binary", "base64", "hex", "dgst -hex", "dgst -r"],
 )
 def test_a_good_signature(saved):
     assert output("verify -k public -s - message", saved) == b"good signature\n"
@@ -153,10 +164,11 @@ def test_a_good_signature(saved):
     ("signature", "cause"),
     [
         (PEER.sign(MESSAGE), "does not match"),
+        (KEY.sign(MESSAGE, hash="sha512"), "assuming ECDSA with the hash sha256, format 'der'"),
         (KEY.sign(MESSAGE, format="raw"), "needs the format 'raw'"),
         (b"", "is empty"),
     ],
-    ids=["other key", "raw", "empty"],
+    ids=["other key", "other hash", "raw", "empty"],
 )
 def test_a_bad_signature(signature, cause):
     result = run("verify -k public -s - message", signature)
@@ -228,3 +240,19 @@ def test_an_error_is_one_line_and_changes_no_file(words, cause, folder):
     assert (result.returncode, result.stdout) == (2, b"")
     assert cause in line
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == FILES
+
+
+@pytest.mark.parametrize(
+    ("spelling", "name"),
+    [
+        ("NIST256p", "secp256r1"),
+        ("ECC_NIST_P256", "secp256r1"),
+        ("ansip256r1", "secp256r1"),
+        ("ecdsa-sha2-nistp384", "secp384r1"),
+        ("P-256K", "secp256k1"),
+        ("BP-256", "brainpoolP256r1"),
+        ("sm2p256v1", "SM2"),
+    ],
+)
+def test_other_tools_spellings_of_a_curve(spelling, name):
+    assert load_private_key(output(f"keygen --curve {spelling}")).curve.name == name

@@ -139,6 +139,14 @@ def test_the_older_forms_of_a_gost_key(form):
     assert ecfast.load_public_key(public) == key.public_key()
 
 
+def test_botans_form_of_a_gost_key():
+    key = PrivateKey.generate(GOST_SETS[0])
+    record = asn1.match(key.to_der(), asn1.PKCS8_KEY)
+    record["algorithm"]["parameters"] = asn1.write(key.curve.oid, asn1.OID)
+    record["key"] = key.to_der(format="sec1")
+    assert ecfast.load_private_key(asn1.write(record, asn1.PKCS8_KEY)) == key
+
+
 def test_there_are_seven_gost_sets():
     assert len(GOST_SETS) == 7
 
