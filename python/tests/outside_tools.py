@@ -34,7 +34,9 @@ PACKAGES = (
     Package("patch", ("patch",)),
     Package("perl", ("perl", "prove")),
     Package("pkg-config", ("pkg-config",)),
+    Package("tar", ("tar",)),
     Package("valgrind", ("valgrind",), "valgrind/memcheck.h"),
+    Package("xz", ("xz",)),
 )
 
 

@@ -96,9 +96,10 @@ decode(uint64_t where[16], const uint64_t planes[4])
     where[0] = ~(uint64_t)0;
     ECFAST_UNROLL
     for (size_t bit = 0; bit < 4; bit++) {
+        const size_t weight = (size_t)1 << bit;
         ECFAST_UNROLL
-        for (size_t v = 0; v < (size_t)1 << bit; v++) {
-            where[v | (size_t)1 << bit] = where[v] & planes[bit];
+        for (size_t v = 0; v < weight; v++) {
+            where[v | weight] = where[v] & planes[bit];
             where[v] &= ~planes[bit];
         }
     }

@@ -19,6 +19,7 @@ PREFIX = os.environ.get("ECFAST_TEST_OPENSSL") or None  # of another OpenSSL tha
 PROGRAM = str(Path(PREFIX, "bin/openssl")) if PREFIX else "openssl"
 _NGINX_SETTINGS = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
+user root root; # with no worker this changes nothing, but the default's group may not exist
 http {{
     access_log off; client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
     uwsgi_temp_path temp; scgi_temp_path temp;
