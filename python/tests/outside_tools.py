@@ -28,6 +28,7 @@ class Package(NamedTuple):
 
 PACKAGES = (
     Package("bash", ("bash",)),
+    Package("gzip", ("gzip",)),
     # The GOST engine needs OpenSSL 3, and the other tests expect what 3.0 answers.
     Package("openssl 3.0.*", ("openssl",), "openssl/core.h", ("libcrypto", "libssl")),
     Package("openssh", ("ssh-keygen",)),

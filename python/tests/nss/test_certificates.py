@@ -40,7 +40,7 @@ def test_a_certificate_and_its_key_go_to_openssl_and_back(database, curve):
     assert openssl("verify -check_ss_sig -CAfile trip.pem trip.pem") == b"trip.pem: OK\n"
     public = openssl("pkey -in trip.key -pubout")
     assert public == openssl("x509 -in trip.pem -pubkey -noout")
-    exported = (database.folder / "there.p12").read_bytes()  # BER, with indefinite lengths
+    exported = Path("there.p12").read_bytes()  # BER, with indefinite lengths
     assert ecfast.load_private_key(exported, "secret").public_key().to_pem() == public
 
     back.adopt("trip")
