@@ -66,8 +66,8 @@ class Emulator:
         target = replace(target, compiler=f"{target.compiler} -Wl,--wrap=getauxval")
         self._program = build(target, generated, folder, driver)
         listing = subprocess.check_output(["aarch64-linux-gnu-nm", self._program], text=True)
-        found = re.findall(r"^(\w+) t mark_(start|end)\b", listing, re.M)
-        self._marks = {name: int(address, 16) for address, name in found}
+        found = re.findall(r"^(\w+) [tT] (?:mark|ecfast)_(\w+)", listing, re.M)
+        self._symbols = {name: int(address, 16) for address, name in found}
         self._plugin = folder / "trace.so"
         command = ["cc", "-O2", "-shared", "-fPIC", SOURCES / "trace_plugin.c", "-o", self._plugin]
         subprocess.run(command, check=True)
@@ -80,16 +80,20 @@ class Emulator:
 
     def distinct_traces(self, subject: Subject) -> tuple[int, int]:
         """How many sequences of instructions the secrets give, and how many of data addresses."""
-        plugin = f"{self._plugin},from={self._marks['start']},to={self._marks['end']}"
+        plugin = f"{self._plugin},from={self._symbols['start']},to={self._symbols['end']}"
         traces = [self.run(subject, i, "-plugin", plugin).split() for i in range(SAMPLES)]
         return len({(n, code) for n, code, _ in traces}), len({data for _, _, data in traces})
 
     def blocks(self, subject: Subject, sample: int, *, dit: bool = True) -> list[Block]:
-        """From before the call until after it."""
+        """From the function's entry until it has returned. The driver copies secrets too."""
         path = self._program.with_name("log")
         self.run(subject, sample, "-d", "cpu,nochain", "-D", str(path), dit=dit)
         log = path.read_bytes()
-        start, end = (log.index(b"PC=%016x" % self._marks[name]) for name in ("start", "end"))
+        start = 0
+        for name in ("start", subject.function):
+            start = log.index(b"PC=%016x" % self._symbols[name], start)
+        link = log.index(b"X30=", start) + len(b"X30=")
+        end = log.index(b"PC=" + log[link : link + 16], start)
         blocks = []
         for record in log[start : log.index(b"PC=", end + 1)].split(b"PC=")[1:]:
             address, *registers, flags = record.split(maxsplit=34)[:34]
