@@ -53,7 +53,8 @@ def main() -> int:
     only, verdicts = parser.parse_args().only, Verdicts()
     patched = gost_engine.build(targets=["all"])
     if only != "speed":
-        command = [CMAKE_FOLDER / "ctest", "--output-on-failure", "--no-tests=error", "-j2"]
+        # One at a time, because two of them write files of the same name.
+        command = [CMAKE_FOLDER / "ctest", "--output-on-failure", "--no-tests=error"]
         verdicts.note("the engine's tests pass", subprocess.call(command, cwd=patched.parent) == 0)
     if only != "tests":
         engines = [("patched-engine", patched), ("stock-engine", gost_engine.build(stock=True))]

@@ -184,9 +184,11 @@ verifies_with_id(const shared *all, EVP_PKEY *signer, const uint8_t *der, size_t
         OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_DIST_ID, (char *)id, strlen(id)), OSSL_PARAM_END
     };
     EVP_MD_CTX *context = EVP_MD_CTX_new();
+    EVP_PKEY_CTX *settings; /* some releases of 3.0 take an ID only after the start */
     bool holds =
         context &&
-        EVP_DigestVerifyInit_ex(context, NULL, "SM3", all->library, NULL, signer, params) > 0 &&
+        EVP_DigestVerifyInit_ex(context, &settings, "SM3", all->library, NULL, signer, NULL) > 0 &&
+        EVP_PKEY_CTX_set_params(settings, params) > 0 &&
         EVP_DigestVerify(context, der, length, NULL, 0) > 0;
     EVP_MD_CTX_free(context);
     return holds;

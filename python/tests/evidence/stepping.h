@@ -18,7 +18,7 @@ typedef struct {
     uint8_t code[16];
 } step;
 
-enum { MOST_STEPS = 1 << 22, TRAP_FLAG = 0x100 };
+enum { MOST_STEPS = 1 << 23, TRAP_FLAG = 0x100 };
 
 static step *steps_taken;
 static volatile size_t step_count;
