@@ -15,7 +15,7 @@ from gen.form_toys import FORM_TOYS
 from gen.native import CC
 from gen.published_forms import PUBLISHED
 from gen.test_library import TEXTBOOK, make
-from package.test_manual import examples
+from manual import example
 
 EDWARDS, MONTGOMERY = (toy.description for toy in FORM_TOYS[:2])
 CURVE25519 = {
@@ -172,14 +172,14 @@ def test_the_self_test_reads_every_known_answer(mixed, position):
     assert (result.returncode, result.stdout.count("FAILED")) == (1, 2)
 
 
-def test_the_manual_s_description(pytestconfig):
-    params = curve_file.read_any(examples(pytestconfig, "docs/generator.md", "json"))
+def test_the_manual_s_description():
+    params = curve_file.read_any(example("generator.md", "json"))
     assert params == curve_file.read_any(PUBLISHED[0])
 
 
-def test_the_manual_s_program(pytestconfig, tmp_path):
+def test_the_manual_s_program(tmp_path):
     library = gen.write_library(tmp_path, ["Curve25519"], proofs=False)
-    (library / "example.c").write_text(examples(pytestconfig, "docs/generator.md", "c"))
+    (library / "example.c").write_text(example("generator.md", "c"))
     assert make(library, "libecfast.a", "CFLAGS=-O0").returncode == 0
     command = [*CC, "-Wall", "-Werror", "-Iinclude", "example.c", "libecfast.a", "-o", "example"]
     subprocess.run(command, cwd=library, check=True)

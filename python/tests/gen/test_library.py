@@ -14,7 +14,7 @@ from ecfast import gen, kat
 from ecfast.cli import main
 from ecfast.gen.curves import curve_file
 from gen.toys import TEXTBOOK
-from package.test_manual import examples
+from manual import example
 from this_cpu import best_backend
 
 # Its degree is a whole number of lanes, so an element takes one more.
@@ -99,9 +99,9 @@ def test_a_refusal_is_one_line_and_writes_nothing(changes, reason, tmp_path, cap
     assert [path.name for path in tmp_path.iterdir()] == ["curve.json"]
 
 
-def test_the_manual_s_example(pytestconfig, tmp_path, monkeypatch):
+def test_the_manual_s_example(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    exec(examples(pytestconfig, "docs/generator.md", "python"), {})
+    exec(example("generator.md", "python"), {})
 
 
 def test_a_built_in_curve_needs_no_build():

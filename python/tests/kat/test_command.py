@@ -2,7 +2,6 @@
 """`ecfast kat`, and the examples of its manual."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import manual
 from ecfast import kat
 from ecfast.cli import main
 from ecfast.gen.curves import curve_file
@@ -80,22 +80,11 @@ sys.exit(main(["kat", "secp112r2", "--format", "evp"]))
     assert written == kat.write([made("secp112r2")], "evp")
 
 
-def test_the_manual(pytestconfig):
-    manual = (pytestconfig.rootpath / "docs" / "vectors.md").read_text(encoding="utf-8")
-
-    def blocks(language):
-        return "".join(re.findall(rf"^```{language}\n(.*?)^```", manual, re.MULTILINE | re.DOTALL))
-
-    Path("SigVer.rsp").symlink_to(published("ECDSA/FIPS_186-3/SigVer.rsp"))
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    printed = subprocess.check_output(["sh", "-ec", blocks("sh")], env=env, text=True)
-    assert printed.count("Result: PASS") == 3
-    exec(blocks("python"), {})
-
-    Path("example.json").write_text(blocks("json"))
+def test_the_manuals_file_and_dialogue():
+    Path("example.json").write_text(manual.example("vectors.md", "json"))
     (example,) = kat.read("example.json")
     assert example.curve == made("secp112r2").curve
     assert all(case in made("secp112r2").cases for case in example.cases)
     script = kat.write([made("secp112r2")], "tap")
-    for request, reply in re.findall(r"> (.*)\n< (.*)", blocks("text")):
+    for request, reply in re.findall(r"> (.*)\n< (.*)", manual.example("vectors.md", "text")):
         assert f"\t{request}\t{reply}\n" in script
