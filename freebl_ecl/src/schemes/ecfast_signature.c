@@ -64,7 +64,7 @@ ecfast_sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cp
         timing, ecfast_sign_in_secret(equation, &context, signature, private_key, nonce, e, NULL));
 }
 
-bool
+ECFAST_NOINLINE bool /* or its frame would add to that of the lanes */
 ecfast_claim_holds_vartime(const ecfast_context *context, const ecfast_claim *claim,
                            const ecfast_word *key, const ecfast_word *from_lanes)
 {
