@@ -31,7 +31,7 @@ CURVES = ("secp256r1", "secp384r1", "secp521r1", "secp256k1", "MDCurve201601")
 CURVES += ("sect283k1",)
 LADDER = "sect163r2"  # always built: the driver of the stack check needs its method
 SLOWEST = 1.1
-ROUNDS = 10
+ROUNDS = 40
 DETECTED = 2**32 - 1
 WITHOUT_VPCLMUL_OR_LANES = DETECTED & ~(32 | 128)
 

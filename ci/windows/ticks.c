@@ -7,7 +7,21 @@
 
 #ifdef __x86_64__
 
-enum { CALLS = 100 };
+enum { CALLS = 128, LINE_BYTES = 64, PAGE_BYTES = 4096 };
+
+/*
+ * The time depends on where in a page the stack lies, which Linux draws anew for each run and Wine
+ * does not. So both try every place.
+ */
+static ECFAST_NOINLINE unsigned long long
+ticks_below(const call *subject, size_t depth)
+{
+    volatile char *padding = __builtin_alloca(depth + 1);
+    *padding = 0;
+    unsigned long long start = __builtin_ia32_rdtsc();
+    REQUIRE(subject->run(subject) == ECFAST_OK);
+    return __builtin_ia32_rdtsc() - start;
+}
 
 int
 main(void)
@@ -29,10 +43,8 @@ main(void)
             call subject = call_open(curve, ecfast_backend_name(curve, cpu), functions[i], &values);
             unsigned long long fewest = ~0ULL;
             call_load(&subject, &values);
-            for (int calls = 0; calls < CALLS; calls++) {
-                unsigned long long start = __builtin_ia32_rdtsc();
-                REQUIRE(subject.run(&subject) == ECFAST_OK);
-                unsigned long long ticks = __builtin_ia32_rdtsc() - start;
+            for (size_t calls = 0; calls < CALLS; calls++) {
+                unsigned long long ticks = ticks_below(&subject, calls * LINE_BYTES % PAGE_BYTES);
                 fewest = ticks < fewest ? ticks : fewest;
             }
             call_store(&subject, &values);
