@@ -26,7 +26,7 @@ from this_cpu import RUNS
 
 TARGETS = {"secp256r1": 0.4, "secp384r1": 0.2, "secp521r1": 0.3, "secp256k1": 0.5}
 BESIDE_INTEL = 0.9
-ITEMS, ROUNDS = 64, 25
+ITEMS, ROUNDS = 64, 200
 
 
 class Item(NamedTuple):

@@ -62,6 +62,7 @@ def _verify(
     items: list[_Item], hash: HashChoice, format: SignatureFormat, low_s: bool
 ) -> list[bool]:
     jobs: dict[Core, dict[int, bytes]] = {}
+    curve = None
     for index, item in enumerate(items):
         try:
             public, signature, message = item
@@ -71,15 +72,19 @@ def _verify(
             ) from None
         if not isinstance(public, PublicKey):
             raise TypeError(f"an item starts with a PublicKey, not {type(public).__name__}")
-        digest = choose_hash(hash, public._curve._params.order).digest(message)
+        if public._curve is not curve:
+            curve = public._curve
+            function, records = choose_hash(hash, curve.order), jobs.setdefault(curve._core, {})
+        digest = function.digest(message)
         try:
             raw = public._decode(signature, format, low_s)
         except InvalidSignature:
             continue
-        jobs.setdefault(public._curve._core, {})[index] = raw + public._xy + digest
+        records[index] = raw + public._xy + digest
 
     results = [False] * len(items)
     for core, records in jobs.items():
-        for index, valid in zip(records, core.verify_many([*records.values()]), strict=True):
+        verdicts = core.verify_many([*records.values()]) if records else []
+        for index, valid in zip(records, verdicts, strict=True):
             results[index] = valid
     return results
