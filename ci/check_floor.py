@@ -29,26 +29,27 @@ _VALGRIND_LOAD_ADDRESS = 0x108000
 _KINDS = {
     "integer": r"mulx|i?mulq?\s",
     "carry-less": r"v?pclmul",
+    "lanes": r"vpmulu?dq",
     # For Valgrind, a 256-bit product became two narrow ones and this.
     "wide": r"vinserti128 \$0x1,\w+\(%rip\)",
 }
 
 
 def multiplies(build, curve, function):
-    """How many integer and carry-less multiply instructions one call executes."""
+    """How many integer, carry-less and vector multiply instructions one call executes."""
     backend = fastest_backend(curve)
     (trace,) = record(build, backend, curve, function, samples=1)
     executed = Counter(int(address, 16) for address in re.findall(rb"I +(\w+),", trace))
     driver = build.driver(backend, for_valgrind=True)
     listing = subprocess.check_output(["objdump", "-d", "--no-show-raw-insn", driver], text=True)
-    integer, carry_less, wide = (
+    integer, carry_less, lanes, wide = (
         sum(
             executed[int(address, 16) + _VALGRIND_LOAD_ADDRESS]
             for address in re.findall(rf"^ *(\w+):\t(?:{pattern})", listing, re.M)
         )
         for pattern in _KINDS.values()
     )
-    return integer, carry_less - wide
+    return integer, carry_less - wide, lanes
 
 
 def main() -> int:
@@ -70,11 +71,11 @@ def main() -> int:
             [*CC, "-O2", Path(__file__).with_name("multiply_rate.c"), "-o", program], check=True
         )
         rates = [float(each) for each in subprocess.check_output(program).split()]
-        print(f"ticks for a mulx: {rates[0]:.2f}, for a pclmulqdq: {rates[1]:.2f}")
+        print("ticks for a mulx, a pclmulqdq and a vpmuludq:", *(f"{x:.2f}" for x in rates))
         build = Build(Path(folder), curves)
         for curve, operation in ((curve, each) for curve in curves for each in FUNCTIONS):
             counts = multiplies(build, curve, FUNCTIONS[operation])
-            # The two kinds run on different units, so the slower sets the floor.
+            # The kinds run on different units, so the slowest sets the floor.
             floor, count = max(
                 (count * rate, count) for count, rate in zip(counts, rates, strict=True)
             )

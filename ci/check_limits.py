@@ -43,7 +43,7 @@ def scaling(scratch: Path) -> Findings:
         keys = [PrivateKey.generate(name) for _ in range(100)]
         items = [(key.public_key(), key.sign(b"m"), b"m") for key in keys] * 100
         times: dict[int, list[float]] = {1: [], 2: []}
-        for count in (1, 2) * 3:
+        for count in (1, 2) * 12:
             os.sched_setaffinity(0, two_cores[:count])
             start = time.perf_counter()
             assert all(ecfast.verify_many(items))

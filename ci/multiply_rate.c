@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 
-/* Prints the ticks that a mulx and a pclmulqdq take in a stream of independent ones, on x86-64. */
+/* Prints the ticks that a mulx, a pclmulqdq and a vpmuludq take in a stream of independent ones. */
 
 #include <stdint.h>
 #include <stdio.h>
@@ -22,6 +22,12 @@ pclmulqdq_stream(void)
     __asm__ volatile(".rept 256; vpclmulqdq $0, %%xmm1, %%xmm2, %%xmm0; .endr" ::: "xmm0");
 }
 
+static void
+vpmuludq_stream(void)
+{
+    __asm__ volatile(".rept 256; vpmuludq %%ymm1, %%ymm2, %%ymm0; .endr; vzeroupper" ::: "xmm0");
+}
+
 static double
 least_ticks(void (*stream)(void))
 {
@@ -40,6 +46,7 @@ least_ticks(void (*stream)(void))
 int
 main(void)
 {
-    printf("%f %f\n", least_ticks(mulx_stream), least_ticks(pclmulqdq_stream));
+    printf("%f %f %f\n", least_ticks(mulx_stream), least_ticks(pclmulqdq_stream),
+           least_ticks(vpmuludq_stream));
     return 0;
 }
