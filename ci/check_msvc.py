@@ -61,7 +61,7 @@ def main() -> int:
             Target(" ".join([clang, *PLAIN]), "", ("portable32",) * 3), generated, scratch
         )
         known = [case for curve in nss.CURVES for case in cases(curve)]
-        wrong = failures([driver], dict.fromkeys((False, True), "portable32"), known)
+        wrong = failures([driver], lambda _: "portable32", known)
         verdicts.note("\n".join([*wrong, f"{len(known)} known answers hold"]), not wrong)
     return verdicts.status
 

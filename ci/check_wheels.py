@@ -6,7 +6,8 @@
   windows   the extension must link, and under Wine its binding must work from C and from Python
 
 This needs x86-64 Linux, Clang and LLD 19, MinGW-w64 and Wine. For Windows it also needs a CPython
-with cffi, as from `micromamba create --platform win-64 -p FOLDER -c conda-forge python cffi`.
+of this one's version, with cffi, as from
+`micromamba create --platform win-64 -p FOLDER -c conda-forge python=3.11 cffi`.
 """
 
 import argparse
