@@ -89,6 +89,10 @@ class CurveParams:
         bits = self.polynomial[0] if self.polynomial else (self.p or 0).bit_length()
         return (bits + 7) // 8
 
+    @property
+    def order_bytes(self) -> int:
+        return (self.order.bit_length() + 7) // 8
+
     @cached_property
     def but_for_seed(self) -> "CurveParams":
         """What decides whether two Curve objects are equal."""

@@ -43,7 +43,7 @@ def read(
 
 def _key_sizes(wanted: CurveParams | Algorithm | None) -> set[int]:
     if isinstance(wanted, CurveParams):
-        return {(wanted.order.bit_length() + 7) // 8}
+        return {wanted.order_bytes}
     return {*_USUAL_SIZES, *(each.key_bytes for each in _algorithms.ALGORITHMS)}
 
 

@@ -144,7 +144,8 @@ def of_pkcs12(hash: str, purpose: int, bmp: bytes, costs: asn1.Record, length: i
         text = bytes([purpose]) * size + b"".join(each.to_bytes(size, "big") for each in blocks)
         digest = iterated(hash, text, costs.get("iterations", 1))
         key += digest
-        blocks = [(each + blocks_of(digest)[0] + 1) % (1 << 8 * size) for each in blocks]
+        step = blocks_of(digest)[0] + 1
+        blocks = [(each + step) % (1 << 8 * size) for each in blocks]
     return key[:length]
 
 

@@ -48,7 +48,7 @@ def read_scalar(key: bytes, curve: CurveParams) -> bytes:
 
     The usual one is little-endian. CryptoPro's is masked: it is the product of several numbers.
     """
-    size = (curve.order.bit_length() + 7) // 8
+    size = curve.order_bytes
     if len(key) % size:
         number = asn1.match(key, asn1.INTEGER)
         if number is not None and 0 < number < curve.order:

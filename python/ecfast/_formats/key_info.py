@@ -40,7 +40,7 @@ def private_key(
     if algorithm and (octets := rfc8410.algorithm_of(algorithm)):
         return rfc8410.private_key(octets, outer)
     if algorithm and gost.is_only_in_name(algorithm):
-        algorithm = algorithm | {"oid": _EC_ALGORITHMS[0]}
+        algorithm = algorithm | {"oid": asn1.EC_ALGORITHM}
     stated = [_ec_parameters(algorithm)] if algorithm else []
     if algorithm and algorithm["oid"] in gost.ALGORITHMS:
         curve = _find_curve(stated[0], wanted)

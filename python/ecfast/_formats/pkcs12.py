@@ -41,13 +41,11 @@ def read_private(data: bytes, ask_password: Callable[[], Password]) -> bytes:
         )
     if len(keys) > 1:
         raise Error(f"this file has {len(keys)} private keys; give just one")
-    password = _accepted("", content, pfx["mac"]) if "mac" in pfx else None
-    if (
-        "mac" in pfx
-        and not password
-        and not (password := _accepted(ask_password(), content, pfx["mac"]))
-    ):
-        raise Error("the password is wrong, or the PKCS #12 file is damaged")
+    password = None
+    if mac := pfx.get("mac"):
+        password = _accepted("", content, mac) or _accepted(ask_password(), content, mac)
+        if password is None:
+            raise Error("the password is wrong, or the PKCS #12 file is damaged")
     der: bytes = keys[0]["value"]
     if keys[0]["oid"] == _PLAIN_KEY:
         return der

@@ -130,7 +130,7 @@ class Encoding:
         self.modulus = curve.modulus
         self.field_bits = self.modulus.bit_length() - (curve.p is None)
         self.field_bytes = (self.field_bits + 7) // 8
-        self.order_bytes = (curve.order.bit_length() + 7) // 8
+        self.order_bytes = curve.order_bytes
 
     def scalars(self, *values: int) -> str:
         return to_hex(*values, width=self.order_bytes)
