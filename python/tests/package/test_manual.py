@@ -14,10 +14,14 @@ from importlib import metadata
 import pytest
 
 from ecfast.nss._host import NSS
+from kat.published import published
 from manual import PAGES, examples
 
+RUNNABLE = {page for page in PAGES if {"python", "sh"} & dict(examples(page)).keys()}
 # These build a host or a library, which takes minutes.
 SLOW = {"README.md", "assurance.md", "bench-tools.md", "generator.md", "nss.md", "openssl.md"}
+# These have tests of their own, which read what they print.
+WITH_OUTPUT = {"commands.md", "vectors.md"}
 
 
 def without_set_up(script):
@@ -33,6 +37,7 @@ def run_page(page, languages, folder, monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     names, saved = {}, folder / "variables"
     saved.touch()
+    assert any(language in languages for language, _ in examples(page))
     for language, text in examples(page):
         if language == "python" and language in languages:
             exec(text, names)
@@ -43,9 +48,20 @@ def run_page(page, languages, folder, monkeypatch):
             subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script], check=True)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page not in SLOW and examples(page)])
+@pytest.mark.parametrize("page", sorted(RUNNABLE - SLOW - WITH_OUTPUT))
 def test_the_quick_pages(page, tmp_path, monkeypatch):
     run_page(page, ("python", "sh"), tmp_path, monkeypatch)
+
+
+def test_the_commands(tmp_path, monkeypatch, capfdbinary):
+    run_page("commands.md", ("sh",), tmp_path, monkeypatch)
+    assert capfdbinary.readouterr().out.startswith(b"good signature\nVerified OK\n")
+
+
+def test_the_vectors(tmp_path, monkeypatch, capfd):
+    (tmp_path / "SigVer.rsp").symlink_to(published("ECDSA/FIPS_186-3/SigVer.rsp"))
+    run_page("vectors.md", ("python", "sh"), tmp_path, monkeypatch)
+    assert capfd.readouterr().out.count("Result: PASS") == 3
 
 
 def test_the_python_of_the_readme(tmp_path, monkeypatch):

@@ -74,8 +74,9 @@ def test_a_nonce_that_signing_refuses_gives_way_to_the_next(monkeypatch):
         return sign(handle, cpu, signature, private_key, nonce, *rest)
 
     monkeypatch.setitem(core._signers, "ecdsa", (refuse_five, output))
-    assert key.sign(b"m") == hazmat.sign_with_nonce(key, digest, offered[-1])
-    assert offered[:6] == list(itertools.islice(nonces(key, digest, "sha256"), 6))
+    signature = key.sign(b"m")
+    assert offered == list(itertools.islice(nonces(key, digest, "sha256"), 6))
+    assert signature == hazmat.sign_with_nonce(key, digest, offered[-1])
 
 
 @pytest.mark.parametrize("extra", [b"", b"\0", bytearray(range(200))])
