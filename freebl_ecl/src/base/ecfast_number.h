@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /*
  * Unsigned numbers of `words` words, least significant first. Lengths and bit positions are public;
- * the time taken depends on nothing else.
+ * the time taken depends on nothing else, unless a name ends in _vartime.
  */
 
 #ifndef ECFAST_NUMBER_H
@@ -66,6 +66,22 @@ ECFAST_INLINE ecfast_word
 ecfast_number_bits(const ecfast_word *x, size_t words, size_t position, size_t count)
 {
     return ecfast_number_word_at(x, words, position) & (((ecfast_word)1 << count) - 1);
+}
+
+/* Writes the next digit of a wNAF, unless it is 0, from window + 1 bits. Returns the bits used. */
+ECFAST_INLINE size_t
+ecfast_naf_step_vartime(int16_t *digit, int *carry, ecfast_word bits, size_t window)
+{
+    int value = (int)bits + *carry;
+    size_t zeros = 0; /* the carry moves over these unchanged */
+    for (int rest = value | 2 << window; rest % 2 == 0; rest >>= 1) {
+        zeros++;
+    }
+    if (zeros == 0) {
+        *carry = value >> window;
+        *digit = (int16_t)(value - *carry * (2 << window));
+    }
+    return zeros == 0 ? window + 1 : zeros;
 }
 
 #endif

@@ -23,58 +23,10 @@ static const uint32_t first224[8] = {
     0xc1059ed8, 0x367cd507, 0x3070dd17, 0xf70e5939, 0xffc00b31, 0x68581511, 0x64f98fa7, 0xbefa4fa4,
 };
 
-/* The standard's two upper-case sigmas have this form, and its two lower-case ones the next. */
-ECFAST_INLINE uint32_t
-big_sigma(uint32_t x, unsigned first, unsigned second, unsigned third)
-{
-    return ecfast_rotate32(x, first) ^ ecfast_rotate32(x, second) ^ ecfast_rotate32(x, third);
-}
+typedef uint32_t word;
+static const unsigned counts[4][3] = { { 2, 13, 22 }, { 6, 11, 25 }, { 7, 18, 3 }, { 17, 19, 10 } };
 
-ECFAST_INLINE uint32_t
-small_sigma(uint32_t x, unsigned first, unsigned second, unsigned shift)
-{
-    return ecfast_rotate32(x, first) ^ ecfast_rotate32(x, second) ^ (x >> shift);
-}
-
-static void
-absorb(ecfast_hash_state *state)
-{
-    uint32_t *words = state->words.narrow;
-    uint32_t a = words[0], b = words[1], c = words[2], d = words[3];
-    uint32_t e = words[4], f = words[5], g = words[6], h = words[7];
-    uint32_t w[16]; /* the last 16 words of the schedule */
-
-    for (size_t i = 0; i < 16; i++) {
-        w[i] = ecfast_big_endian32(state->block + 4 * i);
-    }
-    for (size_t t = 0; t < 64; t += 16) {
-        ECFAST_UNROLL
-        for (size_t i = 0; i < 16; i++) {
-            if (t > 0) {
-                w[i] += small_sigma(w[(i + 1) & 15], 7, 18, 3) + w[(i + 9) & 15] +
-                        small_sigma(w[(i + 14) & 15], 17, 19, 10);
-            }
-            uint32_t t1 = h + added[t + i] + w[i] + (g ^ (e & (f ^ g))) + big_sigma(e, 6, 11, 25);
-            uint32_t t2 = (b ^ ((a ^ b) & (b ^ c))) + big_sigma(a, 2, 13, 22);
-            h = g;
-            g = f;
-            f = e;
-            e = d + t1;
-            d = c;
-            c = b;
-            b = a;
-            a = t1 + t2;
-        }
-    }
-    words[0] += a;
-    words[1] += b;
-    words[2] += c;
-    words[3] += d;
-    words[4] += e;
-    words[5] += f;
-    words[6] += g;
-    words[7] += h;
-}
+#include "ecfast_sha2.h"
 
 const struct ecfast_hash ecfast_sha224 = {
     "sha224", 28, 64, first224, sizeof(first224), absorb, ecfast_hash_finish_narrow

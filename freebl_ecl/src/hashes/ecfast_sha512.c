@@ -47,59 +47,10 @@ static const uint64_t first256[8] = {
     0x96283ee2a88effe3, 0xbe5e1e2553863992, 0x2b0199fc2c85b8aa, 0x0eb72ddc81c52ca2,
 };
 
-/* The standard's two upper-case sigmas have this form, and its two lower-case ones the next. */
-ECFAST_INLINE uint64_t
-big_sigma(uint64_t x, unsigned first, unsigned second, unsigned third)
-{
-    return ecfast_rotate64(x, first) ^ ecfast_rotate64(x, second) ^ ecfast_rotate64(x, third);
-}
+typedef uint64_t word;
+static const unsigned counts[4][3] = { { 28, 34, 39 }, { 14, 18, 41 }, { 1, 8, 7 }, { 19, 61, 6 } };
 
-ECFAST_INLINE uint64_t
-small_sigma(uint64_t x, unsigned first, unsigned second, unsigned shift)
-{
-    return ecfast_rotate64(x, first) ^ ecfast_rotate64(x, second) ^ (x >> shift);
-}
-
-static void
-absorb(ecfast_hash_state *state)
-{
-    uint64_t *words = state->words.wide;
-    uint64_t a = words[0], b = words[1], c = words[2], d = words[3];
-    uint64_t e = words[4], f = words[5], g = words[6], h = words[7];
-    uint64_t w[16]; /* the last 16 words of the schedule */
-
-    for (size_t i = 0; i < 16; i++) {
-        const uint8_t *bytes = state->block + 8 * i;
-        w[i] = (uint64_t)ecfast_big_endian32(bytes) << 32 | ecfast_big_endian32(bytes + 4);
-    }
-    for (size_t t = 0; t < 80; t += 16) {
-        ECFAST_UNROLL
-        for (size_t i = 0; i < 16; i++) {
-            if (t > 0) {
-                w[i] += small_sigma(w[(i + 1) & 15], 1, 8, 7) + w[(i + 9) & 15] +
-                        small_sigma(w[(i + 14) & 15], 19, 61, 6);
-            }
-            uint64_t t1 = h + added[t + i] + w[i] + (g ^ (e & (f ^ g))) + big_sigma(e, 14, 18, 41);
-            uint64_t t2 = (b ^ ((a ^ b) & (b ^ c))) + big_sigma(a, 28, 34, 39);
-            h = g;
-            g = f;
-            f = e;
-            e = d + t1;
-            d = c;
-            c = b;
-            b = a;
-            a = t1 + t2;
-        }
-    }
-    words[0] += a;
-    words[1] += b;
-    words[2] += c;
-    words[3] += d;
-    words[4] += e;
-    words[5] += f;
-    words[6] += g;
-    words[7] += h;
-}
+#include "ecfast_sha2.h"
 
 const struct ecfast_hash ecfast_sha384 = {
     "sha384", 48, 128, first384, sizeof(first384), absorb, ecfast_hash_finish_wide

@@ -31,17 +31,11 @@ recode(int16_t *digits, int sign, const ecfast_word *x, size_t words, size_t fir
     memset(digits, 0, MAX_DIGITS * sizeof(*digits));
     for (size_t i = 0; i <= bits;) {
         size_t taken = bits - i < window + 1 ? bits - i : window + 1;
-        int digit = (int)ecfast_number_bits(x, words, first + i, taken) + carry;
-        if (digit % 2 == 0) {
-            for (digit |= 2 << window; digit % 2 == 0; digit >>= 1) {
-                i++;
-            }
-            continue;
-        }
-        carry = digit >> window;
-        digits[i] = (int16_t)(sign * (digit - carry * (2 << window)));
-        length = i + 1;
-        i += window + 1;
+        ecfast_word next = ecfast_number_bits(x, words, first + i, taken);
+        size_t used = ecfast_naf_step_vartime(&digits[i], &carry, next, window);
+        digits[i] = (int16_t)(sign * digits[i]);
+        length = digits[i] != 0 ? i + 1 : length;
+        i += used;
     }
     return length;
 }

@@ -20,10 +20,7 @@ point_window(const ecfast_curve *curve)
     return curve->window < ECFAST_VARTIME_WINDOW ? curve->window : ECFAST_VARTIME_WINDOW;
 }
 
-/*
- * Each part of the scalar becomes the sum of digits[i * parts + part] * 2^i, where a digit is 0, or
- * odd and below 2^window in size.
- */
+/* Each part becomes a sum of digits[i * parts + part] * 2^i: 0, or odd and below 2^window. */
 static void
 recode_vartime(const ecfast_curve *curve, int16_t *digits, const ecfast_parts *parts, size_t window)
 {
@@ -32,17 +29,8 @@ recode_vartime(const ecfast_curve *curve, int16_t *digits, const ecfast_parts *p
     for (size_t part = 0; part < parts->count; part++) {
         int carry = 0;
         for (size_t i = 0; i <= parts->bits;) {
-            int digit = (int)ecfast_number_bits(parts->part[part], words, i, window + 1) + carry;
-            if (digit % 2 == 0) {
-                /* Steps over as many zeros as these bits show. The carry moves along unchanged. */
-                for (digit |= 2 << window; digit % 2 == 0; digit >>= 1) {
-                    i++;
-                }
-                continue;
-            }
-            carry = digit >> window;
-            digits[i * parts->count + part] = (int16_t)(digit - carry * (2 << window));
-            i += window + 1;
+            ecfast_word next = ecfast_number_bits(parts->part[part], words, i, window + 1);
+            i += ecfast_naf_step_vartime(&digits[i * parts->count + part], &carry, next, window);
         }
     }
 }
@@ -114,7 +102,6 @@ bool
 ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum, const ecfast_word *base_scalar,
                    const ecfast_term *terms, size_t count)
 {
-    const ecfast_curve *curve = context->curve;
     const ecfast_layout *layout = context->layout;
     size_t parts = terms->parts;
     int16_t base_digits[ECFAST_MAX_DIGITS] = { 0 };
@@ -122,8 +109,8 @@ ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum, const ecfast
 
     if (base_scalar != NULL) {
         ecfast_parts split;
-        curve->method->split(context, &split, base_scalar);
-        recode_vartime(curve, base_digits, &split, layout->verify_window);
+        context->curve->method->split(context, &split, base_scalar);
+        recode_vartime(context->curve, base_digits, &split, layout->verify_window);
     }
     for (size_t i = terms->bits + 1; i-- > 0;) {
         if (finite) {
@@ -171,15 +158,14 @@ ecfast_x_matches_vartime(const ecfast_context *context, const ecfast_word *proje
     ecfast_number_copy(point, projective, 3 * context->words);
     curve->family->to_xy(context, point);
     ecfast_number_copy(x, r, order->words);
-    while (ecfast_number_is_below(x, curve->field.value, order->words)) {
+    ecfast_word carry = 0;
+    while (carry == 0 && ecfast_number_is_below(x, curve->field.value, order->words)) {
         ecfast_field_from_number(context, scaled, x);
         curve->family->rescale(context, scaled, point + 2 * context->words);
         if (ecfast_field_equal(context, scaled, point)) {
             return true;
         }
-        if (ecfast_number_add(x, x, order->value, order->words) != 0) {
-            break;
-        }
+        carry = ecfast_number_add(x, x, order->value, order->words);
     }
     return false;
 }

@@ -10,7 +10,7 @@ import os
 from ecfast._errors import Error
 from ecfast._formats import asn1, ciphers, derivation
 from ecfast._formats.derivation import WHAT, Spelling
-from ecfast._formats.extras import needing
+from ecfast._formats.extras import needing, plain_pkcs8
 from ecfast._values import Password
 
 _ITERATIONS_WRITTEN = 600_000
@@ -90,4 +90,4 @@ def _decrypt_rc2_40(record: asn1.Record, password: bytes) -> bytes:
         raise derivation.unsupported("40-bit RC2, on a curve that `cryptography` lacks") from None
     except (ValueError, TypeError):
         raise Error(ciphers.WRONG_PASSWORD) from None
-    return key.private_bytes(pyca.Encoding.DER, pyca.PrivateFormat.PKCS8, pyca.NoEncryption())
+    return plain_pkcs8(key)

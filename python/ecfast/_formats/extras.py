@@ -3,6 +3,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from ecfast._errors import Error
 
@@ -20,3 +21,10 @@ def needing(package: str, what: str) -> Iterator[None]:
             f"{what} needs the package `{package}`, version {version} or later: "
             f"run `pip install '{package}>={version}'`"
         ) from None
+
+
+def plain_pkcs8(key: Any) -> bytes:
+    """Return the DER of a private key of the `cryptography` package."""
+    from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+
+    return bytes(key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption()))

@@ -12,7 +12,7 @@ from typing import Any
 
 from ecfast._errors import Error
 from ecfast._formats.derivation import password_bytes
-from ecfast._formats.extras import needing
+from ecfast._formats.extras import needing, plain_pkcs8
 from ecfast._formats.text import from_base64, write_pem
 from ecfast._threads import interruptibly
 from ecfast._values import Password
@@ -75,10 +75,7 @@ def read_private(data: bytes, ask_password: Callable[[], Password]) -> bytes:
         password, failure = _for_bcrypt(ask_password()), f"the password is wrong, or {failure}"
     pem = write_pem("OPENSSH PRIVATE KEY", data)
     with _serialization(failure) as pyca:
-        key = interruptibly(lambda: pyca.load_ssh_private_key(pem, password))
-        return bytes(
-            key.private_bytes(pyca.Encoding.DER, pyca.PrivateFormat.PKCS8, pyca.NoEncryption())
-        )
+        return plain_pkcs8(interruptibly(lambda: pyca.load_ssh_private_key(pem, password)))
 
 
 def write_public(name: str, der: bytes) -> bytes:

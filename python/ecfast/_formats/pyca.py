@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, x448, 
 from ecfast._algorithms import ALGORITHMS, Algorithm, Module
 from ecfast._errors import UnknownCurve
 from ecfast._formats import key_info, writing
+from ecfast._formats.extras import plain_pkcs8
 from ecfast._formats.records import (
     OctetPrivateRecord,
     OctetPublicRecord,
@@ -18,7 +19,6 @@ from ecfast._formats.records import (
     PublicRecord,
 )
 
-_DER = serialization.Encoding.DER
 _PRIVATE_CLASSES: dict[str, Any] = {
     "X25519": x25519.X25519PrivateKey,
     "X448": x448.X448PrivateKey,
@@ -36,8 +36,7 @@ _PUBLIC_CLASSES: dict[str, Any] = {
 def from_private(key: object) -> PrivateRecord:
     if not isinstance(key, ec.EllipticCurvePrivateKey):
         raise TypeError(f"expected an EllipticCurvePrivateKey, not {type(key).__name__}")
-    plain = serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    record = key_info.private_key(key.private_bytes(_DER, *plain))
+    record = key_info.private_key(plain_pkcs8(key))
     assert isinstance(record, PrivateRecord)
     return record
 
@@ -46,7 +45,7 @@ def from_public(key: object) -> PublicRecord:
     if not isinstance(key, ec.EllipticCurvePublicKey):
         raise TypeError(f"expected an EllipticCurvePublicKey, not {type(key).__name__}")
     form = serialization.PublicFormat.SubjectPublicKeyInfo
-    record = key_info.public_key(key.public_bytes(_DER, form))
+    record = key_info.public_key(key.public_bytes(serialization.Encoding.DER, form))
     assert isinstance(record, PublicRecord)
     return record
 

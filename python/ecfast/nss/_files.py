@@ -17,14 +17,23 @@ _LICENCE = "SPDX-License-Identifier: MPL-2.0"
 
 
 @dataclass(frozen=True)
-class Needs:
-    """What decides which files there are. `Part` describes the fields."""
+class Contents:
+    """What some patches bring to NSS."""
 
-    generation: str
     curves: tuple[str, ...] = ()
     schemes: tuple[str, ...] = ()
+    """The sources of the core that define what the glue calls."""
     glue: tuple[str, ...] = ()
+    """Sources in `hosts/nss/`, or in the generation's folder there."""
     gtests: tuple[str, ...] = ()
+    """Files in `gtests/freebl_gtest/`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Needs(Contents):
+    """What decides which files there are."""
+
+    generation: str
 
 
 @functools.cache

@@ -18,43 +18,38 @@ from ecfast._errors import Error, ToolError
 from ecfast._hosts.host import Step
 from ecfast._sources import source_dir
 from ecfast.nss._curves import ADDED_CURVES, CURVE_25519, NIST_CURVES
-from ecfast.nss._files import KINDS, Needs
+from ecfast.nss._files import KINDS, Contents, Needs
 
 
-@dataclass(frozen=True)
-class Part:
+@dataclass(frozen=True, kw_only=True)
+class Part(Contents):
     """Patches that go together, and what they need beyond the parts before them."""
 
     folder: str
-    curves: tuple[str, ...] = ()
-    schemes: tuple[str, ...] = ()
-    """The sources of the core that define what the glue calls."""
-    glue: tuple[str, ...] = ()
-    """Sources in `hosts/nss/`, or in the generation's folder there."""
-    gtests: tuple[str, ...] = ()
-    """Files in `gtests/freebl_gtest/`."""
 
 
 _NIST = Part(
-    "nist",
     NIST_CURVES,
     ("ecfast_ecdsa.c", "ecfast_keys.c"),
     ("ecfast_ec.c",),
     ("ecfast_core_unittest.cc", "ecfast_freebl_unittest.cc", "ecfast_test.h", "ecfast_vectors.h"),
+    folder="nist",
 )
 _25519 = Part(
-    "25519",
     (CURVE_25519,),
     ("ecfast_xdh.c", "ecfast_eddsa.c", "ecfast_sha512.c"),
     ("ecfast_nss_25519.c",),
     ("ecfast_25519_unittest.cc",),
+    folder="25519",
 )
-_FREEBL = Part("freebl", glue=("ecfast_nss.c",), gtests=("ecfast_gtest.gypi", "ecfast_calls.h"))
-_USE_NIST = Part("use-nist")
-_USE_25519 = Part("use-25519")
-_GTESTS = Part("gtests")
-_ECPERF = Part("ecperf")
-_ADDED = Part("added", ADDED_CURVES, glue=("ecfast_nss_added.c",))
+_FREEBL = Part(
+    folder="freebl", glue=("ecfast_nss.c",), gtests=("ecfast_gtest.gypi", "ecfast_calls.h")
+)
+_USE_NIST = Part(folder="use-nist")
+_USE_25519 = Part(folder="use-25519")
+_GTESTS = Part(folder="gtests")
+_ECPERF = Part(folder="ecperf")
+_ADDED = Part(folder="added", curves=ADDED_CURVES, glue=("ecfast_nss_added.c",))
 
 _NIST_ONLY = (_NIST, _FREEBL, _USE_NIST, _GTESTS, _ECPERF)
 
@@ -92,7 +87,7 @@ def variant_of(curves: Sequence[str] | None, *, nist_only: bool = False) -> str:
 
 def series(generation: str, variant: str) -> list[Step]:
     """List the variant's patches in order."""
-    steps, needs = [], Needs(generation)
+    steps, needs = [], Needs(generation=generation)
     kinds: dict[str, Needs] = {}
     for part in VARIANTS[variant]:
         needs = replace(

@@ -5,7 +5,6 @@
  * system within the timed call, and every call checks the points that it is given.
  */
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 
@@ -58,15 +57,6 @@ static void *
 open_session(const ecperf_curve *curve)
 {
     return (void *)ecfast_curve_at(curve->id);
-}
-
-static ecperf_error
-reserve_key(void *session, ecperf_value *key)
-{
-    (void)session;
-    key->object = malloc(sizeof(key_pair));
-    key->release = release_key;
-    return key->object ? NULL : "out of memory";
 }
 
 static uint8_t *

@@ -37,4 +37,14 @@ release_key(void *session, void *secret)
     free(secret);
 }
 
+/* A key's object is plain memory, with room for a pair or for a prepared EdDSA key. */
+static inline ecperf_error
+reserve_key(void *session, ecperf_value *key)
+{
+    (void)session;
+    key->object = malloc(3 * (size_t)ECPERF_MAX_BYTES);
+    key->release = release_key;
+    return key->object ? NULL : "out of memory";
+}
+
 #endif

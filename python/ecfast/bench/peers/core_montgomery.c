@@ -5,7 +5,6 @@
  * call, and an EdDSA key is prepared there too.
  */
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 
@@ -15,7 +14,7 @@
 #include "peer.h"
 
 /* Ed448's. A key's ecperf_value holds the public key, and has the secret part as its object. */
-enum { MAX_KEY_BYTES = 57, MAX_SECRET_BYTES = 3 * MAX_KEY_BYTES };
+enum { MAX_KEY_BYTES = 57 };
 
 static const struct {
     const char *name;
@@ -41,15 +40,6 @@ static void *
 open_session(const ecperf_curve *curve)
 {
     return (void *)ecfast_montgomery_at(curve->id);
-}
-
-static ecperf_error
-reserve_key(void *session, ecperf_value *key)
-{
-    (void)session;
-    key->object = malloc(MAX_SECRET_BYTES);
-    key->release = release_key;
-    return key->object ? NULL : "out of memory";
 }
 
 static ecperf_error

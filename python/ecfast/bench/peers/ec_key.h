@@ -9,26 +9,15 @@
 
 #include <openssl/ec.h>
 #include <openssl/ecdsa.h>
-#include <openssl/err.h>
 #include <openssl/objects.h>
 
+#include "libcrypto_error.h"
 #include "peer.h"
 
 static void
 close_session(void *session)
 {
     EC_GROUP_free(session);
-}
-
-static ecperf_error
-error_unless(bool succeeded)
-{
-    if (succeeded) {
-        return NULL;
-    }
-    const char *reason = ERR_reason_error_string(ERR_peek_last_error());
-    ERR_clear_error();
-    return reason ? reason : "the call was refused";
 }
 
 static void

@@ -7,9 +7,9 @@
 
 #include <stdlib.h>
 
-#include <openssl/err.h>
 #include <openssl/evp.h>
 
+#include "libcrypto_error.h"
 #include "peer.h"
 
 /* The object of a key's ecperf_value. */
@@ -36,16 +36,6 @@ static void
 close_session(void *session)
 {
     EVP_PKEY_CTX_free(session);
-}
-
-static ecperf_error
-error_unless(bool succeeded)
-{
-    if (succeeded) {
-        return NULL;
-    }
-    ERR_clear_error();
-    return "the call was refused";
 }
 
 static void
