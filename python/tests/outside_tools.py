@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """The programs and headers that the tests use. Those that this machine lacks come from conda-forge.
 
-They go to ecfast's cache, so this needs no root.
+They go to ecfast's cache, so this needs no root. So do the C library's symbols, from apt.
 """
 
 import asyncio
@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ecfast import gost_engine
-from ecfast._toolbox.cache import cache_dir, locked
+from ecfast._toolbox import apt, files
+from ecfast._toolbox.cache import cache_dir, locked, made_once
 from ecfast._toolbox.steps import step
 
 
@@ -85,6 +86,26 @@ def _show(prefix, folder, names, *variables):
         os.environ[variable] = os.pathsep.join(filter(None, [str(shown), os.environ.get(variable)]))
 
 
+def _provide_the_loaders_symbols():
+    """Memcheck cannot start without those of the dynamic loader, which Debian ships apart."""
+    if subprocess.run(["valgrind", "true"], capture_output=True).returncode == 0:
+        return
+    query = ["dpkg-query", "--show", "--showformat=${Version}\n", "libc6"]
+    version = subprocess.check_output(query, text=True).split()[0]
+
+    def fill(target):
+        # Outside /usr/lib/debug, Valgrind looks under the loader's path, and not by build id.
+        loaders = re.search(r" /(\S*)/ld-linux", Path("/proc/self/maps").read_text())[1]
+        (target / loaders).mkdir(parents=True)
+        with files.scratch_folder(target / "package") as work:
+            apt.unpack_package(f"libc6-dbg={version}", work)
+            for each in work.glob("files/usr/lib/debug/.build-id/*/*.debug"):
+                each.rename(target / loaders / each.name)
+
+    folder = made_once(cache_dir("tools") / f"libc6-dbg-{version}", fill)
+    os.environ["VALGRIND_OPTS"] = f"--extra-debuginfo-path={folder}"
+
+
 def provide():
     """Change this process's environment, so that it and its children find every package."""
     for package in (each for each in PACKAGES if not _is_here(each)):
@@ -104,6 +125,7 @@ def provide():
             ]
             _show(prefix, "lib", names, "LIBRARY_PATH", "LD_RUN_PATH")
             os.environ["OPENSSL_ROOT_DIR"] = str(prefix)  # for CMake
+    _provide_the_loaders_symbols()
 
 
 @functools.cache
