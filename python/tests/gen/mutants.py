@@ -22,8 +22,9 @@ class Mutant:
 
     @classmethod
     def unchanged(cls, unit, text, shape, pair):
-        find = text.rindex if pair else text.index  # the pairs come last
-        start = find(f"/* {unit.contract(shape)} */")
+        # Two kernels can have one contract, so the name that follows it counts too.
+        comment, name = re.escape(f"/* {unit.contract(shape)} */"), shape.name + "_pair" * pair
+        start = re.search(rf"{comment}\n(.*\n)?(\.macro )?{name}\b", text).start()
         end = start + re.search(r"^(\.endm|})\n", text[start:], re.M).end()
         bounds = tuple(shape.input_bounds(unit.field))
         return cls(unit, shape, text[:start], text[start:end], text[end:], bounds, pair)

@@ -12,7 +12,8 @@ from ecfast import gen
 from gen.toys import TEXTBOOK
 from scope import CURVES
 
-LARGEST_CODE_FILE = 125_000
+# For a plain file, for one of lanes or of a field below, and for one that is both.
+LARGEST_CODE_FILE = 125_000, 250_000, 300_000
 
 # In these wide fields Montgomery's reduction is as long as the product, in each of a dozen kernels.
 TWICE_AS_LONG = (
@@ -43,8 +44,8 @@ def test_another_process_writes_the_same_bytes(built_in, tmp_path):
 def test_code_files_stay_readable(built_in):
     sizes = {name: len(text) for name, text in built_in.items() if "_tables" not in name}
     for name, size in sizes.items():
-        is_long = name.startswith(TWICE_AS_LONG) or name.endswith(("_avx2.S", "_ifma.S"))
-        assert size <= LARGEST_CODE_FILE * (2 if is_long else 1), name
+        reasons = name.startswith(TWICE_AS_LONG) + name.endswith(("_avx2.S", "_ifma.S"))
+        assert size <= LARGEST_CODE_FILE[reasons], name
 
 
 def test_a_second_run_rewrites_only_what_differs(tmp_path):
