@@ -15,8 +15,10 @@ from ecfast._errors import ToolError
 
 _SECONDS_TO_CLEAN_UP = 0.5
 
-# Its input ends without a line only if we have died.
-_GUARD = 'read -r line || kill -s TERM -- "-$0"'
+# It reads a process group, and stops that unless a second line says that all is well.
+_GUARD = """
+read -r group && ! read -r line && kill -s TERM -- "-$group" && sleep 1 && kill -s KILL -- "-$group"
+"""
 
 
 @contextmanager
@@ -32,26 +34,38 @@ def running(
     It gets a process group of its own, so that an exception can stop its children too. Signals to
     our group then miss it, so a guard stops it if we are killed.
     """
-    try:
-        process = subprocess.Popen(
-            command,
-            cwd=cwd,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise ToolError(f"cannot run {command[0]}: {error.strerror}") from error
-    with process:
+    with subprocess.Popen(
+        ["/bin/sh", "-c", _GUARD],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as guard:
+        assert guard.stdin
+        pipe = guard.stdin.fileno()
         try:
-            with _guarded(process.pid):
+            process = subprocess.Popen(
+                command,
+                cwd=cwd,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                start_new_session=True,
+                # The child tells the guard, since we may be stopped before this call returns.
+                preexec_fn=lambda: os.write(pipe, b"%d\n" % os.getpid()),
+            )
+        except OSError as error:
+            raise ToolError(f"cannot run {command[0]}: {error.strerror}") from error
+        with process:
+            try:
                 yield process
                 process.wait()
-        except BaseException:
-            _stop(process)
-            raise
+            except BaseException:
+                _stop(process)
+                raise
+            finally:
+                guard.communicate(b"\n")
 
 
 def output_of(
@@ -95,18 +109,6 @@ def _become_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
-
-
-@contextmanager
-def _guarded(group: int) -> Iterator[None]:
-    command = ["/bin/sh", "-c", _GUARD, str(group)]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
-    ) as guard:
-        try:
-            yield
-        finally:
-            guard.communicate(b"\n")
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

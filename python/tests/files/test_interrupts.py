@@ -20,6 +20,16 @@ script = "exec 5> alive; (trap '' INT {deaf}; echo >&5; sleep 600) & sleep 600"
 run_step("Sleeping", ["sh", "-c", script], cwd=".", log=None)
 """
 
+# The signal then comes while the program runs, but before its parent has heard so.
+SLOW_START = """
+import subprocess
+start = subprocess.Popen.__init__
+def slowly(self, command, **options):
+    start(self, command, **options)
+    time.sleep(600 * ("alive" in command[-1]))
+subprocess.Popen.__init__ = slowly
+"""
+
 WORKERS = """
 from ecfast._toolbox.processes import workers
 alive = os.open("alive", os.O_WRONLY)
@@ -44,10 +54,14 @@ sys.exit(main(["curves"]))
     [
         (STEP.format(deaf="TERM"), signal.SIGINT),
         (STEP.format(deaf=""), signal.SIGKILL),
+        (SLOW_START + STEP.format(deaf="TERM"), signal.SIGINT),
+        (SLOW_START + STEP.format(deaf="TERM"), signal.SIGKILL),
         (WORKERS, signal.SIGINT),
         (WORKERS, signal.SIGKILL),
     ],
-    ids=["step, interrupt", "step, kill", "workers, interrupt", "workers, kill"],
+    ids=[
+        f"{work}, {how}" for work in ("step", "start", "workers") for how in ("interrupt", "kill")
+    ],
 )
 def test_no_process_is_left(work, number):
     os.mkfifo("alive")
