@@ -42,6 +42,15 @@ lookup_by_address(ecfast_word *point, const ecfast_word *table, size_t count, ec
 }
 
 static void
+ladder_step_with_branch(ecfast_word *pair, const ecfast_word *argument)
+{
+    if (argument[2 * honest.words] != 0) {
+        sink = 1;
+    }
+    ecfast_extended_of(&honest)->ladder_step(pair, argument);
+}
+
+static void
 ladder_step_by_address(ecfast_word *pair, const ecfast_word *argument)
 {
     sink = pair[2 * honest.words * argument[2 * honest.words]];
@@ -128,18 +137,19 @@ plant(call *target, const char *fault)
         lanes = *honest_lanes;
         backend->lanes = &lanes;
     }
+    if (montgomery_of(honest.curve) != NULL) {
+        extended = *ecfast_extended_of(&honest);
+        backend->of_family = &extended;
+    }
 
     if (strcmp(fault, "branch") == 0) {
         backend->mul = mul_with_branch;
         backend->order_mul = order_mul_with_branch;
+        extended.ladder_step = ladder_step_with_branch;
     } else if (strcmp(fault, "address") == 0) {
         backend->lookup = lookup_by_address;
         lanes.ladder_start = start_by_address;
-        if (montgomery_of(honest.curve) != NULL) {
-            extended = *ecfast_extended_of(&honest);
-            extended.ladder_step = ladder_step_by_address;
-            backend->of_family = &extended;
-        }
+        extended.ladder_step = ladder_step_by_address;
     } else if (strcmp(fault, "glitch") == 0) {
         backend->lookup = lookup_with_glitch;
         lanes.ladder_finish = finish_with_glitch;
