@@ -25,10 +25,12 @@ from ecfast.gen.curves.curve import TUNING_FILE
 from ecfast.gen.curves.curve_file import read_any
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import generate
-from gen.native import Core, compile_library, core_sources
+from gen.native import RUNNABLE, Core, compile_library, core_sources
 from this_cpu import best_backend
 
 CLEAR_GAIN = 0.03
+# Lanes suffer more than scalar code on a busy machine: one ratio has read both 0.93 and 1.09.
+CLEAR_LANE_GAIN = 0.1
 ROUNDS, CALLS = 40, 7
 
 
@@ -62,21 +64,21 @@ def candidates(present, growth):
         yield function, suitable
 
 
-def times(params, function, tunings):
+def times(params, function, tunings, backend):
     """The lowest median of each, from one library in which they take turns."""
     variants = [curve_of(replace(params, name=f"trial{i}"), each) for i, each in enumerate(tunings)]
     with tempfile.TemporaryDirectory() as folder:
         files = generate(variants) | core_sources()
         libraries = {64: compile_library(Path(folder), files, 64, optimise="-O2")}
-    cores = [Core(libraries, each, best_backend(params.name)) for each in variants]
+    cores = [Core(libraries, each, backend) for each in variants]
     rng, point = random.Random(1), variants[0].multiple(3)
-    before = {"ecfast_mul_double_vartime": [params.order // 3]}.get(function, [])
+    count = 2 if function == "ecfast_mul_double_vartime" else 1
     after = [] if function == "ecfast_mul_base" else [point]
-    scalars = [rng.randrange(1, params.order) for _ in range(CALLS)]
+    scalars = [[rng.randrange(1, params.order) for _ in range(count)] for _ in range(CALLS)]
 
     def timed(core, k):
         start = time.perf_counter_ns()
-        assert core.point(function, *before, k, *after)
+        assert core.point(function, *k, *after)
         return time.perf_counter_ns() - start
 
     rounds = [
@@ -86,13 +88,35 @@ def times(params, function, tunings):
     return list(map(min, zip(*rounds, strict=True)))
 
 
+def is_confirmed(present, function, tuning):
+    """The best of many may have been lucky, so it must win again.
+
+    All back ends share a curve's settings, so it must also do no clear harm to the others.
+    """
+
+    def gain(backend):
+        new, old = times(present.params, function, [tuning, present.tuning], backend)
+        print(f"    on {backend}, the best takes {new / old:.2f} of the time", flush=True)
+        return 1 - new / old
+
+    best, family = best_backend(present.params.name), present.params.family
+    others = [
+        name
+        for name, each in RUNNABLE.items()
+        if name != best and family in each.families and each.word_bits == 64
+    ]
+    return gain(best) > CLEAR_GAIN and all(gain(name) > -CLEAR_GAIN for name in others)
+
+
 def search(params, growth):
     """The settings that are clearly faster than the present ones."""
     present, better = curve_of(params), {}
     for function, tunings in candidates(present, growth):
-        found = times(params, function, tunings)
-        best = asdict(tunings[found.index(min(found))]).items() - asdict(present.tuning).items()
-        gain = 1 - min(found) / found[0]
+        found = times(params, function, tunings, best_backend(params.name))
+        fastest, gain = tunings[found.index(min(found))], 1 - min(found) / found[0]
+        if gain > CLEAR_GAIN and not is_confirmed(present, function, fastest):
+            gain = 0
+        best = asdict(fastest).items() - asdict(present.tuning).items()
         verdict = (
             f"{dict(best)} saves {gain:.0%}" if gain > CLEAR_GAIN else "none is clearly faster"
         )
@@ -103,10 +127,13 @@ def search(params, growth):
 
 def better_lanes(params, present):
     """A back end that this CPU does not run keeps the work that it has."""
-    lanes = {
-        name: work for name, work in (present | fastest_lanes(params, CLEAR_GAIN)).items() if work
-    }
-    return {"lanes": lanes} if lanes != present else {}
+    found = present | fastest_lanes(params, present, CLEAR_LANE_GAIN)
+    if (lanes := {name: work for name, work in found.items() if work}) == present:
+        return {}
+    if found != present | fastest_lanes(params, present, CLEAR_LANE_GAIN):  # it must hold twice
+        return {}
+    print(f"{params.name}: {lanes} is clearly faster than {present}", flush=True)
+    return {"lanes": lanes}
 
 
 def main() -> int:

@@ -72,8 +72,11 @@ def _median_time(core, name, *arguments):
     return statistics.median(times)
 
 
-def fastest_lanes(params, clear_gain):
-    """The work that each back end does clearly faster than all that would be tried after it."""
+def fastest_lanes(params, present, clear_gain):
+    """The work that each back end should do: where it beats all that would be tried after it.
+
+    In a near tie it keeps what it has at `present`, so that noise changes nothing.
+    """
     everything = tuple((name, kind) for name in RUNNABLE_LANES for kind in KINDS)
     curve = curve_of(params, replace(Tuning.of(params), lanes=everything))
     served = plan_units([curve], BACKENDS)[curve]
@@ -91,5 +94,6 @@ def fastest_lanes(params, clear_gain):
         for i, name in enumerate(names):
             ratio = times[i] / min(times[i + 1 :])
             print(f"{params.name} {kind}: {name} takes {ratio:.2f} of the time", flush=True)
-            found[name] += [kind] * (ratio < 1 - clear_gain)
+            has_it = kind in present.get(name, "").split()
+            found[name] += [kind] * (ratio < (1 + clear_gain if has_it else 1 - clear_gain))
     return {name: " ".join(kinds) for name, kinds in found.items()}
