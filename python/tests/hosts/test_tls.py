@@ -24,7 +24,7 @@ REQUEST = b"GET / HTTP/1.0\r\n\r\n"
 _PYTHON_CLIENT = """
 import socket, ssl, sys
 context = ssl.create_default_context(cafile="cert.pem")
-context.set_ecdh_curve("X25519")
+context.set_ecdh_curve("prime256v1")  # Python 3.11.2 cannot be asked for X25519
 plain = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
 with context.wrap_socket(plain, server_hostname="test") as tls:
     tls.sendall(b"GET / HTTP/1.0\\r\\n\\r\\n")
@@ -87,7 +87,7 @@ def test_pythons_ssl(provider, program):
         command = [program, "-c", _PYTHON_CLIENT, str(port)]
         done = subprocess.run(command, env=environment(provider), capture_output=True, text=True)
     assert done.stdout == "TLSv1.3 HTTP/1.0 200 ok\n"
-    assert traced(done.stderr) >= {"keygen X25519", "derive X25519", "verify secp256r1"}
+    assert traced(done.stderr) >= {"keygen secp256r1", "derive secp256r1", "verify secp256r1"}
 
 
 @pytest.mark.parametrize("version", ["-tls1_2", "-tls1_3"] * (not PREFIX))
