@@ -208,7 +208,7 @@ def test_the_short_ratio_of_every_scalar(core, toy):
 
 
 @on_each_backend(STANDARD)
-def test_the_short_ratio_is_nearly_always_of_half_length(core, curve):
+def test_the_short_ratio_is_nearly_always_of_half_length(core, curve, backend):
     """A quotient of half a word ends the search early, which only costs time.
 
     With 32-bit words, that happens to about one scalar of Ed448 in a hundred.
@@ -218,7 +218,8 @@ def test_the_short_ratio_is_nearly_always_of_half_length(core, curve):
     scalars = [rng.randrange(params.order) for _ in range(4000)]
     excesses = sorted(checked_ratio_length(core, params, k) - half for k in scalars)
     assert excesses[len(scalars) // 2] <= 1
-    assert excesses[len(scalars) * 98 // 100] <= 8
+    percent = 98 if (params.name, backend) == ("edwards448", "portable32") else 99
+    assert excesses[len(scalars) * percent // 100] <= 8
 
 
 @on_each_backend(STANDARD)
