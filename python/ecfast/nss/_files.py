@@ -57,7 +57,7 @@ def _core(needs: Needs) -> dict[str, bytes]:
 
 
 def _glue(needs: Needs) -> dict[str, bytes]:
-    """Return the glue, and all that tells NSS's builds of the core and the generated code."""
+    """Return the glue, and the rules by which NSS builds it and the rest."""
     folder = source_dir("freebl_ecl") / "hosts" / "nss"
     every = sorted((*folder.glob("*.*"), *folder.glob(f"{needs.generation}/*.*")))
     # A header goes with its source.
@@ -65,7 +65,14 @@ def _glue(needs: Needs) -> dict[str, bytes]:
     files = {f"nss/{path.name}": path.read_bytes() for path in every if path.stem not in unused}
     files["nss/sources.gypi"] = _source_list(needs.glue)
     files["nss/ecfast_nss_curves.h"] = glue_header(needs.curves).encode()
+    return files
 
+
+def _build_lists(needs: Needs) -> dict[str, bytes]:
+    """Return the list of the core and the generated code, and the wrappers that Windows builds.
+
+    These go with the generated code, whose list of curves links only if each curve is built.
+    """
     paths = (*_core(needs), *_generated(needs.curves))
     sources = [path for path in paths if path.endswith((".c", ".S"))]
     wrappers = {
@@ -73,7 +80,7 @@ def _glue(needs: Needs) -> dict[str, bytes]:
         for path in sources
         if path.endswith(".S")
     }
-    return {**files, **wrappers, "sources.gypi": _source_list((*sources, *wrappers))}
+    return {**wrappers, "sources.gypi": _source_list((*sources, *wrappers))}
 
 
 def _gtests(needs: Needs) -> dict[str, bytes]:
@@ -102,7 +109,7 @@ def _ecperf(_: Needs) -> dict[str, bytes]:
 
 KINDS: Mapping[str, Callable[[Needs], Mapping[str, bytes]]] = {
     "core": lambda needs: _at_home(_core(needs)),
-    "generated": lambda needs: _at_home(_generated(needs.curves)),
+    "generated": lambda needs: _at_home({**_generated(needs.curves), **_build_lists(needs)}),
     "glue": lambda needs: _at_home(_glue(needs)),
     "gtests": _gtests,
     "ecperf": _ecperf,

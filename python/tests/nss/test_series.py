@@ -14,7 +14,9 @@ from ecfast.cli import main
 from ecfast.nss._host import NSS
 
 PATCHES = sorted((source_dir("patches") / "nss").rglob("*.patch"))
-GENERATED = "lib/freebl/ecl/ecfast/generated/"
+HOME = "lib/freebl/ecl/ecfast/"
+GENERATED = f"{HOME}generated/"
+BUILD_LISTS = (f"{HOME}sources.gypi", f"{HOME}windows/")
 TESTS = ("gtests/", "cmd/ecperf/")
 TOGETHER = pytest.mark.xdist_group("series")
 
@@ -48,7 +50,7 @@ def test_each_patch_has_reasons_and_is_either_written_or_generated(exports):
         headers, reasons = patch.partition("\n---\n")[0].split("\n\n", 1)
         assert re.fullmatch(r"From: .*\nContent-Type: .*\nSubject: .+", headers)
         assert len(reasons.split()) > 15
-        [is_generated] = {path.startswith(GENERATED) for path in diffs(patch)}
+        [is_generated] = {path.startswith((GENERATED, *BUILD_LISTS)) for path in diffs(patch)}
         assert ("ecfast gen " in reasons) == is_generated
 
 
@@ -59,11 +61,22 @@ def test_the_command_in_a_generated_patch_gives_its_files(exports, variant):
     command = shlex.split(re.search(r"ecfast (gen (?:.*\\\n)*.*)", patch)[1].replace("\\\n", ""))
     assert main([*command, "--no-proofs"]) == 0
     made = read_folder(Path(command[-1], "generated"), GENERATED)
-    assert {path for path in made if not path.endswith(".json")} == set(diffs(patch))
-    for path, diff in diffs(patch).items():
+    added = {path: diff for path, diff in diffs(patch).items() if not path.startswith(BUILD_LISTS)}
+    assert {path for path in made if not path.endswith(".json")} == set(added)
+    for path, diff in added.items():
         assert (
             re.findall(r"^\+(?!\+\+ )(.*)", diff, re.MULTILINE) == made[path].decode().splitlines()
         )
+
+
+@TOGETHER
+def test_generated_code_is_built_from_the_patch_that_adds_it():
+    """Or else the list of curves would name one that is not there to link."""
+    for step in NSS.series(NSS.release("3.110").generation, "patched"):
+        files = step.own_files()
+        sources = {p for p in files if p.startswith(GENERATED) and p.endswith((".c", ".S"))}
+        listed = re.findall(r"'(generated/.*?)'", files.get(BUILD_LISTS[0], b"").decode())
+        assert {HOME + path for path in listed} == sources, step.patch.name
 
 
 @TOGETHER
