@@ -4,7 +4,7 @@
 import argparse
 import sys
 
-from ecfast._toolbox.processes import workers
+from ecfast._toolbox.processes import results_of
 from ecfast.gen.output.digests import PROVED
 from ecfast.prove import Task
 from shipped import proofs_and_digests
@@ -16,8 +16,8 @@ def main() -> int:
     options = parser.parse_args()
     tasks, digests = proofs_and_digests()
     distinct = list(dict.fromkeys(task for each in tasks.values() for task in each))
-    with workers() as pool:
-        for task, shown in zip(distinct, pool.map(Task.run, distinct), strict=True):
+    with results_of(Task.run, distinct) as results:
+        for task, shown in zip(distinct, results, strict=True):
             print(f"proved  {task.file_name}: {shown}", flush=True)
     if options.write:
         PROVED.write_text(digests)

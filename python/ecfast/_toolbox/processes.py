@@ -6,14 +6,20 @@ import os
 import signal
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any, TypeVar
 
 from ecfast._errors import ToolError
 
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
 _SECONDS_TO_CLEAN_UP = 0.5
+_JOB: ContextVar[Callable[[int], list[Any]]] = ContextVar("job")  # set only in a worker
 
 # It reads a process group, and stops that unless a second line says that all is well.
 _GUARD = """
@@ -78,20 +84,28 @@ def output_of(
 
 
 @contextmanager
-def workers() -> Iterator[Executor]:
-    """Yield a process for each core. An exception stops them in the middle of their work.
+def results_of(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], *, together: int = 1
+) -> Iterator[Iterator[_Result]]:
+    """Yield the results in order, from a process for each core. An exception stops them at once.
 
-    They are forked, since a fresh interpreter would look for modules in the current folder.
+    One process gets each run of `together` items. The processes are forked, since a fresh
+    interpreter would look for modules in the current folder. So they have the items already, and
+    no large message can be left waiting for a process that has been killed.
     """
+
+    def from_position(start: int) -> list[_Result]:
+        return list(map(work, items[start : start + together]))
+
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(mp_context=context, initializer=_become_worker) as pool:
+    with ProcessPoolExecutor(None, context, _become_worker, (from_position,)) as pool:
         try:
-            yield pool
+            # Not `pool.map`: it cancels what is waiting, and a broken pool then prints an error.
+            runs = [pool.submit(_work_from, start) for start in range(0, len(items), together)]
+            yield (result for run in runs for result in run.result())
         except BaseException:
-            # Waiting tasks are dropped first: the pool cannot mark a cancelled one as failed.
             ours = set(multiprocessing.active_children()) - others
-            pool.shutdown(wait=False, cancel_futures=True)
             for worker in ours:
                 worker.kill()
             for worker in ours:
@@ -99,7 +113,7 @@ def workers() -> Iterator[Executor]:
             raise
 
 
-def _become_worker() -> None:
+def _become_worker(job: Callable[[int], list[Any]]) -> None:
     """Leave Ctrl-C to the parent, and follow it if it is killed."""
 
     def follow_parent() -> None:
@@ -109,6 +123,11 @@ def _become_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
+    _JOB.set(job)
+
+
+def _work_from(start: int) -> list[Any]:
+    return _JOB.get()(start)
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ecfast._errors import ToolError
 from ecfast._sources import source_dir
 from ecfast._toolbox.cache import cache_dir
-from ecfast._toolbox.processes import output_of, workers
+from ecfast._toolbox.processes import output_of, results_of
 from ecfast._toolbox.steps import run_step, say, step
 from ecfast._toolbox.toolchain import Toolchain
 
@@ -38,8 +38,9 @@ def compile_program(program: Path, sources: Sequence[str], library: Sequence[str
 def compile_objects(folder: Path, sources: Sequence[Path], headers: Sequence[str]) -> list[Path]:
     """Compile each source into `folder`, on all cores, with the flags of a timer."""
     command = [*_compiler(), *headers, *_flags("CPPFLAGS", "CFLAGS"), "-c"]
-    with step("Compiling the core"), workers() as pool:
-        return list(pool.map(partial(_compile_object, command, folder), sources))
+    compile_one = partial(_compile_object, command, folder)
+    with step("Compiling the core"), results_of(compile_one, sources) as objects:
+        return list(objects)
 
 
 def _compile_object(command: Sequence[str], folder: Path, source: Path) -> Path:

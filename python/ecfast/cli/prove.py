@@ -36,7 +36,7 @@ def _run(arguments: argparse.Namespace) -> int:
     and tables. The exit status is 1 if anything is not proved.
     """
     from ecfast import gen
-    from ecfast._toolbox.processes import workers
+    from ecfast._toolbox.processes import results_of
     from ecfast.gen.curves import curve_file
     from ecfast.gen.curves.families import curve_of
     from ecfast.gen.output import library
@@ -74,8 +74,8 @@ def _run(arguments: argparse.Namespace) -> int:
         return 1
 
     failures = 0
-    with workers() as pool:
-        for proved, text in pool.map(_attempt, tasks, chunksize=3):  # a curve and its tables
+    with results_of(_attempt, tasks, together=3) as results:  # a curve and its tables
+        for proved, text in results:
             print(f"{'proved' if proved else 'NOT PROVED':<12}{text}", flush=True)
             failures += not proved
     print(f"{len(tasks) - failures} of {len(tasks)} files proved")

@@ -31,13 +31,25 @@ subprocess.Popen.__init__ = slowly
 """
 
 WORKERS = """
-from ecfast._toolbox.processes import workers
+from ecfast._toolbox.processes import results_of
 alive = os.open("alive", os.O_WRONLY)
 def work(_):
+    time.sleep(1)  # while the pool fills its queue again
     os.write(alive, b"x")
     time.sleep(600)
-with workers() as pool:
-    list(pool.map(work, range(100)))
+with results_of(work, range(100)) as results:
+    list(results)
+"""
+
+# The pool's own thread then learns of the interrupt only once the workers have gone.
+SLOW_POOL = """
+from multiprocessing import connection
+wait = connection.wait
+def slowly(objects, timeout=None):
+    wait(objects, timeout)
+    time.sleep(0.5 * (timeout is None))
+    return wait(objects, timeout)
+connection.wait = slowly
 """
 
 COMMAND = """
@@ -58,9 +70,13 @@ sys.exit(main(["curves"]))
         (SLOW_START + STEP.format(deaf="TERM"), signal.SIGKILL),
         (WORKERS, signal.SIGINT),
         (WORKERS, signal.SIGKILL),
+        (SLOW_POOL + WORKERS, signal.SIGINT),
+        (SLOW_POOL + WORKERS, signal.SIGKILL),
     ],
     ids=[
-        f"{work}, {how}" for work in ("step", "start", "workers") for how in ("interrupt", "kill")
+        f"{work}, {how}"
+        for work in ("step", "start", "workers", "late pool")
+        for how in ("interrupt", "kill")
     ],
 )
 def test_no_process_is_left(work, number):
