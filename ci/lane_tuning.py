@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Measures which kinds of work each lane back end of this CPU does fastest, on one curve."""
+"""Measures which kinds of work the widest lane back end of this CPU does fastest, on one curve."""
 
 import ctypes
 import random
@@ -73,27 +73,30 @@ def _median_time(core, name, *arguments):
 
 
 def fastest_lanes(params, present, clear_gain):
-    """The work that each back end should do: where it beats all that would be tried after it.
+    """The work that this CPU's widest back end should do: where it beats the one next in line.
 
-    In a near tie it keeps what it has at `present`, so that noise changes nothing.
+    A narrower one is left alone, since its work is chosen for the CPUs that have no other. In a
+    near tie the back end keeps what it has at `present`, so that noise changes nothing.
     """
     everything = tuple((name, kind) for name in RUNNABLE_LANES for kind in KINDS)
     curve = curve_of(params, replace(Tuning.of(params), lanes=everything))
     served = plan_units([curve], BACKENDS)[curve]
     names = [unit.backend.name for each in served for unit, _ in each.lanes]
-    if not names:
+    if not names or names[0] != RUNNABLE_LANES[0]:
         return {}
+    widest, *narrower = names
+    scalar = LANES[widest].beside
     with tempfile.TemporaryDirectory() as folder:
         files = generate([curve]) | core_sources()
         libraries = {64: compile_library(Path(folder), files, 64, optimise="-O2")}
-    cores = [Core(libraries, curve, name) for name in (*names, LANES[names[0]].beside)]
-    found = {name: [] for name in names}
-    for kind, call in _calls(cores[-1], params).items():
-        rounds = [[_median_time(core, *call) for core in cores] for _ in range(ROUNDS)]
-        times = list(map(min, zip(*rounds, strict=True)))
-        for i, name in enumerate(names):
-            ratio = times[i] / min(times[i + 1 :])
-            print(f"{params.name} {kind}: {name} takes {ratio:.2f} of the time", flush=True)
-            has_it = kind in present.get(name, "").split()
-            found[name] += [kind] * (ratio < (1 + clear_gain if has_it else 1 - clear_gain))
-    return {name: " ".join(kinds) for name, kinds in found.items()}
+    cores = {name: Core(libraries, curve, name) for name in (*names, scalar)}
+    found = []
+    for kind, call in _calls(cores[scalar], params).items():
+        doing_it = [name for name in names if kind in present.get(name, "").split()]
+        other = next((name for name in narrower if name in doing_it), scalar)
+        rounds = [[_median_time(cores[x], *call) for x in (widest, other)] for _ in range(ROUNDS)]
+        ours, theirs = map(min, zip(*rounds, strict=True))
+        ratio = ours / theirs
+        print(f"{params.name} {kind}: {widest} takes {ratio:.2f} of {other}'s time", flush=True)
+        found += [kind] * (ratio < (1 + clear_gain if widest in doing_it else 1 - clear_gain))
+    return {widest: " ".join(found)}
