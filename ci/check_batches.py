@@ -3,7 +3,7 @@
 
 It sets `verify_many` beside single verifications by cryptography or coincurve, and the C functions
 of ecfast_batch.h beside their namesakes. On a CPU with IFMA, it also sets those beside Intel's
-multi-buffer library. ECFAST_BACKEND=trial allows our own IFMA code.
+multi-buffer library.
 """
 
 import argparse

@@ -15,8 +15,9 @@ from collections import Counter
 from pathlib import Path
 
 from ecfast import _catalogue
-from evidence.build import CC, Build, fastest_backend
+from evidence.build import CC, UNDER_VALGRIND, Build
 from evidence.traces import record
+from this_cpu import NO_LANES
 
 HEADLINE = ("P-256", "P-384", "P-521", "secp256k1", "B-283")
 FUNCTIONS = {
@@ -35,9 +36,8 @@ _KINDS = {
 }
 
 
-def multiplies(build, curve, function):
+def multiplies(build, backend, curve, function):
     """How many integer, carry-less and vector multiply instructions one call executes."""
-    backend = fastest_backend(curve)
     (trace,) = record(build, backend, curve, function, samples=1)
     executed = Counter(int(address, 16) for address in re.findall(rb"I +(\w+),", trace))
     driver = build.driver(backend, for_valgrind=True)
@@ -58,12 +58,13 @@ def main() -> int:
     parser.add_argument("--curves", nargs="+", default=HEADLINE, metavar="CURVE")
     options = parser.parse_args()
     results = json.loads(options.run.read_bytes())["results"]
-    medians = {
-        (r["curve"], r["operation"]): r["median"] for r in results if r["library"] == "patched"
-    }
+    cells = {(r["curve"], r["operation"]): r for r in results if r["library"] == "patched"}
     curves = [_catalogue.require(name).name for name in options.curves]
-    if missing := {(curve, each) for curve in curves for each in FUNCTIONS} - medians.keys():
+    if missing := {(curve, each) for curve in curves for each in FUNCTIONS} - cells.keys():
         parser.error(f"the run has no time for {' '.join(min(missing))} on patched NSS")
+    used = {cells[curve, each]["backend"] for curve in curves for each in FUNCTIONS}
+    if unknown := used - set(UNDER_VALGRIND):
+        parser.error(f"Valgrind cannot run {min(unknown)} here: time a run with {NO_LANES}=1")
 
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "rate")
@@ -74,12 +75,13 @@ def main() -> int:
         print("ticks for a mulx, a pclmulqdq and a vpmuludq:", *(f"{x:.2f}" for x in rates))
         build = Build(Path(folder), curves)
         for curve, operation in ((curve, each) for curve in curves for each in FUNCTIONS):
-            counts = multiplies(build, curve, FUNCTIONS[operation])
+            cell = cells[curve, operation]
+            counts = multiplies(build, cell["backend"], curve, FUNCTIONS[operation])
             # The kinds run on different units, so the slowest sets the floor.
             floor, count = max(
                 (count * rate, count) for count, rate in zip(counts, rates, strict=True)
             )
-            ratio = medians[curve, operation] / floor
+            ratio = cell["median"] / floor
             print(f"{curve:10} {operation:7}{count:8} multiplies, {ratio:4.1f} times the floor")
     return 0
 

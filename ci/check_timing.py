@@ -22,7 +22,7 @@ from freebl_probe import Probe
 
 from ecfast import _catalogue, nss
 from ecfast.gen.curves.curve_file import read_any
-from evidence.build import WORD_SIZES, Build, fastest_backend
+from evidence.build import BACKENDS, WORD_SIZES, Build, fastest_backend
 from scope import MONTGOMERY_CURVES
 
 THRESHOLD = 4.5
@@ -102,7 +102,8 @@ def through_freebl(probe: Probe, curve: str, count: int) -> Iterator[bool]:
 
 
 def through_the_core(program: Path, curve: str, count: int) -> Iterator[bool]:
-    backend, length = fastest_backend(curve), (read_any(curve).p or 0).bit_length() // 8 + 1
+    backend = fastest_backend(curve, BACKENDS)
+    length = (read_any(curve).p or 0).bit_length() // 8 + 1
     for function, kind, planted in CORE_EXPERIMENTS:
         classes = random.choices((0, 1), k=count)
         keys = b"".join(

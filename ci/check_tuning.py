@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """Searches windows, tables, methods and lanes for faster ones than tuning.json has, on this CPU.
 
-It also measures which kinds of work the lane back ends that this CPU runs should serve. Each group
+It also measures which kinds of work the widest lane back end of this CPU should serve. Each group
 of settings decides the time of one operation, so each is searched alone. No table may grow by more
 than --growth. Exits with 1 if it finds a clear gain, unless it may --write it.
 """
@@ -17,7 +17,7 @@ import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from lane_tuning import fastest_lanes
+from lane_tuning import KINDS, fastest_lanes
 
 from ecfast import gen
 from ecfast._errors import Error
@@ -25,8 +25,8 @@ from ecfast.gen.curves.curve import TUNING_FILE
 from ecfast.gen.curves.curve_file import read_any
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import generate
-from gen.native import RUNNABLE, Core, compile_library, core_sources
-from this_cpu import best_backend
+from gen.native import RUNNABLE, RUNNABLE_LANES, Core, compile_library, core_sources
+from this_cpu import best_backend, lanes_of
 
 CLEAR_GAIN = 0.03
 # Lanes suffer more than scalar code on a busy machine: one ratio has read both 0.93 and 1.09.
@@ -101,11 +101,10 @@ def is_confirmed(present, function, tuning):
 
     best, family = best_backend(present.params.name), present.params.family
     others = [
-        name
-        for name, each in RUNNABLE.items()
-        if name != best and family in each.families and each.word_bits == 64
+        name for name, each in RUNNABLE.items() if family in each.families and each.word_bits == 64
     ]
-    return gain(best) > CLEAR_GAIN and all(gain(name) > -CLEAR_GAIN for name in others)
+    others += [name for name in lanes_of(present.params.name) if name in RUNNABLE_LANES]
+    return gain(best) > CLEAR_GAIN and all(gain(x) > -CLEAR_GAIN for x in others if x != best)
 
 
 def search(params, growth):
@@ -126,11 +125,14 @@ def search(params, growth):
 
 
 def better_lanes(params, present):
-    """A back end that this CPU does not run keeps the work that it has."""
-    found = present | fastest_lanes(params, present, CLEAR_LANE_GAIN)
+    """A kind of work moves only if two measurements say so. Other back ends keep what they have."""
+    found = dict(present)
+    for name, first in fastest_lanes(params, present, CLEAR_LANE_GAIN).items():
+        had = set(present.get(name, "").split())
+        if moved := first ^ had:
+            moved &= fastest_lanes(params, present, CLEAR_LANE_GAIN)[name] ^ had
+            found[name] = " ".join(kind for kind in KINDS if kind in had ^ moved)
     if (lanes := {name: work for name, work in found.items() if work}) == present:
-        return {}
-    if found != present | fastest_lanes(params, present, CLEAR_LANE_GAIN):  # it must hold twice
         return {}
     print(f"{params.name}: {lanes} is clearly faster than {present}", flush=True)
     return {"lanes": lanes}

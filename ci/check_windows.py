@@ -33,7 +33,7 @@ LADDER = "sect163r2"  # always built: the driver of the stack check needs its me
 SLOWEST = 1.1
 ROUNDS = 40
 DETECTED = 2**32 - 1
-WITHOUT_VPCLMUL_OR_LANES = DETECTED & ~(32 | 128)
+WITHOUT_VPCLMUL_OR_LANES = DETECTED & ~(32 | 128 | 256)
 
 # Whether each keeps the registers, and whether it unwinds.
 PLANTED = {

@@ -99,4 +99,4 @@ def fastest_lanes(params, present, clear_gain):
         ratio = ours / theirs
         print(f"{params.name} {kind}: {widest} takes {ratio:.2f} of {other}'s time", flush=True)
         found += [kind] * (ratio < (1 + clear_gain if widest in doing_it else 1 - clear_gain))
-    return {widest: " ".join(found)}
+    return {widest: set(found)}

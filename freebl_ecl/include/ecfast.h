@@ -54,9 +54,6 @@ typedef uint32_t ecfast_cpu;
 #define ECFAST_CPU_LANES 128U /* an AVX2 multiplier at full width, unlike AMD's before Zen 3 */
 #define ECFAST_CPU_IFMA 256U  /* AVX-512 F, VL and IFMA */
 
-/* Never detected. It allows x86_64-ifma, which has yet to pass all the tests on a real CPU. */
-#define ECFAST_CPU_TRIAL 512U
-
 /*
  * Asks the CPU, or on AArch64 the operating system. That is slow under a hypervisor, so keep the
  * answer. A host may clear any of its bits.

@@ -23,8 +23,7 @@ Signer: TypeAlias = Scheme | Literal["recoverable"]
 # Bytes, or the memory of a Secret.
 Bytes: TypeAlias = Any
 
-# From ecfast.h: the bits for both kinds of lanes, and ECFAST_CPU_TRIAL.
-_CPU_LANES, _CPU_TRIAL = 128 | 256, 512
+_CPU_LANES = 128 | 256  # from ecfast.h: the bits for both kinds of lanes
 
 # Stands for the tables of the base point, which are part of the core.
 BASE_TABLES = object()
@@ -319,11 +318,9 @@ def cores_of(module: _Binding, choice: str) -> dict[str, Core]:
 def allowed_cpu(module: _Binding, choice: str) -> int:
     """Return the ecfast_cpu for a value of ECFAST_BACKEND."""
     cpu: int = module.lib.ecfast_host_cpu()
-    choices = {"auto": cpu, "portable": 0, "no-lanes": cpu & ~_CPU_LANES, "trial": cpu | _CPU_TRIAL}
+    choices = {"auto": cpu, "portable": 0, "no-lanes": cpu & ~_CPU_LANES}
     if choice not in choices:
-        raise Error(
-            f"ECFAST_BACKEND is {choice!r}; it must be 'auto' or 'portable', 'no-lanes' or 'trial'"
-        )
+        raise Error(f"ECFAST_BACKEND is {choice!r}; it must be 'auto' or 'portable', or 'no-lanes'")
     return choices[choice]
 
 

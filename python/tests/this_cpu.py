@@ -20,9 +20,9 @@ _TUNED = {
     ],
 }
 _LANES = {"x86_64-ifma": {"avx512f", "avx512vl", "avx512ifma"}, "x86_64-avx2": {"avx2"}}
-NO_LANES, TRIAL = "NSS_DISABLE_ECFAST_LANES", "NSS_ENABLE_ECFAST_TRIAL"
+NO_LANES = "NSS_DISABLE_ECFAST_LANES"
 SWITCHES = sorted({switch for rows in _TUNED.values() for _, _, switch in rows if switch})
-SWITCHES += [NO_LANES, TRIAL]
+SWITCHES += [NO_LANES]
 WORK_OF = {"keygen": "base", "derive": "point", "sign": "base", "verify": "verify"}
 
 _ACCOUNT = Path("/proc/cpuinfo").read_text()
@@ -31,6 +31,7 @@ _NARROW_AVX2 = bool(re.search(r"^cpu family\s*: (21|23|24)$", _ACCOUNT, re.MULTI
 RUNS = {name for rows in _TUNED.values() for name, needs, _ in rows if needs <= _FEATURES}
 RUNS |= {name for name, needs in _LANES.items() if needs <= _FEATURES and "x86_64-adx" in RUNS}
 RUNS |= {"portable64", "portable32"}
+CHOSEN_LANES = set() if _NARROW_AVX2 else RUNS & set(_LANES)
 
 
 def lanes_of(curve, work=None):
@@ -46,5 +47,4 @@ def best_backend(curve, switch=None, work=None):
     best = next(usable, "portable64")
     if best != "x86_64-adx" or switch == NO_LANES:
         return best
-    allowed = {"x86_64-ifma": switch == TRIAL, "x86_64-avx2": not _NARROW_AVX2}
-    return next((name for name in lanes_of(curve, work) if name in RUNS and allowed[name]), best)
+    return next((name for name in lanes_of(curve, work) if name in CHOSEN_LANES), best)

@@ -38,7 +38,6 @@ ecfast_nss_init(void)
 {
     switched_off = PR_GetEnvSecure("NSS_DISABLE_ECFAST") != NULL;
     allowed = ecfast_detect_cpu() & ~denied();
-    allowed |= PR_GetEnvSecure("NSS_ENABLE_ECFAST_TRIAL") ? ECFAST_CPU_TRIAL : 0;
     if (PR_GetEnvSecure("NSS_DISABLE_ECFAST_LANES")) {
         allowed &= ~(ECFAST_CPU_LANES | ECFAST_CPU_IFMA);
     }

@@ -106,6 +106,7 @@ typedef struct ecfast_lanes {
     ecfast_routine *sum_start, *sum_add, *sum_finish;
     ecfast_routine *ladder_start, *ladder_step, *ladder_finish;
     ecfast_routine *ladder_gather, *ladder_across, *ladder_spread;
+    ecfast_lookup *lookup; /* as the back end's, with any instructions that the lanes add */
 } ecfast_lanes;
 
 typedef struct {

@@ -143,7 +143,7 @@ sum_shares(workspace *space, const ecfast_summing *summing, const ecfast_parts *
             if (summing->scalars_are_public) {
                 put(space, lane, points + digit.index * entry_words, summing->entry_elements);
             } else {
-                context->backend->lookup(entry, points, digit.reach, digit.index);
+                lanes->lookup(entry, points, digit.reach, digit.index);
                 put(space, lane, entry, summing->entry_elements);
             }
             space->argument[lane] = digit.negative;

@@ -94,6 +94,6 @@ class LaneBackend:
 
 # A curve may have any of them, in this order.
 LANE_BACKENDS = (
-    LaneBackend("x86_64-ifma", "x86_64-adx", frozenset({"IFMA", "TRIAL"}), 8),
+    LaneBackend("x86_64-ifma", "x86_64-adx", frozenset({"IFMA"}), 8),
     LaneBackend("x86_64-avx2", "x86_64-adx", frozenset({"LANES"}), 4),
 )

@@ -43,7 +43,8 @@ def test_table(capsys):
     assert main(QUICK) == 0
     table, progress = capsys.readouterr()
     assert re.search(r"^CPU: +\S.*, pinned to core \d+$", table, re.MULTILINE)
-    assert re.search(r"^Back end: (x86_64-a|aarch64|portable\d\d)", table, re.MULTILINE)
+    named = re.search(r"^Back end: (.*)$", table, re.MULTILINE)[1].split(" and ")
+    assert set(named) == {best_backend("P-256", work=work) for work in WORK_OF.values()}
     assert re.search(r"^patched: +NSS 3.110, built by (GCC|Clang) \d", table, re.MULTILINE)
     rows = re.findall(r"P-256 +(\w+) +[\d,.]+ +[\d,.]+ +[\d.]+x +(\S+) *(?:noisy)?\n", table)
     assert rows == [(name, best_backend("P-256", work=WORK_OF[name])) for name in OPERATIONS]

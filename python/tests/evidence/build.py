@@ -68,8 +68,8 @@ def one_of_each_form(backend):
     return [weierstrass, *curves_of(backend, MONTGOMERY_CURVES)[:1]]
 
 
-def fastest_backend(curve):
-    return next(backend for backend in UNDER_VALGRIND if curves_of(backend, [curve]))
+def fastest_backend(curve, among=UNDER_VALGRIND):
+    return next(backend for backend in among if curves_of(backend, [curve]))
 
 
 FUNCTIONS = dict(

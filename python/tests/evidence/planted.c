@@ -147,11 +147,11 @@ plant(call *target, const char *fault)
         backend->order_mul = order_mul_with_branch;
         extended.ladder_step = ladder_step_with_branch;
     } else if (strcmp(fault, "address") == 0) {
-        backend->lookup = lookup_by_address;
+        backend->lookup = lanes.lookup = lookup_by_address;
         lanes.ladder_start = start_by_address;
         extended.ladder_step = ladder_step_by_address;
     } else if (strcmp(fault, "glitch") == 0) {
-        backend->lookup = lookup_with_glitch;
+        backend->lookup = lanes.lookup = lookup_with_glitch;
         lanes.ladder_finish = finish_with_glitch;
     } else if (strcmp(fault, "deep") == 0) {
         backend->mul = mul_with_deep_copy;

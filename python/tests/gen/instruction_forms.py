@@ -2,7 +2,7 @@
 """The forms of instruction that each of the prover's models is tested on, and their operands."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -117,3 +117,12 @@ FUNCTION_FORMS = {
         },
     ),
 }
+
+AVX512_FUNCTION_FORMS = replace(
+    FUNCTION_FORMS["x86_64"],
+    templates=[
+        *FUNCTION_FORMS["x86_64"].templates,
+        *(f"vpternlogq $184, {{offset}}({{base}}), %{x}mm{{v}}, %{x}mm{{v}}" for x in "xy"),
+        *(f"vpternlogq $184, {{offset}}(%rsi), %{x}mm2, %{x}mm{{v}}" for x in "xy"),
+    ],
+)

@@ -46,6 +46,8 @@ int
 internal_lookup_errors(const ecfast_curve *curve, ecfast_cpu cpu)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
+    const ecfast_lanes *lanes = ecfast_lanes_for(&context, ECFAST_ANY_WORK);
+    ecfast_lookup *lookup = lanes != NULL ? lanes->lookup : context.backend->lookup;
     const ecfast_layout *layout = context.layout;
     size_t words = 2 * context.words;
     int errors = 0;
@@ -53,7 +55,7 @@ internal_lookup_errors(const ecfast_curve *curve, ecfast_cpu cpu)
         for (size_t index = 0; index < count; index++) {
             ecfast_word point[2 * ECFAST_MAX_WORDS + 1];
             memset(point, 0xff, sizeof(point));
-            context.backend->lookup(point, layout->verify_table, count, (ecfast_word)index);
+            lookup(point, layout->verify_table, count, (ecfast_word)index);
             errors +=
                 memcmp(point, layout->verify_table + index * words, words * sizeof(*point)) != 0;
             errors += point[words] != (ecfast_word)-1;

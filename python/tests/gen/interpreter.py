@@ -56,17 +56,21 @@ def interpret(module, role, state, argument):
 
 
 class Interpreted:
-    """A core's files, in which those of one lane back end call the interpreter."""
+    """A core's files, in which those of one lane back end call the interpreter.
+
+    The interpreter has no lookups, so the scalar back end's stands in.
+    """
 
     def __init__(self, files, backend):
-        ending = f"_{backend.replace('-', '_')}.S"
+        identifier = backend.replace("-", "_")
+        ending, lookup = f"_{identifier}.S", (f"_{identifier}_lookup", "_x86_64_adx_lookup")
         names = [name for name in files if name.endswith(ending)]
         self.routines = [(name, x) for name in names for x in module_of(files, name).routines]
         self.originals, self.calls = files, defaultdict(int)
         lines = ["#include <stdint.h>", "void (*interpret)(int, uint64_t *, uint64_t *);"]
         for number, (name, role) in enumerate(self.routines):
             lines.append(_STAND_IN.format(name=f"{name[:-2]}_{role}", number=number))
-        self.files = {name: text for name, text in files.items() if name not in names}
+        self.files = {name: x.replace(*lookup) for name, x in files.items() if name not in names}
         self.files["stand_ins.c"] = "\n".join(lines)
         self._callback = _CALLBACK(self._run)
 

@@ -9,16 +9,19 @@ from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
 
+import pytest
+
 from ecfast.prove.claims import lookups
 from ecfast.prove.claims.lookups import ONES, Choice, Index, Loaded, Lookup, Mask
 from ecfast.prove.failure import NotProved, within
 from ecfast.prove.machines.function import Callers, Half, Pointer
 from ecfast.prove.machines.table import CPUS
+from ecfast.prove.machines.x86_64_function import Avx512Function
 from ecfast.prove.model import Claim, Kernel, Var
 from ecfast.prove.targets import TARGETS
 from gen import instruction_runs as runs
-from gen.instruction_forms import FUNCTION_FORMS, KERNEL_FORMS
-from gen.native import MACHINE
+from gen.instruction_forms import AVX512_FUNCTION_FORMS, FUNCTION_FORMS, KERNEL_FORMS
+from gen.native import MACHINE, RUNNABLE_LANES
 from scope import EVERYTHING
 
 PROGRAMS = 3000 if EVERYTHING else 400
@@ -203,15 +206,20 @@ def concrete(value, before, after, index):
     return value
 
 
-def test_the_model_of_frames_and_lookups_agrees_with_the_cpu(tmp_path):
-    kind, target, rng = CPUS[MACHINE].function, TARGETS[MACHINE][0], random.Random(2)
+FUNCTION_MODELS = {MACHINE: (CPUS[MACHINE].function, FUNCTION_FORMS[MACHINE])}
+if "x86_64-ifma" in RUNNABLE_LANES:
+    FUNCTION_MODELS["AVX-512"] = Avx512Function, AVX512_FUNCTION_FORMS
+
+
+@pytest.mark.parametrize(("kind", "forms"), FUNCTION_MODELS.values(), ids=FUNCTION_MODELS)
+def test_the_model_of_frames_and_lookups_agrees_with_the_cpu(kind, forms, tmp_path):
+    target, rng = TARGETS[MACHINE][0], random.Random(2)
     counts = [rng.choice([1, 1, *EDGES]) for _ in range(PROGRAMS)]
 
     def start(count):
         arguments = [Pointer("point"), Pointer("table"), count, Index()]
         return kind(target, arguments, Lookup(4, ENTRY_BYTES))
 
-    forms = FUNCTION_FORMS[MACHINE]
     programs = [
         random_program(lambda count=count: start(count), kind.take, forms, 1 + i % 16, rng)
         for i, count in enumerate(counts)

@@ -93,6 +93,10 @@ def test_the_prover_accepts_them():
     assert len([task.run() for task in in_lanes]) == 2 * len(TOYS)
 
 
+def test_the_lookup_at_every_index_and_size(core):
+    assert core.status("internal_lookup_errors") == 0
+
+
 def test_every_product(core, toy, scalars):
     for k in scalars:
         assert core.point("ecfast_mul_base", k) == toy.multiple(k)

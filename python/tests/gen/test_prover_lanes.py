@@ -68,6 +68,11 @@ def within(routine, pattern):
         (IFMA, r" +vpxorq %xmm16, %xmm16, %xmm16\n", "", "left with a secret"),
         (AVX2, r" +save_vector %xmm7, 16\n", "", "%xmm7 is"),
         (AVX2, r" +vzeroupper\n", "", "vzeroupper is missing"),
+        (IFMA, within("lookup", r"\$184"), r"\1$202", "lookup.*cannot read"),
+        (IFMA, within("lookup", r"add    \$64"), r"\1add $32", "lookup.*not asked for"),
+        (IFMA, r"(\$184, 32\(%rax\)), %ymm3", r"\1, %ymm2", "lookup.*may not give"),
+        (AVX2, r"vblendvps (\S+) (\S+) (\S+)", r"vpternlogq $184, \2 \1", "uses IFMA"),
+        (AVX2, r"/\*[^\n]*\nbegin_function (\w+_lookup)\n.*\1\n", "", "lookup is missing"),
     ],
 )
 def test_a_fault_in_a_lane_file_is_refused(name, pattern, replacement, reason):
@@ -78,7 +83,8 @@ def test_a_fault_in_a_lane_file_is_refused(name, pattern, replacement, reason):
     ("pattern", "replacement", "reason"),
     [
         (r"\.needs = ECFAST_CPU_LANES", ".needs = ECFAST_CPU_ADX", "needs must be"),
-        (r" \| ECFAST_CPU_TRIAL", "", "needs must be"),
+        (r"\.needs = ECFAST_CPU_IFMA", ".needs = ECFAST_CPU_LANES", "needs must be"),
+        (r"(\.lookup = \w+_)avx2_", r"\1ifma_", "is not this|declared|not used"),
         (r"\.count = 4,", ".count = 8,", "count is wrong"),
         (r"\.slot_words = 36", ".slot_words = 40", "slot_words is wrong"),
         (r"(\.slot_words = 36,\s+\.slots = )\d+", r"\g<1>9", "outside its slots"),

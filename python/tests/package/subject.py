@@ -12,18 +12,18 @@ import ecfast
 from ecfast import _catalogue, gen
 from ecfast._core import Core, cores_of
 from ecfast.kat._oracle import Oracle
-from this_cpu import NO_LANES, RUNS, TRIAL, best_backend
+from this_cpu import CHOSEN_LANES, NO_LANES, RUNS, best_backend, lanes_of
 
 NAMES = gen.BUILT_IN
-_CPU_VPCLMUL = 32  # from ecfast.h
+_CPU_VPCLMUL, _CPU_IFMA = 32, 256  # from ecfast.h
 # An editable install has _native32: see CMakeLists.txt.
-BUILDS = [("_native", choice) for choice in ("auto", "trial", "no-lanes", "portable")]
+BUILDS = [("_native", choice) for choice in ("auto", "no-lanes", "portable")]
 BUILDS += [("_native32", "portable")]
 
 
 def backends_of(name):
     """Those that the BUILDS come to."""
-    tuned = {best_backend(name, switch) for switch in (None, TRIAL, NO_LANES)}
+    tuned = {best_backend(name, switch) for switch in (None, NO_LANES)}
     return tuned | {"portable64", "portable32"}
 
 
@@ -39,9 +39,10 @@ class Subject:
             cores_of(importlib.import_module(f"ecfast.{module}"), choice)[name]
             for module, choice in BUILDS
         ]
-        cores.append(Core(cores[0].module, cores[0].handle, cores[0].cpu & ~_CPU_VPCLMUL))
+        older_cpu = cores[0].cpu & ~(_CPU_VPCLMUL | _CPU_IFMA)
+        cores.append(Core(cores[0].module, cores[0].handle, older_cpu))
         self.curves = {core.backend: ecfast.Curve._of(self.params, core) for core in cores}
-        narrow = RUNS & {"x86_64-clmul"} if self.binary else set()
+        narrow = RUNS & {"x86_64-clmul"} if self.binary else CHOSEN_LANES & set(lanes_of(name))
         assert set(self.curves) == backends_of(name) | narrow
 
     def __repr__(self):

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from package.subject import NAMES
-from this_cpu import NO_LANES, TRIAL, best_backend
+from this_cpu import NO_LANES, best_backend
 
 
 def python(code, backend=""):
@@ -23,9 +23,9 @@ def words(code, backend=""):
     return result.stdout.split()
 
 
-@pytest.mark.parametrize("backend", ["", "auto", "portable", "no-lanes", "trial"])
+@pytest.mark.parametrize("backend", ["", "auto", "portable", "no-lanes"])
 def test_the_choice_of_back_end(backend):
-    switch = {"no-lanes": NO_LANES, "trial": TRIAL}.get(backend)
+    switch = NO_LANES if backend == "no-lanes" else None
     expected = ["portable64" if backend == "portable" else best_backend(x, switch) for x in NAMES]
     assert words("print(*(curve.backend for curve in ecfast.curves()))", backend) == expected
 

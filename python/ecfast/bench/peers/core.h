@@ -9,12 +9,11 @@
 #include "ecfast.h"
 #include "peer.h"
 
-/* The switches for lanes are those of NSS, so that one setting holds for a whole run. */
+/* The switch for lanes is that of NSS, so that one setting holds for a whole run. */
 static inline ecfast_cpu
 allowed_cpu(void)
 {
-    ecfast_cpu cpu =
-        ecfast_detect_cpu() | (getenv("NSS_ENABLE_ECFAST_TRIAL") ? ECFAST_CPU_TRIAL : 0);
+    ecfast_cpu cpu = ecfast_detect_cpu();
     return getenv("NSS_DISABLE_ECFAST_LANES") ? cpu & ~(ECFAST_CPU_LANES | ECFAST_CPU_IFMA) : cpu;
 }
 

@@ -18,8 +18,7 @@ class LaneBackend:
         return self.name.replace("-", "_")
 
 
-# One needs ECFAST_CPU_TRIAL until it has passed `ci/check everything` on a real CPU.
 LANE_BACKENDS = (
-    LaneBackend("x86_64-ifma", "x86_64-adx", "ECFAST_CPU_IFMA | ECFAST_CPU_TRIAL", IFMA),
+    LaneBackend("x86_64-ifma", "x86_64-adx", "ECFAST_CPU_IFMA", IFMA),
     LaneBackend("x86_64-avx2", "x86_64-adx", "ECFAST_CPU_LANES", AVX2),
 )

@@ -59,7 +59,8 @@ def plan_units(
             if not (work and routines and isinstance(layout, Field)):
                 continue
             if plan := plan_lanes(layout, each.multiplier, routines):
-                new = LaneUnit(identifier(f"{curve.name}_field"), each, plan)
+                entry_words = curve.table_elements * layout.words
+                new = LaneUnit(identifier(f"{curve.name}_field"), each, plan, entry_words)
                 if (found := shared_lanes.setdefault((each, layout, routines), new)).fits_the_core:
                     yield found, work
 

@@ -13,6 +13,7 @@ from ecfast.gen.backends.assembly import function
 from ecfast.gen.backends.lanes import LaneBackend
 from ecfast.gen.backends.x86_64_kernel import constant_label
 from ecfast.gen.backends.x86_64_lane_kernel import POINTERS, Compiled, compile_lane_kernel
+from ecfast.gen.backends.x86_64_lookup import lookup
 from ecfast.gen.lanes.limbs import Bounds
 from ecfast.gen.lanes.plan import Kernel, Plan
 from ecfast.gen.lanes.slots import PlacedCall, Slot, placed_calls
@@ -28,6 +29,7 @@ class LaneUnit:
     stem: str
     backend: LaneBackend
     plan: Plan
+    entry_words: int  # of a point in a table
 
     @property
     def prefix(self) -> str:
@@ -80,6 +82,7 @@ class LaneUnit:
             body += [f"end_kernel kernel_{kernel.name}", ""]
         for planned, calls in zip(self.plan.routines, self._calls, strict=True):
             body += self._routine(planned.routine.name, planned.routine.formula.contract, calls)
+        body += lookup(self.prefix, self.entry_words, avx512=limbs.multiplier.halves)
         summary = [f"Lane arithmetic for the {self.backend.name} back end, modulo"]
         summary += [*limbs.describe(), f"A kernel's operands are at {', '.join(POINTERS)}."]
         return source_file(summary, [*body, "#endif"])

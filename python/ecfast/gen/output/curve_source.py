@@ -91,6 +91,7 @@ def _lanes_member(name: str, served: Sequence[tuple[LaneUnit, tuple[str, ...]]])
         "slot_words": limbs.slot_bytes // 8,
         "slots": unit.slots,
         **{role: Provided(role, prefix=unit.prefix) for role in roles},
+        "lookup": Provided("lookup", "ecfast_lookup", prefix=unit.prefix),
     }
     return {name: Struct("ecfast_lanes", members)}
 

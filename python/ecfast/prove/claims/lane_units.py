@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Proves one file of lane arithmetic: its memory, its needs, its sums and its ladder."""
+"""Proves one file of lane arithmetic: its memory, needs, lookup, sums and ladder."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -11,7 +11,7 @@ from ecfast.prove.claims.lane_ladders import CollinearLadder, MontgomeryLadder
 from ecfast.prove.claims.lane_wiring import LANE_ROLES, WiredLanes
 from ecfast.prove.claims.polynomial import Polynomial, evaluate
 from ecfast.prove.claims.routines import VARIABLES
-from ecfast.prove.claims.units import Demand, check_stack
+from ecfast.prove.claims.units import Demand, check_lookups, check_stack
 from ecfast.prove.failure import require, within
 from ecfast.prove.machines.x86_64_lane_function import read_lane_module
 from ecfast.prove.model import Module
@@ -27,6 +27,7 @@ def check_lane_unit(asked: Sequence[tuple[WiredLanes, Demand]], text: str, macro
 
     odd = module.routines.keys() ^ set(LANE_ROLES)
     require(not odd, f"{min(odd, default='')} is missing, or is not used")
+    require(module.lookups, "lookup is missing")
     missing = module.features - beside.needs - wired.backend.needs
     require(not missing, f"it uses {', '.join(sorted(missing))}, which its back end does not need")
     check_stack("a routine", module.stack_bytes, field)
@@ -36,10 +37,11 @@ def check_lane_unit(asked: Sequence[tuple[WiredLanes, Demand]], text: str, macro
     require(field.words <= limbs, "a slot is too small for whole words")
     require(slots * wired.slot_words <= core_limit("LANE_WORDS"), "the core has no room for it")
 
+    check_lookups([each for _, each in asked], module.lookups)
     routines = LaneRoutines(module, field, lanes, wired.slots)
     for family, a in dict.fromkeys((each.family, each.a) for _, each in asked):
         (_check_extended if family == "extended" else _check_jacobian)(routines, a)
-    return f"{len(module.assembly.kernels)} kernels, {len(module.routines)} routines"
+    return f"{len(module.assembly.kernels)} kernels, {len(module.routines)} routines, a lookup"
 
 
 def _check_jacobian(routines: LaneRoutines, a: int) -> None:

@@ -56,8 +56,8 @@ def _read(backend: LaneBackend, lanes: Struct, symbols: Collection[str]) -> Wire
     slots = lanes.count("slots")
     require(slots >= core_limit("LANE_STATE_SLOTS"), "slots leaves no room for the state")
     stems = {symbol + f"_field_{backend.identifier}" for symbol in symbols}
-    for role in LANE_ROLES:
-        found = lanes.declared(role)
-        stems = {stem for stem in stems if found == Declared("routine", f"{stem}_{role}")}
+    for role in (*LANE_ROLES, "lookup"):
+        found, kind = lanes.declared(role), "lookup" if role == "lookup" else "routine"
+        stems = {stem for stem in stems if found == Declared(kind, f"{stem}_{role}")}
         require(stems, f"{role} is not this {role}, in the file of the others")
     return WiredLanes(backend, stems.pop(), lanes.count("slot_words"), slots)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """Proves one file of arithmetic: its kernels, its routines, its lookup and what it needs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ecfast._sources import core_limit
@@ -85,13 +85,7 @@ def check_unit(asked: Sequence[Demand], text: str, macros: str) -> str:
     for role, routine in module.routines.items():
         check_stack(role, routine.stack_bytes, representation)
 
-    entry_bytes = entry_elements(asked[0].family) * representation.element_bytes
-    with within("lookup"):
-        for window in range(max(each.lookup_window for each in asked)):
-            for run in module.lookups:
-                lookup = Lookup(1 << window, entry_bytes)
-                run(lookup)
-                lookup.check()
+    check_lookups(asked, module.lookups)
     for name, kernel in module.kernels.items():
         with within(name):
             prove_any_kernel(kernel, representation)
@@ -102,6 +96,21 @@ def check_unit(asked: Sequence[Demand], text: str, macros: str) -> str:
                 checker.check(role, routine.calls)
     summary = f"{len(module.kernels)} kernels, {len(module.routines)} routines"
     return summary + ", a lookup" * bool(module.lookups)
+
+
+def check_lookups(asked: Sequence[Demand], runs: Sequence[Callable[[Lookup], None]]) -> None:
+    """Each run is one target's lookup. It is tried on every size of table that a curve asks for."""
+    sizes = {
+        (1 << window, entry_elements(each.family) * each.representation.element_bytes)
+        for each in asked
+        for window in range(each.lookup_window)
+    }
+    with within("lookup"):
+        for count, entry_bytes in sorted(sizes):
+            for run in runs:
+                lookup = Lookup(count, entry_bytes)
+                run(lookup)
+                lookup.check()
 
 
 def check_stack(role: str, stack_bytes: int, representation: Representation) -> None:

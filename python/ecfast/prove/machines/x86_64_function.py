@@ -99,3 +99,15 @@ class X86Function(FunctionMachine):
                 self.set_vector(target, self.load(self.memory(source), size))
             case _:
                 raise NotProved(f"cannot read {line!r}")
+
+
+class Avx512Function(X86Function):
+    """Adds one truth table of vpternlogq: the second operand selects the third or the first."""
+
+    instructions = X86Function.instructions | {"vpternlogq"}
+
+    def step_vector(self, line: str) -> None:
+        match re.split(",? ", line):
+            case ["vpternlogq", "$184", chosen, mask, target]:
+                line = f"vblendvps {mask}, {chosen}, {target}, {target}"
+        super().step_vector(line)

@@ -4,14 +4,15 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from ecfast.prove.backends import Backend
-from ecfast.prove.claims.lookups import Index
+from ecfast.prove.claims.lookups import Index, Lookup
 from ecfast.prove.failure import require, within
 from ecfast.prove.machines.disassembly import check_object
-from ecfast.prove.machines.function import Pointer
+from ecfast.prove.machines.function import Pointer, run_lookup
 from ecfast.prove.machines.table import CPUS
-from ecfast.prove.machines.x86_64_function import X86Function
+from ecfast.prove.machines.x86_64_function import Avx512Function, X86Function
 from ecfast.prove.machines.x86_64_lane_kernel import FEATURES, GENERAL, Memory, Register, decoded
 from ecfast.prove.readers.assembly import on_target, read_targets
 from ecfast.prove.readers.lane_assembly import LaneAssembly, read_lane_assembly
@@ -32,6 +33,7 @@ class LaneCall:
 class LaneModule:
     assembly: LaneAssembly
     routines: dict[str, list[LaneCall]]
+    lookups: list[Callable[[Lookup], None]]  # one for each target
     stack_bytes: int
     features: set[str]
 
@@ -93,6 +95,7 @@ def read_lane_module(
         targets = read_targets(macros, "x86_64")
 
     routines: dict[str, list[LaneCall]] = {}
+    lookups: list[Callable[[Lookup], None]] = []
     deepest = 0
     for target, frame_macros in targets.items():
         functions = {name: [*lines, "ret"] for name, lines in assembly.kernels.items()}
@@ -100,12 +103,15 @@ def read_lane_module(
             (role,) = parts(rf"{stem}_(\w+)", name)
             with within(f"{role} on {target.triple}"):
                 body = on_target(name, function, target, frame_macros)
+                functions[target.format.symbol.format(name)] = list(map(str, body))
+                if role == "lookup":
+                    lookups.append(partial(run_lookup, Avx512Function, target, body))
+                    continue
                 machine = X86LaneFunction(target, footprints)
                 machine.run(body)
                 same = routines.setdefault(role, machine.calls) == machine.calls
                 require(same, "it works on other elements than on the first target")
             deepest = max(deepest, machine.deepest)
-            functions[target.format.symbol.format(name)] = list(map(str, body))
         with within(target.triple):
             found = assemble(text, {header: macros}, target, assembler(target))
             check_object(found, functions, assembly.constants, CPUS["x86_64"], assembly.kernels)
@@ -116,4 +122,4 @@ def read_lane_module(
     code = "\n".join({line for body in bodies for line in body})
     patterns = {**CPUS["x86_64"].features, **FEATURES}
     features = {name for name, pattern in patterns.items() if re.search(pattern, code, re.M)}
-    return LaneModule(assembly, routines, deepest + 2 * _RETURN_ADDRESS_BYTES, features)
+    return LaneModule(assembly, routines, lookups, deepest + 2 * _RETURN_ADDRESS_BYTES, features)
