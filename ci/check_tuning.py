@@ -17,7 +17,7 @@ import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from lane_tuning import KINDS, fastest_lanes
+from lane_tuning import better_lanes
 
 from ecfast import gen
 from ecfast._errors import Error
@@ -29,8 +29,6 @@ from gen.native import RUNNABLE, RUNNABLE_LANES, Core, compile_library, core_sou
 from this_cpu import best_backend, lanes_of
 
 CLEAR_GAIN = 0.03
-# Lanes suffer more than scalar code on a busy machine: one ratio has read both 0.93 and 1.09.
-CLEAR_LANE_GAIN = 0.1
 ROUNDS, CALLS = 40, 7
 
 
@@ -122,20 +120,6 @@ def search(params, growth):
         print(f"{params.name} {function}: of {len(tunings)}, {verdict}", flush=True)
         better |= dict(best) if gain > CLEAR_GAIN else {}
     return better
-
-
-def better_lanes(params, present):
-    """A kind of work moves only if two measurements say so. Other back ends keep what they have."""
-    found = dict(present)
-    for name, first in fastest_lanes(params, present, CLEAR_LANE_GAIN).items():
-        had = set(present.get(name, "").split())
-        if moved := first ^ had:
-            moved &= fastest_lanes(params, present, CLEAR_LANE_GAIN)[name] ^ had
-            found[name] = " ".join(kind for kind in KINDS if kind in had ^ moved)
-    if (lanes := {name: work for name, work in found.items() if work}) == present:
-        return {}
-    print(f"{params.name}: {lanes} is clearly faster than {present}", flush=True)
-    return {"lanes": lanes}
 
 
 def main() -> int:

@@ -18,6 +18,8 @@ from gen.native import LANES, RUNNABLE_LANES, Core, compile_library, core_source
 
 KINDS = ("base", "point", "verify", "batch_base", "batch_point", "batch_verify")
 ROUNDS, CALLS, ITEMS = 40, 15, 32
+# Lanes suffer more than scalar code on a busy machine: one ratio has read both 0.93 and 1.09.
+CLEAR_GAIN = 0.1
 
 
 def _calls(core, params):
@@ -72,25 +74,21 @@ def _median_time(core, name, *arguments):
     return statistics.median(times)
 
 
-def fastest_lanes(params, present, clear_gain):
-    """The work that this CPU's widest back end should do: where it beats the one next in line.
-
-    A narrower one is left alone, since its work is chosen for the CPUs that have no other. In a
-    near tie the back end keeps what it has at `present`, so that noise changes nothing.
-    """
+def _work_to_move(params, present):
+    """The work that the widest back end should take from the one next in line, or leave to it."""
     everything = tuple((name, kind) for name in RUNNABLE_LANES for kind in KINDS)
     curve = curve_of(params, replace(Tuning.of(params), lanes=everything))
     served = plan_units([curve], BACKENDS)[curve]
     names = [unit.backend.name for each in served for unit, _ in each.lanes]
     if not names or names[0] != RUNNABLE_LANES[0]:
-        return {}
+        return set()
     widest, *narrower = names
     scalar = LANES[widest].beside
     with tempfile.TemporaryDirectory() as folder:
         files = generate([curve]) | core_sources()
         libraries = {64: compile_library(Path(folder), files, 64, optimise="-O2")}
     cores = {name: Core(libraries, curve, name) for name in (*names, scalar)}
-    found = []
+    moved = set()
     for kind, call in _calls(cores[scalar], params).items():
         doing_it = [name for name in names if kind in present.get(name, "").split()]
         other = next((name for name in narrower if name in doing_it), scalar)
@@ -98,5 +96,22 @@ def fastest_lanes(params, present, clear_gain):
         ours, theirs = map(min, zip(*rounds, strict=True))
         ratio = ours / theirs
         print(f"{params.name} {kind}: {widest} takes {ratio:.2f} of {other}'s time", flush=True)
-        found += [kind] * (ratio < (1 + clear_gain if widest in doing_it else 1 - clear_gain))
-    return {widest: set(found)}
+        if ratio >= 1 + CLEAR_GAIN if widest in doing_it else ratio < 1 - CLEAR_GAIN:
+            moved.add(kind)
+    return moved
+
+
+def better_lanes(params, present):
+    """The setting that is clearly faster than `present`, if two measurements find one.
+
+    A narrower back end keeps its work, since that is chosen for the CPUs that have no other.
+    """
+    first = _work_to_move(params, present)
+    if not (moved := first and first & _work_to_move(params, present)):
+        return {}
+    widest = RUNNABLE_LANES[0]
+    kinds = set(present.get(widest, "").split()) ^ moved
+    found = present | {widest: " ".join(kind for kind in KINDS if kind in kinds)}
+    lanes = {name: work for name, work in found.items() if work}
+    print(f"{params.name}: {lanes} is clearly faster than {present}", flush=True)
+    return {"lanes": lanes}
