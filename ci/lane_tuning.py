@@ -18,7 +18,7 @@ from gen.native import LANES, RUNNABLE_LANES, Core, compile_library, core_source
 
 KINDS = ("base", "point", "verify", "batch_base", "batch_point", "batch_verify")
 ROUNDS, CALLS, ITEMS = 40, 15, 32
-# Lanes suffer more than scalar code on a busy machine: one ratio has read both 0.93 and 1.09.
+# A neighbour on the same core slows lanes and scalar code unequally, so a small gain is no gain.
 CLEAR_GAIN = 0.1
 
 

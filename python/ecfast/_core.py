@@ -320,7 +320,7 @@ def allowed_cpu(module: _Binding, choice: str) -> int:
     cpu: int = module.lib.ecfast_host_cpu()
     choices = {"auto": cpu, "portable": 0, "no-lanes": cpu & ~_CPU_LANES}
     if choice not in choices:
-        raise Error(f"ECFAST_BACKEND is {choice!r}; it must be 'auto' or 'portable', or 'no-lanes'")
+        raise Error(f"ECFAST_BACKEND is {choice!r}; it must be 'auto', 'portable' or 'no-lanes'")
     return choices[choice]
 
 

@@ -32,7 +32,7 @@ def test_the_choice_of_back_end(backend):
 
 def test_an_unknown_back_end():
     result = python("ecfast.curve('P-256')", "fast")
-    assert "ECFAST_BACKEND is 'fast'; it must be 'auto' or 'portable'" in result.stderr
+    assert "ECFAST_BACKEND is 'fast'; it must be 'auto', 'portable' or" in result.stderr
 
 
 @pytest.mark.parametrize("command", [["nss", "build"], ["bench"]])
