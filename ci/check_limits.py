@@ -2,6 +2,7 @@
 """Measures the package's time and memory against its limits. The times need two idle cores."""
 
 import argparse
+import itertools
 import os
 import resource
 import statistics
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,6 +23,7 @@ Findings = Iterator[tuple[str, bool]]
 
 TIME_IMPORT = "import time; t = time.perf_counter(); import ecfast; print(time.perf_counter() - t)"
 OPERATIONS_IN_A_ROUND = 10
+SCALING_ROUNDS = 50
 
 
 def install(scratch: Path) -> Findings:
@@ -36,19 +39,27 @@ def install(scratch: Path) -> Findings:
     yield f"import ecfast takes {median:.0f} ms (limit 50)", median < 50
 
 
+def signed_items(name: str) -> list[tuple[ecfast.PublicKey, bytes, bytes]]:
+    keys = [PrivateKey.generate(name) for _ in range(100)]
+    return [(key.public_key(), key.sign(b"m"), b"m") for key in keys] * 100
+
+
 def scaling(scratch: Path) -> Findings:
-    """The quickest curve is the hardest case, as Python's share of the work is largest there."""
+    """The quickest curve is the hardest case, as Python's share of the work is largest there.
+
+    A virtual machine can have less than two whole cores for seconds on end, so the curves take
+    turns, and each keeps its best time.
+    """
     two_cores = sorted(os.sched_getaffinity(0))
-    for name in ("secp160k1", "secp256k1", "P-256", "P-384"):
-        keys = [PrivateKey.generate(name) for _ in range(100)]
-        items = [(key.public_key(), key.sign(b"m"), b"m") for key in keys] * 100
-        times: dict[int, list[float]] = {1: [], 2: []}
-        for count in (1, 2) * 12:
-            os.sched_setaffinity(0, two_cores[:count])
-            start = time.perf_counter()
-            assert all(ecfast.verify_many(items))
-            times[count].append(time.perf_counter() - start)
-        gain = min(times[1]) / min(times[2])
+    items = {name: signed_items(name) for name in ("secp160k1", "secp256k1", "P-256", "P-384")}
+    times: dict[tuple[str, int], list[float]] = defaultdict(list)
+    for _, name, count in itertools.product(range(SCALING_ROUNDS), items, (1, 2)):
+        os.sched_setaffinity(0, two_cores[:count])
+        start = time.perf_counter()
+        assert all(ecfast.verify_many(items[name]))
+        times[name, count].append(time.perf_counter() - start)
+    for name in items:
+        gain = min(times[name, 1]) / min(times[name, 2])
         yield f"verify_many on {name} is {gain:.2f} times as fast on two (limit 1.8)", gain >= 1.8
 
 
