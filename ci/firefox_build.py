@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MPL-2.0
 """Builds patched NSS inside Firefox ESR's source, by Firefox's own `mach` and makefiles.
 
-It needs what Firefox's configure wants: Clang 19 and its libclang, Rust, cbindgen, Node.js, NASM,
-and the headers of GTK 3, ALSA and PulseAudio. Nothing but NSS, NSPR and SQLite is compiled.
+It needs what Firefox's configure wants: Clang 19 with its libclang and lld, Rust, cbindgen,
+Node.js, NASM, m4, and the headers of GTK 3, X11-xcb, ALSA and PulseAudio. Nothing but NSS, NSPR and
+SQLite is compiled.
 """
 
 import argparse
