@@ -30,12 +30,19 @@ def build_glv_pair(folder: Path, curves: Sequence[str]) -> list[Library]:
     return [Library(name, path, operations=_GLV_OPERATIONS) for name, path in programs.items()]
 
 
-def _build(program: Path, curves: Sequence[str], *, endomorphism: bool) -> Path:
-    generated = program.with_name(f"{program.name}-source")
+def compile_core(
+    folder: Path, curves: Sequence[str], *, endomorphism: bool = True
+) -> list[str | Path]:
+    """Generate and compile it in `folder`, and return the compiler arguments that bring it in."""
     described = [curve_file.record(parameters(curve)) for curve in curves]
-    with step(f"Generating the code for {program.name}"):
-        files = gen.write_core(generated, described, endomorphism=endomorphism)
+    with step("Generating the core"):
+        files = gen.write_core(folder, described, endomorphism=endomorphism)
     sources = [path for path in (*files, *core_files(library=True).values()) if path.suffix != ".h"]
-    headers = [f"-I{path}" for path in (generated, *core_folders(library=True))]
-    objects = compile_objects(generated, sources, headers)
-    return compile_timer(program, ["core.c", "core_montgomery.c"], [*headers, *objects])
+    headers = [f"-I{path}" for path in (folder, *core_folders(library=True))]
+    return [*headers, *compile_objects(folder, sources, headers)]
+
+
+def _build(program: Path, curves: Sequence[str], *, endomorphism: bool) -> Path:
+    source = program.with_name(f"{program.name}-source")
+    core = compile_core(source, curves, endomorphism=endomorphism)
+    return compile_timer(program, ["core.c", "core_montgomery.c"], core)

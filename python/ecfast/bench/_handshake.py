@@ -4,10 +4,12 @@
 import os
 import subprocess
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from ecfast._errors import ToolError
 from ecfast._toolbox.steps import step
+from ecfast.bench._clock import take_turns
 from ecfast.bench._library import PATCHED, Json, Library
 from ecfast.bench._machine import one_core
 from ecfast.bench._timer import compile_program
@@ -32,11 +34,9 @@ def measure_handshake(
     program: Path, builds: Sequence[Library], iterations: int, rounds: int
 ) -> Json:
     """Let the builds take turns, and return the report's `handshake`."""
-    runs: dict[str, list[_Run]] = {build.id: [] for build in builds}
+    turns = {build.id: partial(_run, program, build, iterations) for build in builds}
     with one_core(), step("Measuring TLS handshakes"):
-        for _ in range(rounds):
-            for build in builds:
-                runs[build.id].append(_run(program, build, iterations))
+        runs = take_turns(turns, rounds)
 
     agreed = {(run["group"], run["cipher_suite"]) for each in runs.values() for run in each}
     if len(agreed) > 1:

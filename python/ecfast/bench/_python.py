@@ -6,8 +6,6 @@ import hashlib
 import itertools
 import json
 import platform
-import statistics
-import time
 from collections.abc import Callable
 from importlib import metadata
 from typing import Any, NamedTuple
@@ -23,6 +21,7 @@ from ecfast._hashes import choose_hash
 from ecfast._montgomery_core import built_in_cores
 from ecfast._toolbox.tables import printed
 from ecfast.bench import _python_montgomery
+from ecfast.bench._clock import lowest_medians
 from ecfast.bench._curves import MONTGOMERY, OwnCurve, label, parameters, select_curves
 from ecfast.bench._library import Json
 from ecfast.bench._machine import cpu_model, one_core
@@ -48,8 +47,6 @@ class _Calls(NamedTuple):
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.peers or arguments.core or arguments.glv or arguments.plot or arguments.cold:
-        raise ToolError("--python goes with --curves, --iterations, --rounds and --json only")
     try:
         versions = {name: metadata.version(name) for name in _LIBRARIES}
     except metadata.PackageNotFoundError as error:
@@ -171,16 +168,6 @@ def _of_bitcoin(library: str) -> Calls:
     }
 
 
-def _median_time(calls: list[Callable[[], Any]], iterations: int) -> float:
-    """In microseconds. A call's time includes freeing its result."""
-    times = []
-    for call in itertools.islice(itertools.cycle(calls), iterations):
-        start = time.perf_counter_ns()
-        call()
-        times.append(time.perf_counter_ns() - start)
-    return statistics.median(times) / 1000
-
-
 def _inputs(curve: str, count: int) -> tuple[BaseCore, dict[str, list[Calls]]]:
     """Return ecfast's core, and so many inputs for each library that has the curve."""
     if curve in MONTGOMERY:
@@ -200,16 +187,15 @@ def _inputs(curve: str, count: int) -> tuple[BaseCore, dict[str, list[Calls]]]:
 
 
 def _measure(curve: str, iterations: int, rounds: int) -> list[Json]:
-    """The libraries take turns, and each keeps its lowest median."""
     core, inputs = _inputs(curve, min(_INPUTS, iterations))
     results = []
     for operation in inputs["ecfast"][0]:
-        times: dict[str, list[float]] = {
-            name: [] for name in inputs if operation in inputs[name][0]
+        sides = {
+            name: [each[operation] for each in calls]
+            for name, calls in inputs.items()
+            if operation in calls[0]
         }
-        for _, name in itertools.product(range(rounds), times):
-            times[name].append(_median_time([each[operation] for each in inputs[name]], iterations))
-        best = {name: min(medians) for name, medians in times.items()}
+        best = lowest_medians(sides, iterations, rounds)
         row = {
             "curve": curve,
             "backend": core.backend_for(_WORK[operation]),

@@ -147,7 +147,7 @@ def _print_handshake(console: Console, report: Json) -> None:
     sides: dict[str, _Row] = {}
     for result in handshake["results"]:
         sides.setdefault(result["side"], {})[result["library"]] = result
-    table = _empty_table(["side"], [STOCK, PATCHED, "speed-up"])
+    table = empty_table(["side"], [STOCK, PATCHED, "speed-up"])
     for side, row in sides.items():
         stock, patched = row[STOCK], row[PATCHED]
         table.add_row(side, time(stock), time(patched), f"{1 / stock['patched_ratio']:.2f}x")
@@ -186,7 +186,7 @@ def _table(
         row = curves.setdefault(result["curve"], {}).setdefault(result["operation"], {})
         row[result["library"]] = result
 
-    table = _empty_table(["curve", "operation"], headings)
+    table = empty_table(["curve", "operation"], headings)
     for curve, rows in curves.items():
         for operation, row in rows.items():
             if library in row:
@@ -195,7 +195,7 @@ def _table(
     return table
 
 
-def _empty_table(words: list[str], figures: list[str]) -> Table:
+def empty_table(words: list[str], figures: list[str]) -> Table:
     """Take the headings of the columns of each kind."""
     table = Table(
         *words, box=box.HORIZONTALS, show_edge=False, pad_edge=False, collapse_padding=True

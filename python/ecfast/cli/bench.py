@@ -4,9 +4,12 @@
 import argparse
 from pathlib import Path
 
+from ecfast._errors import ToolError
 from ecfast.cli import _files, _options
 
 _MAX_COUNT = 1_000_000
+_ITERATIONS, _ROUNDS = 320, 3
+_SUITES = ("stack",)
 
 
 def register(subparsers: _options.Subparsers) -> None:
@@ -49,6 +52,12 @@ def register(subparsers: _options.Subparsers) -> None:
         action="store_true",
         help="time the Python package beside cryptography and coincurve, and build nothing",
     )
+    parser.add_argument(
+        "--suite",
+        choices=_SUITES,
+        metavar="NAME",
+        help=f"run one of the other timings, and nothing else: {', '.join(_SUITES)}",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     parser.add_argument(
         "--plot",
@@ -59,16 +68,15 @@ def register(subparsers: _options.Subparsers) -> None:
     parser.add_argument(
         "--iterations",
         type=_count,
-        default=320,
         metavar="N",
-        help="calls of each operation in each round (default: %(default)s)",
+        help=f"calls of each operation in each round (default: {_ITERATIONS}, or the suite's own)",
     )
     parser.add_argument(
         "--rounds",
         type=_count,
-        default=3,
         metavar="N",
-        help="turns that each library takes; use more on a noisy machine (default: %(default)s)",
+        help="turns that each library takes; use more on a noisy machine "
+        f"(default: {_ROUNDS}, or the suite's own)",
     )
 
 
@@ -80,11 +88,32 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _run_suite(arguments: argparse.Namespace) -> int:
+    import json
+
+    from ecfast.bench import _suites
+
+    report = _suites.run(arguments.suite, arguments.curves, arguments.iterations, arguments.rounds)
+    if arguments.json:
+        print(json.dumps(report, indent=2))
+    else:
+        _suites.print_tables(report)
+    return 0
+
+
 def _run(arguments: argparse.Namespace) -> int:
     """Build stock and patched NSS, and time key generation, ECDH, signing and verification
     through freebl on each. On a curve that NSS lacks, time the core alone, and on one that is not
     built in, OpenSSL too. With X25519, also time a TLS 1.3 handshake.
     """
+    kinds = ("python", "suite", "peers", "core", "glv", "plot", "cold")
+    given = [name for name in kinds if getattr(arguments, name)]
+    if (arguments.python or arguments.suite) and len(given) > 1:
+        raise ToolError(f"--{given[0]} goes with --curves, --iterations, --rounds and --json only")
+    if arguments.suite:
+        return _run_suite(arguments)
+    arguments.iterations = arguments.iterations or _ITERATIONS
+    arguments.rounds = arguments.rounds or _ROUNDS
     if arguments.python:
         from ecfast.bench import _python
 

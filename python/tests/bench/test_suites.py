@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The timer, and `ecfast bench --suite`. No figure here comes from a real clock."""
+
+import json
+import time
+
+import pytest
+
+from bench.helpers import OPERATIONS, write_script
+from ecfast._errors import ToolError
+from ecfast.bench import _clock
+from ecfast.bench._suites import stack
+from ecfast.cli import main
+
+BRIEF = ["--iterations", "1", "--rounds", "1"]
+
+
+def results_of(capsys, suite, *curves):
+    chosen = ["--curves", *curves] if curves else []
+    assert main(["bench", "--suite", suite, *chosen, *BRIEF, "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["format"], report["version"]) == ("ecfast-bench-suite", 1)
+    return report["results"]
+
+
+def test_sides_take_turns_and_each_keeps_its_lowest_median(monkeypatch):
+    made, elapsed = [], []
+    monkeypatch.setattr(time, "perf_counter_ns", lambda: 1000 * sum(elapsed))
+
+    def taking(name, *durations):
+        left = iter(durations)
+        return lambda: (made.append(name), elapsed.append(next(left)))
+
+    sides = {"a": [taking("a", 1, 9, 8, 5, 6, 70)], "b": [taking("b", 2, 3, 50, 1, 4, 4)]}
+    assert _clock.lowest_medians(sides, 3, 2) == {"a": 6, "b": 3}
+    assert "".join(made) == "aaabbb" * 2
+
+
+def test_the_worst_place_is_the_one_that_is_slow_in_every_round(tmp_path):
+    rounds = ["100 900 130 101", "102 100 131 900"]
+    text = f"#!/bin/sh\ncd {tmp_path}; test -e ran && echo sign adx cycles {rounds[1]} && exit\n"
+    program = write_script(tmp_path / "stack", f"{text}touch ran; echo sign adx cycles {rounds[0]}")
+    [result] = stack.sweep({"core": [program]}, ["secp256r1"], 1, 2)["core"]
+    assert result["places"] == [100, 100, 130, 101]
+    assert result["times"] == {"worst": 130, "median": 100.5, "best": 100}
+    assert (result["ratios"]["best"], result["remark"]) == (1.3, "worst at 0x800")
+
+
+@pytest.mark.parametrize("script", ["exit 0", "echo sign adx cycles 5; exit 1", "echo a b c 5 0"])
+def test_a_sweep_with_no_figure_for_a_place_is_refused(tmp_path, script):
+    program = write_script(tmp_path / "stack", f"#!/bin/sh\n{script}")
+    with pytest.raises(ToolError):
+        stack.sweep({"core": [program]}, ["secp256r1"], 1, 1)
+
+
+@pytest.mark.long
+def test_the_stack_takes_every_place(capsys):
+    results = results_of(capsys, "stack", "secp112r1", "Curve25519")
+    assert [each["operation"] for each in results] == [
+        *OPERATIONS,
+        *("keygen", "derive"),
+        *("keygen", "sign", "verify"),
+    ]
+    assert {len(each["places"]) for each in results} == {256}
