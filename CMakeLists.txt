@@ -63,6 +63,6 @@ if(SKBUILD_STATE STREQUAL "editable")
     add_extension(_native32 ${PROJECT_BINARY_DIR}/_native32.c ${core_sources} ${generated_sources})
     target_compile_definitions(_native32 PRIVATE ECFAST_WORD_BITS=32)
 else()
-    # What the commands compile and patch outside a checkout: see ecfast/_sources.py.
+    # What the commands compile and patch outside a checkout: see ecfast/_base/sources.py.
     install(DIRECTORY freebl_ecl cmd_ecperf gtests patches DESTINATION ecfast/_tree)
 endif()

@@ -56,7 +56,7 @@ EXTRAS_bench := nss
 EXTRAS_checks := gost-engine,lint,nss,openssl,peers,plot,prove,sage,ssh,test
 
 # What the extension is built from. The folders are listed so that a removed file counts too.
-EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/*catalogue.*) \
+EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/_catalogue/*.*) \
 	$(shell find python/ecfast/gen python/binding -name '*.py' -o -name '*.c' -o -name '*.json') \
 	$(shell find freebl_ecl/include freebl_ecl/src freebl_ecl/hosts/library freebl_ecl/hosts/*.cmake)
 

@@ -19,7 +19,7 @@ from check_cross import TARGETS, build
 from verdicts import Verdicts
 
 from ecfast import _catalogue, gen
-from ecfast._sources import core_folders
+from ecfast._base.sources import core_folders
 from evidence.build import CONSTANT_TIME, HERE, WIPING, functions_of
 from evidence.test_stack import faults
 from evidence.test_traces import GLV, SMALLEST

@@ -20,7 +20,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from verdicts import Verdicts
 
 import ecfast
-from ecfast._hashes import choose_hash
+from ecfast._schemes.hashes import choose_hash
 from ecfast.bench._machine import one_core
 from this_cpu import RUNS
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import random_curves
 
 from ecfast import _catalogue, gen, kat
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.gen.curves import curve_file
 from ecfast.gen.loader import build_and_open
 from evidence.build import CONSTANT_TIME, FUNCTIONS, UNDER_VALGRIND, Build, curves_of

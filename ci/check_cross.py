@@ -16,7 +16,7 @@ from pathlib import Path
 from known_answers import SLOTS, Case, cases
 
 from ecfast import gen
-from ecfast._sources import core_files, core_folders
+from ecfast._base.sources import core_files, core_folders
 
 ROOT = Path(__file__).parent.parent
 DRIVER = ROOT / "ci/cross_driver.c"

@@ -17,7 +17,7 @@ from known_answers import cases
 from verdicts import Verdicts
 
 from ecfast import gen, nss
-from ecfast._sources import core_folders
+from ecfast._base.sources import core_folders
 
 PLAIN = ("-U__GNUC__", "-U__clang__", "-U__SIZEOF_INT128__")
 STRICT = ("-std=c99", "-pedantic", "-Wall", "-Wshadow", "-Wvla", "-Werror", "-ffreestanding")

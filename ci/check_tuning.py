@@ -20,7 +20,7 @@ from pathlib import Path
 from lane_tuning import better_lanes
 
 from ecfast import gen
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast.gen.curves.curve import TUNING_FILE
 from ecfast.gen.curves.curve_file import read_any
 from ecfast.gen.curves.families import curve_of

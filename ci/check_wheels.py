@@ -24,7 +24,7 @@ from verdicts import Verdicts
 from wine import MINGW, binding_works, wine
 
 from ecfast import gen
-from ecfast._sources import core_folders
+from ecfast._base.sources import core_folders
 from platforms.test_hardening import marks
 from platforms.triples import TRIPLES, ZIG, compile_library
 from this_cpu import best_backend

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ecfast import _catalogue, nss
-from ecfast._sources import source_dir
+from ecfast._base.sources import source_dir
 from ecfast._toolbox.toolchain import Toolchain
 from nss.odd_inputs_25519 import OIDS as OIDS_25519
 

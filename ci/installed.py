@@ -9,13 +9,13 @@ import tempfile
 from pathlib import Path
 
 import ecfast
-from ecfast import _sources
+from ecfast._base import sources
 
 package = Path(ecfast.__file__).parent
 assert package.is_relative_to(sys.prefix), f"{package} is not an installed copy"
 assert (package / "py.typed").is_file()
-assert _sources.core_files(library=True)["ecfast_host.c"].is_file()
-assert "ecfast_host_cpu" in _sources.declarations()
+assert sources.core_files(library=True)["ecfast_host.c"].is_file()
+assert "ecfast_host_cpu" in sources.declarations()
 
 for curve in ecfast.curves():
     key = ecfast.load_private_key(ecfast.PrivateKey.generate(curve).to_pem())

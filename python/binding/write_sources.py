@@ -13,7 +13,7 @@ from pathlib import Path
 import cffi
 
 from ecfast import gen
-from ecfast._sources import declarations, public_headers
+from ecfast._base.sources import declarations, public_headers
 from ecfast.gen.output.digests import require_proved
 
 

@@ -5,15 +5,18 @@ Importing the package loads neither the compiled core nor anything outside the s
 the generator, which builds that core, lives inside it. The first curve loads the core.
 """
 
-from ecfast import _search_path, eddsa, gost, hazmat, schnorr, sm2, xdh  # noqa: F401 (the first acts on import)
-from ecfast._batch import verify_many
+from ecfast._base import search_path as _search_path  # noqa: F401 (it acts on import)
+
+# isort: split
+from ecfast import eddsa, gost, hazmat, schnorr, sm2, xdh
+from ecfast._base.errors import Error, InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve
 from ecfast._curve import Curve, Point, curve, curves
-from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve
+from ecfast._curve.scalar import Scalar
+from ecfast._curve.sums import multiscalar, multiscalar_vartime
 from ecfast._keys import PublicKey
-from ecfast._loading import load_private_key, load_public_key
-from ecfast._private_key import PrivateKey
-from ecfast._scalar import Scalar
-from ecfast._sums import multiscalar, multiscalar_vartime
+from ecfast._keys.batch import verify_many
+from ecfast._keys.loading import load_private_key, load_public_key
+from ecfast._keys.private import PrivateKey
 
 __all__ = [
     "Curve",

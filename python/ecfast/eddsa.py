@@ -6,12 +6,13 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable
 
-from ecfast import _formats, _loading
+from ecfast import _formats
+from ecfast._base.errors import Error, InvalidPoint, InvalidSignature
+from ecfast._base.threads import on_message
+from ecfast._base.values import BytesLike, KeyData, KeyId, Password, as_bytes, as_message, pieces
 from ecfast._core import Secret
-from ecfast._errors import Error, InvalidPoint, InvalidSignature
-from ecfast._octet_keys import OctetPrivateKey, OctetPublicKey
-from ecfast._threads import on_message
-from ecfast._values import BytesLike, KeyData, KeyId, Password, as_bytes, as_message, pieces
+from ecfast._keys import loading
+from ecfast._keys.octets import OctetPrivateKey, OctetPublicKey
 
 __all__ = ["PrivateKey", "PublicKey", "load_private_key", "load_public_key"]
 
@@ -154,11 +155,11 @@ def load_private_key(
     kid: KeyId = None,
 ) -> PrivateKey:
     """As `ecfast.load_private_key`, but only for a key of this module, or of that `algorithm`."""
-    key: PrivateKey = _loading.private_key_of("eddsa", data, password, algorithm, kid)
+    key: PrivateKey = loading.private_key_of("eddsa", data, password, algorithm, kid)
     return key
 
 
 def load_public_key(data: KeyData, *, algorithm: str | None = None, kid: KeyId = None) -> PublicKey:
     """As `ecfast.load_public_key`, but only for a key of this module, or of that `algorithm`."""
-    key: PublicKey = _loading.public_key_of("eddsa", data, algorithm, kid)
+    key: PublicKey = loading.public_key_of("eddsa", data, algorithm, kid)
     return key

@@ -6,14 +6,14 @@ big-endian, and all others are little-endian.
 """
 
 from ecfast import _curve
+from ecfast._base.errors import Error, InvalidKey, InvalidPoint
+from ecfast._base.values import BytesLike, as_bytes, as_operand, reverse_each_half
 from ecfast._curve import Curve
-from ecfast._errors import Error, InvalidKey, InvalidPoint
-from ecfast._hashes import HashChoice, choose_hash
 from ecfast._keys import PublicKey
-from ecfast._private_key import PrivateKey, expect
-from ecfast._rfc6979 import ExtraEntropy
-from ecfast._streebog import streebog256, streebog512
-from ecfast._values import BytesLike, as_bytes, as_operand, reverse_each_half
+from ecfast._keys.private import PrivateKey, expect
+from ecfast._schemes.hashes import HashChoice, choose_hash
+from ecfast._schemes.rfc6979 import ExtraEntropy
+from ecfast._schemes.streebog import streebog256, streebog512
 
 __all__ = [
     "decode_public_key",

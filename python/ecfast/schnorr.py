@@ -4,12 +4,12 @@
 import os
 
 from ecfast import _curve
+from ecfast._base.errors import Error, InvalidKey, InvalidPoint, InvalidSignature
+from ecfast._base.threads import on_message
+from ecfast._base.values import BytesLike, as_bytes, as_message
 from ecfast._core import Core
-from ecfast._errors import Error, InvalidKey, InvalidPoint, InvalidSignature
 from ecfast._keys import PublicKey
-from ecfast._private_key import PrivateKey, expect
-from ecfast._threads import on_message
-from ecfast._values import BytesLike, as_bytes, as_message
+from ecfast._keys.private import PrivateKey, expect
 
 __all__ = ["decode_public_key", "encode_public_key", "sign", "verify"]
 

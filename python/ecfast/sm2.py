@@ -2,12 +2,12 @@
 """SM2 signatures (GB/T 32918.2), with ordinary keys on any curve."""
 
 from ecfast import _schemes
-from ecfast._hashes import HashChoice
+from ecfast._base.values import BytesLike
 from ecfast._keys import PublicKey
-from ecfast._private_key import PrivateKey, expect
-from ecfast._rfc6979 import ExtraEntropy
-from ecfast._signatures import SignatureFormat
-from ecfast._values import BytesLike
+from ecfast._keys.private import PrivateKey, expect
+from ecfast._schemes.hashes import HashChoice
+from ecfast._schemes.rfc6979 import ExtraEntropy
+from ecfast._schemes.signature_forms import SignatureFormat
 
 __all__ = ["DEFAULT_ID", "identity_digest", "sign", "sign_digest", "verify", "verify_digest"]
 

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from ecfast import _loading
-from ecfast._errors import InvalidKey, InvalidPoint
-from ecfast._octet_keys import OctetPrivateKey, OctetPublicKey
-from ecfast._values import BytesLike, KeyData, KeyId, Password, type_name
+from ecfast._base.errors import InvalidKey, InvalidPoint
+from ecfast._base.values import BytesLike, KeyData, KeyId, Password, type_name
+from ecfast._keys import loading
+from ecfast._keys.octets import OctetPrivateKey, OctetPublicKey
 
 __all__ = ["PrivateKey", "PublicKey", "load_private_key", "load_public_key"]
 
@@ -57,11 +57,11 @@ def load_private_key(
     kid: KeyId = None,
 ) -> PrivateKey:
     """As `ecfast.load_private_key`, but only for a key of this module, or of that `algorithm`."""
-    key: PrivateKey = _loading.private_key_of("xdh", data, password, algorithm, kid)
+    key: PrivateKey = loading.private_key_of("xdh", data, password, algorithm, kid)
     return key
 
 
 def load_public_key(data: KeyData, *, algorithm: str | None = None, kid: KeyId = None) -> PublicKey:
     """As `ecfast.load_public_key`, but only for a key of this module, or of that `algorithm`."""
-    key: PublicKey = _loading.public_key_of("xdh", data, algorithm, kid)
+    key: PublicKey = loading.public_key_of("xdh", data, algorithm, kid)
     return key

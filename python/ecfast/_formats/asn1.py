@@ -11,10 +11,10 @@ from cryptography.hazmat.asn1 import TLV, BitString, Explicit, Implicit, decode_
 from cryptography.hazmat.asn1 import encode_der as write
 from cryptography.x509 import ObjectIdentifier as Oid
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast._formats import ber
 from ecfast._formats.budget import Budget
-from ecfast._signatures import element
+from ecfast._schemes.signature_forms import element
 
 __all__ = ["TLV", "BitString", "Oid", "element", "write"]
 

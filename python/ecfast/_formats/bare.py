@@ -1,16 +1,16 @@
 # SPDX-License-Identifier: MPL-2.0
 """Keys that are in no structure. Only the caller can say what they are."""
 
-from ecfast import _algorithms
-from ecfast._algorithms import Algorithm
-from ecfast._errors import Error, advised
+from ecfast._base import algorithms
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import Error, advised
 from ecfast._formats import asn1
 from ecfast._formats.parameters import is_point
 from ecfast._formats.records import Group, Record, Request
 
 # Without a curve, only the usual sizes are worth a guess: those of P-256, P-384 and P-521.
 _USUAL_SIZES = (32, 48, 66)
-_KEY_SIZES = {*_USUAL_SIZES, *(each.key_bytes for each in _algorithms.ALGORITHMS)}
+_KEY_SIZES = {*_USUAL_SIZES, *(each.key_bytes for each in algorithms.ALGORITHMS)}
 
 
 def fits(data: bytes, wanted: "Group | None") -> bool:

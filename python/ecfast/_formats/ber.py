@@ -5,9 +5,9 @@ Python's libraries for BER can be made to loop or to take quadratic time, which 
 reads no value.
 """
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast._formats.budget import ELEMENTS, Budget
-from ecfast._signatures import element
+from ecfast._schemes.signature_forms import element
 
 MAX_DEPTH = 32
 

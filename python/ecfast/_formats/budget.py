@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """The work that one file may ask for, over all its parts and all the passwords that are tried."""
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 
 # Each is at most a few seconds of work.
 HASHES, ELEMENTS = "hashes in all for its password", "elements that are in BER or in PKCS #12"

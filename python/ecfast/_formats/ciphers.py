@@ -7,7 +7,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.decrepit.ciphers import algorithms as old_algorithms
 from cryptography.hazmat.primitives import ciphers
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast._formats import ber
 from ecfast._formats.derivation import unsupported
 

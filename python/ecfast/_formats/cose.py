@@ -10,12 +10,13 @@ from typing import Any, NoReturn
 
 import cbor2
 
-from ecfast import _algorithms, _catalogue
-from ecfast._algorithms import Algorithm
-from ecfast._errors import Error, InvalidKey
+from ecfast import _catalogue
+from ecfast._base import algorithms
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import Error, InvalidKey
+from ecfast._base.values import KeyId
 from ecfast._formats import key_sets
 from ecfast._formats.records import Record, from_numbers
-from ecfast._values import KeyId
 
 # The labels, key types and curves of IANA's COSE registry.
 _TYPE, _KID, _ALGORITHM, _CURVE, _X, _Y, _D = 1, 2, 3, -1, -2, -3, -4
@@ -122,7 +123,7 @@ def read(keys: Sequence[object], kid: KeyId) -> Record:
         raise InvalidKey(f"this COSE key is {found}")
     if not isinstance(number, int) or number not in names:
         raise InvalidKey(f"the curve of this COSE key is none of {', '.join(names.values())}")
-    curve = _algorithms.find(names[number]) or _catalogue.require(names[number])
+    curve = algorithms.find(names[number]) or _catalogue.require(names[number])
     d = _string(members, _D, "d") if _D in members else None
     if d is not None and _X not in members:  # a private key may leave out its public half
         return Record(curve, (), d)

@@ -4,12 +4,12 @@
 import hashlib
 from typing import Any
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
+from ecfast._base.threads import interruptibly
+from ecfast._base.values import Password, view_of
 from ecfast._formats import asn1
 from ecfast._formats.budget import HASHES, Budget
 from ecfast._formats.text import MAX_BYTES
-from ecfast._threads import interruptibly
-from ecfast._values import Password, view_of
 
 MAX_SCRYPT_COST = 1 << 21
 # The highest cost with the usual r = 8 takes 256 MB, and a few blocks more.

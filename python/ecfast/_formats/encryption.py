@@ -13,12 +13,12 @@ from typing import Any
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
+from ecfast._base.values import Password
 from ecfast._formats import asn1, ciphers, derivation
 from ecfast._formats.budget import Budget
 from ecfast._formats.ciphers import AES_256
 from ecfast._formats.derivation import WHAT
-from ecfast._values import Password
 
 _ITERATIONS_WRITTEN = 600_000
 

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: MPL-2.0
 """How GOST keys differ in PKCS #8 and SubjectPublicKeyInfo: RFC 4491 and RFC 9215."""
 
+from ecfast._base.errors import InvalidKey, InvalidPoint
+from ecfast._base.values import reverse_each_half
 from ecfast._catalogue import CurveParams
-from ecfast._errors import InvalidKey, InvalidPoint
 from ecfast._formats import asn1
 from ecfast._formats.records import Identifiers
-from ecfast._values import reverse_each_half
 
 _GOST_2001 = "1.2.643.2.2.19"
 _GOST_2012 = {32: "1.2.643.7.1.1.1.1", 64: "1.2.643.7.1.1.1.2"}

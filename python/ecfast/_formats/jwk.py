@@ -5,9 +5,10 @@ import base64
 import json
 from collections.abc import Mapping
 
-from ecfast import _algorithms, _catalogue
-from ecfast._algorithms import Algorithm
-from ecfast._errors import Error, InvalidKey
+from ecfast import _catalogue
+from ecfast._base import algorithms
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import Error, InvalidKey
 from ecfast._formats import key_sets
 from ecfast._formats.records import Record, Request, from_numbers
 from ecfast._formats.text import MAX_BYTES, from_base64
@@ -68,8 +69,8 @@ def read(members: Mapping[str, object], request: Request) -> Record:
     if kind.startswith("EC"):
         curve = wanted if wanted and name == wanted.name else _catalogue.require(name)
         return from_numbers(curve, _number(members, "x"), _number(members, "y"), d)
-    if (algorithm := _algorithms.find(name)) is None:
-        known = ", ".join(each.name for each in _algorithms.ALGORITHMS)
+    if (algorithm := algorithms.find(name)) is None:
+        known = ", ".join(each.name for each in algorithms.ALGORITHMS)
         raise InvalidKey(f"the 'crv' of this OKP key is {name!r}, and none of {known}")
     return Record(algorithm, (_number(members, "x"),), d)
 

@@ -4,10 +4,11 @@
 import functools
 from typing import Any, NamedTuple
 
-from ecfast import _algorithms, _catalogue
-from ecfast._algorithms import Algorithm
+from ecfast import _catalogue
+from ecfast._base import algorithms
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import Error, UnknownCurve, advised
 from ecfast._catalogue import CurveParams, same_curve
-from ecfast._errors import Error, UnknownCurve, advised
 from ecfast._formats import asn1, gost, parameters, writing
 from ecfast._formats.records import Identifiers, Record
 
@@ -34,7 +35,7 @@ _OTHER_ALGORITHMS = {
 # In DER, a public key of RFC 8410 has just one way to start.
 _OCTET_FORMS = {
     (writing.public_start(each, None, False, each.key_bytes)[0], each.key_bytes): each
-    for each in _algorithms.ALGORITHMS
+    for each in algorithms.ALGORITHMS
 }
 (_START,) = {len(start) for start, _ in _OCTET_FORMS}
 _PRIVATE = "the private key"
@@ -107,7 +108,7 @@ def sec1(
 def _named(identifier: bytes, wanted: CurveParams | None) -> _Named:
     oid, stated = asn1.identified(identifier, "the key's algorithm")
     stated = b"" if stated == asn1.NULL else stated
-    if algorithm := _algorithms.find(oid):
+    if algorithm := algorithms.find(oid):
         if stated:
             raise Error(f"this key has parameters, and {algorithm.name} takes none")
         return _Named(algorithm)

@@ -4,8 +4,8 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from ecfast._errors import InvalidKey, advised
-from ecfast._values import KeyId
+from ecfast._base.errors import InvalidKey, advised
+from ecfast._base.values import KeyId
 
 _Key = TypeVar("_Key")
 

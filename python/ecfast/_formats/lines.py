@@ -10,7 +10,7 @@ import functools
 import re
 from contextlib import suppress
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast._formats import openssh, parts
 from ecfast._formats.parts import FOREIGN, Kind, Part
 from ecfast._formats.text import from_base64

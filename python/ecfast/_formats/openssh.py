@@ -9,15 +9,15 @@ from typing import Any
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from ecfast import _algorithms, _catalogue
-from ecfast._algorithms import Algorithm
-from ecfast._errors import Error
+from ecfast import _catalogue
+from ecfast._base.algorithms import Algorithm, find
+from ecfast._base.errors import Error
+from ecfast._base.threads import interruptibly
+from ecfast._base.values import Password
 from ecfast._formats.derivation import password_bytes
 from ecfast._formats.parts import FOREIGN
 from ecfast._formats.records import Identifiers, Record, Request
 from ecfast._formats.text import write_pem
-from ecfast._threads import interruptibly
-from ecfast._values import Password
 
 # ssh-keygen's default is 16 or 24, and each round takes several milliseconds.
 MAX_ROUNDS = 1024
@@ -29,7 +29,7 @@ _CERTIFICATE, _VENDOR, _ECDSA = b"-cert-v01@openssh.com", b"@openssh.com", b"ecd
 _TYPES = {f"secp{bits}r1": b"ecdsa-sha2-nistp%d" % bits for bits in (256, 384, 521)}
 _TYPES["Ed25519"] = b"ssh-ed25519"
 _CURVES: dict[bytes, Any] = {
-    kind: _algorithms.find(name) or _catalogue.require(name)
+    kind: find(name) or _catalogue.require(name)
     for name, kind in (_TYPES | {"Ed448": b"ssh-ed448"}).items()  # only PuTTY has the last
 }
 # Each cipher's mode, and the bytes of its key and of its IV.

@@ -4,8 +4,8 @@
 from typing import Any
 
 from ecfast import _catalogue
+from ecfast._base.errors import Error, UnknownCurve
 from ecfast._catalogue import MAX_FIELD_BITS, CurveParams, same_curve
-from ecfast._errors import Error, UnknownCurve
 from ecfast._formats import asn1, generators, lines, parts
 from ecfast._formats.text import from_hex_or_base64, text_of
 

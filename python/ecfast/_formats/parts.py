@@ -4,7 +4,7 @@
 import re
 from typing import Literal, NamedTuple, TypeAlias
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast._formats import ber
 from ecfast._formats.budget import Budget
 

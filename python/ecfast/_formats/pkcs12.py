@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
+from ecfast._base.values import Password
 from ecfast._formats import asn1, encryption, key_sets
 from ecfast._formats.budget import ELEMENTS, Budget
 from ecfast._formats.ciphers import WrongPassword
 from ecfast._formats.derivation import bmp_spellings, hash_named, of_pbes2, of_pkcs12
 from ecfast._formats.records import Request
-from ecfast._values import Password
 
 _WHAT = "the PKCS #12 file"
 _DATA = "1.2.840.113549.1.7.1"

@@ -7,7 +7,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, x448, x25519
 
-from ecfast._errors import UnknownCurve
+from ecfast._base.errors import UnknownCurve
 from ecfast._formats import key_info
 from ecfast._formats.encryption import plain_pkcs8
 from ecfast._formats.records import Half, Record

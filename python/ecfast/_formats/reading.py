@@ -8,15 +8,15 @@ last word: no other then tries the same bytes.
 import re
 from collections.abc import Mapping
 
-from ecfast._algorithms import Algorithm
-from ecfast._errors import Error, InvalidKey, advised
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import Error, InvalidKey, advised
+from ecfast._base.values import KeyData
 from ecfast._formats import bare, cose, encryption, jwk, key_info, lines, openssh, parts, pkcs12
 from ecfast._formats.budget import Budget
 from ecfast._formats.ciphers import WrongPassword
 from ecfast._formats.parts import FOREIGN, UNKNOWN, Cipher, Part
 from ecfast._formats.records import Half, Record, Request
 from ecfast._formats.text import from_hex_or_base64, limited, text_of
-from ecfast._values import KeyData
 
 _USUAL_TEXTS = (b"-----BEGIN ", b"ssh-", b"ecdsa-")
 _STARTS_JSON = re.compile(r"\s*(?:\[\s*)?\{")

@@ -4,9 +4,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from ecfast._algorithms import Algorithm
-from ecfast._errors import InvalidKey, InvalidPoint
-from ecfast._values import KeyId, Password
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import InvalidKey, InvalidPoint
+from ecfast._base.values import KeyId, Password
 
 if TYPE_CHECKING:
     from ecfast._catalogue import CurveParams

@@ -6,8 +6,8 @@ import json
 import re
 import string
 
-from ecfast._errors import Error
-from ecfast._values import BytesLike, view_of
+from ecfast._base.errors import Error
+from ecfast._base.values import BytesLike, view_of
 
 MAX_BYTES = 1 << 20
 

@@ -8,13 +8,13 @@ false, each function returns DER.
 import functools
 from dataclasses import replace
 
-from ecfast._algorithms import Algorithm
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import Error, quoted
+from ecfast._base.values import Password, reverse_each_half
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error, quoted
 from ecfast._formats import asn1, encryption, gost, parameters
 from ecfast._formats.records import Group, Identifiers, Record
 from ecfast._formats.text import write_pem
-from ecfast._values import Password, reverse_each_half
 
 
 def key_info(algorithm: bytes, point: bytes) -> bytes:

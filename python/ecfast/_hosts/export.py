@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._hosts.host import Host, Step
 from ecfast._toolbox import files
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._hosts.patch import Originals, patched_files
 from ecfast._hosts.record import Record
 from ecfast._hosts.sources import Source

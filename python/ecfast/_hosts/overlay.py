@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._hosts import record as records
 from ecfast._hosts.record import Entry, Record
 from ecfast._toolbox import files

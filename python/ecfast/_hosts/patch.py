@@ -12,7 +12,7 @@ from pathlib import Path
 
 import patch_ng
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 
 Originals = Callable[[str], bytes | None]
 """Gives the host's own version of a file by its path, or None if it has none."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox import apt, download
 from ecfast._toolbox.cache import beside, cache_dir, made_once
 from ecfast._toolbox.steps import run_step

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._hosts.host import Host
 from ecfast._hosts.overlay import Files, Overlay
 from ecfast._hosts.record import INDEX, Damaged

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox import files
 from ecfast._toolbox.cache import cache_dir, locked
 from ecfast._toolbox.processes import output_of

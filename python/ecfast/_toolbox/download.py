@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pooch
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox import files
 from ecfast._toolbox.cache import cache_dir, locked
 from ecfast._toolbox.inventory import digest, file_digest

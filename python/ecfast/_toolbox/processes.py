@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

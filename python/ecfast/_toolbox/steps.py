@@ -13,7 +13,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox.processes import running
 
 _SECONDS_BETWEEN_LINES = 20

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ecfast import gen
-from ecfast._sources import core_files, core_folders
+from ecfast._base.sources import core_files, core_folders
 from ecfast._toolbox.steps import step
 from ecfast.bench._curves import parameters
 from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, Library

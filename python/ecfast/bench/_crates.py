@@ -8,7 +8,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox import files
 from ecfast._toolbox.cache import cache_dir, made_once
 from ecfast._toolbox.steps import run_step

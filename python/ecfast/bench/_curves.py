@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ecfast import _catalogue, gen, nss
+from ecfast._base.errors import ToolError
 from ecfast._catalogue import CurveParams
 from ecfast._core import Scheme
-from ecfast._errors import ToolError
 from ecfast.gen.backends.table import PORTABLE
 from ecfast.gen.curves import curve_file
 from ecfast.gen.curves.families import curve_of

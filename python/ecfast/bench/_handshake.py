@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox.steps import step
 from ecfast.bench._clock import take_turns
 from ecfast.bench._library import PATCHED, Json, Library

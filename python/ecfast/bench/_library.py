@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ecfast import nss
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.bench._curves import IN_NSS, MONTGOMERY_IN_NSS, parameters, scheme
 
 STOCK = "stock"

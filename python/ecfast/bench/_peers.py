@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox.steps import say
 from ecfast.bench import _gost_engine, _intel
 from ecfast.bench._crates import AWS_LC, LIBSECP256K1

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.bench._curves import label
 from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, OPERATIONS, PATCHED, STOCK, Json
 

@@ -15,10 +15,10 @@ from rich.table import Table
 
 import ecfast
 from ecfast import Curve, PrivateKey, schnorr
+from ecfast._base.errors import ToolError, UnknownCurve
 from ecfast._core import BaseCore
-from ecfast._errors import ToolError, UnknownCurve
-from ecfast._hashes import choose_hash
-from ecfast._montgomery_core import built_in_cores
+from ecfast._core.montgomery import built_in_cores
+from ecfast._schemes.hashes import choose_hash
 from ecfast._toolbox.tables import printed
 from ecfast.bench import _python_montgomery
 from ecfast.bench._clock import lowest_medians

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from ecfast import eddsa, xdh
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.bench._curves import scheme
 
 Calls = dict[str, Callable[[], Any]]

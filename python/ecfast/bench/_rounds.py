@@ -5,7 +5,7 @@ import platform
 import statistics
 from collections.abc import Sequence
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox.steps import step
 from ecfast.bench._curves import label, scheme, table_bytes
 from ecfast.bench._library import CORE, GLV_OFF, GLV_ON, PATCHED, STOCK, Json, Library

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from ecfast._errors import ToolError
-from ecfast._sources import source_dir
+from ecfast._base.errors import ToolError
+from ecfast._base.sources import source_dir
 from ecfast._toolbox.cache import cache_dir
 from ecfast._toolbox.processes import output_of, results_of
 from ecfast._toolbox.steps import run_step, say, step

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from ecfast._errors import Error, for_the_shell
+from ecfast._base.errors import Error, for_the_shell
 from ecfast.cli import _streams
 
 _FAILED = 2

@@ -12,8 +12,9 @@ import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ecfast import _algorithms, _catalogue
-from ecfast._errors import Error, ToolError, for_the_shell
+from ecfast import _catalogue
+from ecfast._base import algorithms
+from ecfast._base.errors import Error, ToolError, for_the_shell
 from ecfast._formats.text import MAX_BYTES, limited
 from ecfast._toolbox import files
 
@@ -64,9 +65,9 @@ def check_files(*inputs: str | None, out: str = STANDARD, force: bool = False) -
         raise ToolError(f"{out} exists; to replace it, add --force")
 
 
-def named_algorithm(word: str) -> _algorithms.Algorithm | None:
+def named_algorithm(word: str) -> algorithms.Algorithm | None:
     """Names ignore punctuation, but "./X448" is a file."""
-    return None if os.sep in word else _algorithms.find(word)
+    return None if os.sep in word else algorithms.find(word)
 
 
 def curve_file(word: str | None) -> str | None:

@@ -8,11 +8,12 @@ import warnings
 from typing import Any, TypeAlias
 
 import ecfast
-from ecfast import Curve, PrivateKey, PublicKey, _loading, eddsa, xdh
-from ecfast._algorithms import Algorithm
-from ecfast._errors import Error, ToolError, UnknownCurve
+from ecfast import Curve, PrivateKey, PublicKey, eddsa, xdh
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import Error, ToolError, UnknownCurve
 from ecfast._formats.records import Half, Request
 from ecfast._formats.text import as_text
+from ecfast._keys import loading
 from ecfast.cli import _files
 
 AnyPrivateKey: TypeAlias = PrivateKey | eddsa.PrivateKey | xdh.PrivateKey
@@ -70,7 +71,7 @@ def public_key(arguments: argparse.Namespace, bare: Half | None) -> AnyPublicKey
 
 def peer_key(name: str, curve: Curve | Algorithm, kid: str | None) -> AnyPublicKey:
     with _files.about(name):
-        key: AnyPublicKey = _loading.load(
+        key: AnyPublicKey = loading.load(
             _files.read_small(name), Request(("public",), bare="public"), curve, kid
         )
     return key
@@ -128,4 +129,4 @@ def _named_key(arguments: argparse.Namespace, halves: tuple[Half, ...], bare: Ha
     given = None if arguments.password_file is None else _first_line(arguments.password_file)
     request = Request(halves, bare=bare, password=given, ask_password=lambda: _ask("Password: "))
     with _files.about(arguments.key):
-        return _loading.load(data, request, curve, arguments.kid)
+        return loading.load(data, request, curve, arguments.kid)

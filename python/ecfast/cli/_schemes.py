@@ -6,10 +6,10 @@ import os
 from typing import NamedTuple
 
 from ecfast import PublicKey, _schemes, eddsa, sm2, xdh
+from ecfast._base.errors import ToolError
 from ecfast._core import Scheme
-from ecfast._errors import ToolError
-from ecfast._hashes import Hash
-from ecfast._signatures import SignatureFormat
+from ecfast._schemes.hashes import Hash
+from ecfast._schemes.signature_forms import SignatureFormat
 from ecfast.cli import _files, _keys, _options
 
 

@@ -6,7 +6,9 @@ import json
 import sys
 
 import ecfast
-from ecfast import _algorithms, _catalogue, _montgomery_core
+from ecfast import _catalogue
+from ecfast._base import algorithms
+from ecfast._core import montgomery
 from ecfast.cli import _options
 
 
@@ -27,7 +29,7 @@ def _run(arguments: argparse.Namespace) -> int:
     built_in = {curve.name: curve for curve in ecfast.curves()}
     rows = [_row(curve._params, curve.backend) for curve in built_in.values()]
     if arguments.all:
-        rows += map(_algorithm_row, _algorithms.ALGORITHMS)
+        rows += map(_algorithm_row, algorithms.ALGORITHMS)
         rows += (_row(each, None) for each in _catalogue.entries() if each.name not in built_in)
     if arguments.json:
         print(json.dumps(rows, indent=2))
@@ -50,10 +52,10 @@ def _row(params: _catalogue.CurveParams, backend: str | None) -> dict[str, objec
     }
 
 
-def _algorithm_row(algorithm: _algorithms.Algorithm) -> dict[str, object]:
+def _algorithm_row(algorithm: algorithms.Algorithm) -> dict[str, object]:
     [params] = (each for each in _catalogue.montgomery_entries() if each.name == algorithm.curve)
     names = {"name": algorithm.name, "aliases": (algorithm.alias,), "oid": algorithm.oid}
-    return _row(params, _montgomery_core.built_in_cores()[algorithm.curve].backend) | names
+    return _row(params, montgomery.built_in_cores()[algorithm.curve].backend) | names
 
 
 def _print_table(rows: list[dict[str, object]]) -> None:

@@ -4,7 +4,7 @@
 import argparse
 from pathlib import Path
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast.cli import _files, _options
 
 

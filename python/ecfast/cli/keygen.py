@@ -4,7 +4,7 @@
 import argparse
 
 from ecfast import PrivateKey
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.cli import _files, _keys, _options
 
 

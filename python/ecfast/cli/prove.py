@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.cli import _files, _options
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import re
 import sys
 
 from ecfast import InvalidSignature, eddsa, xdh
-from ecfast._errors import for_the_shell
+from ecfast._base.errors import for_the_shell
 from ecfast._formats.text import as_text, from_hex_or_base64
 from ecfast._schemes import assuming
 from ecfast.cli import _files, _keys, _options, _schemes

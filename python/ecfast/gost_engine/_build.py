@@ -7,7 +7,7 @@ from pathlib import Path
 import cmake
 import ninja
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._hosts.workspace import workspace
 from ecfast.gost_engine._host import GOST_ENGINE
 

@@ -11,10 +11,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ecfast import _catalogue, gen
+from ecfast._base.sources import included, needed_files, source_dir
 from ecfast._hosts.host import Host, Layout, Release, Step
 from ecfast._hosts.patch import Originals
 from ecfast._hosts.sources import Tarball
-from ecfast._sources import included, needed_files, source_dir
 from ecfast._toolbox.files import read_folder
 from ecfast.gen.curves.curve_file import Source
 from ecfast.gen.output.digests import generated_and_proved

@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ecfast._base.errors import Error, quoted
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error, quoted
 from ecfast.kat._cases import Case, Suite
 from ecfast.kat._checks import checked
 

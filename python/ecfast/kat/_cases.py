@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from ecfast._algorithms import ALGORITHMS, Algorithm
+from ecfast._base.algorithms import ALGORITHMS, Algorithm
 from ecfast._catalogue import CurveParams, montgomery_entries
 
 OPERATIONS = {

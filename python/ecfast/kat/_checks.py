@@ -4,8 +4,8 @@
 import re
 from collections.abc import Mapping
 
+from ecfast._base.errors import Error, quoted
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error, quoted
 from ecfast.kat._cases import OPERATIONS, Case, Suite
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast.gen.curves import curve_file
 from ecfast.kat._cases import HASHES, OPERATIONS, Case, Flaw, Suite
 from ecfast.kat._records import Damaged

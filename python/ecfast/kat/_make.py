@@ -3,8 +3,8 @@
 
 from collections.abc import Iterator
 
+from ecfast._base.errors import Error
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error
 from ecfast.kat import _make_keys as keys
 from ecfast.kat import _make_signatures as signatures
 from ecfast.kat._cases import RANDOM_VALUES, Case, Suite, algorithm_of, is_gost, is_sm2, seeded

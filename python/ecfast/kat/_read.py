@@ -4,8 +4,8 @@
 import os
 import re
 
+from ecfast._base.errors import Error
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error
 from ecfast._formats.text import as_text
 from ecfast._toolbox.files import as_path
 from ecfast.kat import _json, _read_cavp, _read_evp, _read_rfc6979

@@ -4,10 +4,10 @@
 import hashlib
 import re
 
-from ecfast import _signatures
+from ecfast._base.errors import Error, InvalidSignature
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error, InvalidSignature
 from ecfast._formats.lines import parts_of, why_none
+from ecfast._schemes import signature_forms
 from ecfast.kat import _der
 from ecfast.kat._cases import Case, Encoding, Flaw, case, verdict
 from ecfast.kat._records import Damaged, Found, Lines, Record, hash_named, paragraphs
@@ -64,7 +64,7 @@ def _test(keys: _Keys, record: Record) -> tuple[CurveParams, Case]:
     message = quoted[1].encode() if quoted else record.data("Input")
     try:
         der = record.data("Output")
-        signature = _signatures.decode(der, "der", Encoding(curve).order_bytes).hex()
+        signature = signature_forms.decode(der, "der", Encoding(curve).order_bytes).hex()
     except InvalidSignature:
         raise Damaged(record["Output"][0], "Output is not the DER of a signature") from None
     if signing:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from ecfast import _catalogue
+from ecfast._base.errors import Error
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error
 from ecfast.kat._cases import HASHES, Case
 
 Lines: TypeAlias = Iterable[tuple[int, str]]

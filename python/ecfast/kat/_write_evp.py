@@ -8,10 +8,10 @@ signature under its private key. OpenSSL 3.0 also has no contexts and no prehash
 
 from collections.abc import Sequence
 
-from ecfast import _signatures
-from ecfast._algorithms import Algorithm
+from ecfast._base.algorithms import Algorithm
+from ecfast._base.errors import Error
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error
+from ecfast._schemes import signature_forms
 from ecfast.kat import _der
 from ecfast.kat._cases import (
     SMALL_ORDER_PART,
@@ -158,6 +158,6 @@ def _verify(file: _File, curve: CurveParams, case: Case) -> dict[str, str | None
     return fields | {
         "Ctrl": f"hexdistid:{inputs['id']}" if inputs.get("id") else None,
         "Input": inputs.get("digest") or inputs.get("message") or '""',
-        "Output": _signatures.encode(bytes.fromhex(signature), "der").hex(),
+        "Output": signature_forms.encode(bytes.fromhex(signature), "der").hex(),
         "Result": "VERIFY_ERROR" if case.flaw else None,
     }

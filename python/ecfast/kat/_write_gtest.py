@@ -5,7 +5,7 @@ import json
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast.kat._cases import OPERATIONS, RANDOM_VALUES, Case, Suite, one_line, one_word
 
 _HEAD = """\

@@ -4,8 +4,8 @@
 import sys
 
 from ecfast import Curve, _catalogue, gen
+from ecfast._base.errors import Error, ToolError
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error, ToolError
 from ecfast.kat._answers import answer
 from ecfast.kat._cases import OPERATIONS
 

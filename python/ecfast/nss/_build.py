@@ -9,7 +9,7 @@ from pathlib import Path
 
 import ninja
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast._hosts.tree import Tree
 from ecfast._hosts.workspace import Workspace, workspace
 from ecfast._toolbox import files

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ecfast._sources import included, needed_files, source_dir
+from ecfast._base.sources import included, needed_files, source_dir
 from ecfast._toolbox.files import read_folder
 from ecfast.nss._curves import glue_header
 

@@ -14,9 +14,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ecfast._errors import Error, ToolError
+from ecfast._base.errors import Error, ToolError
+from ecfast._base.sources import source_dir
 from ecfast._hosts.host import Step
-from ecfast._sources import source_dir
 from ecfast.nss._curves import ADDED_CURVES, CURVE_25519, NIST_CURVES
 from ecfast.nss._files import KINDS, Contents, Needs
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox.cache import locked
 from ecfast._toolbox.steps import run_step
 from ecfast.nss._build import environment, program

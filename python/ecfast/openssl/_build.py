@@ -11,9 +11,10 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from ecfast import _catalogue, _sources, gen
+from ecfast import _catalogue, gen
+from ecfast._base import sources
+from ecfast._base.errors import Error
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error
 from ecfast._toolbox import files, inventory
 from ecfast._toolbox.cache import beside, cache_dir, made_once
 from ecfast._toolbox.steps import run_step, step
@@ -92,10 +93,10 @@ def _servable(curves: Sequence[Source] | None) -> list[CurveParams]:
 def _core(curves: Sequence[CurveParams]) -> Path:
     """Generating takes seconds, so the folder is named for the generator and not for its output."""
     generator = Path(gen.__file__).parent
-    sources = [path for path in generator.rglob("*") if "__pycache__" not in path.parts]
-    sources += [path for each in _sources.core_folders(library=True) for path in each.iterdir()]
-    sources += [Path(each.__file__ or "") for each in (_catalogue, _files, _sources)]
-    target = _folder_for("openssl-core", curves, list(map(inventory.file_digest, sorted(sources))))
+    inputs = [path for path in generator.rglob("*") if "__pycache__" not in path.parts]
+    inputs += [path for each in sources.core_folders(library=True) for path in each.iterdir()]
+    inputs += [Path(each.__file__ or "") for each in (_catalogue, _files, sources)]
+    target = _folder_for("openssl-core", curves, list(map(inventory.file_digest, sorted(inputs))))
 
     def make(folder: Path) -> None:
         work = folder / "work"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from ecfast._catalogue import CurveParams
-from ecfast._signatures import encode
+from ecfast._schemes.signature_forms import encode
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.known_answers import known_answers
 from ecfast.gen.text import source_file

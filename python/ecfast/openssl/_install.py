@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast._toolbox import files, inventory
 from ecfast.gen.curves.curve_file import Source
 from ecfast.openssl import _library, _settings

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from ecfast._errors import ToolError
-from ecfast._sources import source_dir
+from ecfast._base.errors import ToolError
+from ecfast._base.sources import source_dir
 from ecfast._toolbox import files
 from ecfast._toolbox.processes import output_of
 

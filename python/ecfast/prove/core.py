@@ -4,7 +4,7 @@
 import re
 from collections.abc import Sequence
 
-from ecfast._sources import core_files, included
+from ecfast._base.sources import core_files, included
 from ecfast.prove.failure import require
 from ecfast.prove.readers.lines import plain
 

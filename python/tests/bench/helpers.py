@@ -5,7 +5,7 @@ import json
 import shlex
 import subprocess
 
-from ecfast._sources import source_dir
+from ecfast._base.sources import source_dir
 from ecfast._toolbox.toolchain import Toolchain
 
 MEASURE = source_dir("cmd_ecperf") / "measure"

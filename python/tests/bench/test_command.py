@@ -11,7 +11,7 @@ import pytest
 
 from bench.helpers import OPERATIONS, document, run, write_script
 from ecfast import gen, nss
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.bench import _core, _library, _peers
 from ecfast.bench._core import build_glv_pair
 from ecfast.bench._curves import select_curves

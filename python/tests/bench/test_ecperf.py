@@ -11,7 +11,7 @@ import pytest
 
 from bench.helpers import MEASURE, OPERATIONS, compile_shared, document, output, run
 from ecfast import nss
-from ecfast._sources import source_dir
+from ecfast._base.sources import source_dir
 from this_cpu import SWITCHES, WORK_OF, best_backend
 
 SECG = ["secp256r1", "secp384r1", "secp521r1"]

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from bench.helpers import write_script
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.bench import _library, _peers
 from ecfast.bench._handshake import build_handshake, measure_handshake
 from ecfast.bench._library import Library

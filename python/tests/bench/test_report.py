@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from bench.helpers import write_script
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.bench._library import Library
 from ecfast.bench._plot import draw
 from ecfast.bench._rounds import measure

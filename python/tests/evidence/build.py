@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ecfast import gen
-from ecfast._sources import core_files, core_folders, source_dir
+from ecfast._base.sources import core_files, core_folders, source_dir
 from ecfast.gen.backends.lanes import LANE_BACKENDS as _ALL_LANES
 from ecfast.gen.backends.table import BACKENDS as _ALL_BACKENDS
 from ecfast.gen.curves.curve_file import read_any

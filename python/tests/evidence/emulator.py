@@ -12,7 +12,7 @@ import lief
 import unicorn
 
 from ecfast import gen
-from ecfast._sources import core_files, core_folders
+from ecfast._base.sources import core_files, core_folders
 from ecfast.gen.backends.table import BACKENDS
 from ecfast.gen.curves.curve_file import read_any
 from evidence.build import CC, HERE

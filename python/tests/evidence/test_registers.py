@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from ecfast._sources import core_files, core_folders
+from ecfast._base.sources import core_files, core_folders
 from evidence.build import (
     CC,
     CONSTANT_TIME,

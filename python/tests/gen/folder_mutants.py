@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from ecfast import _catalogue, prove
-from ecfast._sources import core_files
+from ecfast._base.sources import core_files
 from ecfast.gen.curves.curve import Tuning
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import generate

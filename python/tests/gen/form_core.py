@@ -4,7 +4,7 @@
 import ctypes
 from pathlib import Path
 
-from ecfast._sources import needed_files
+from ecfast._base.sources import needed_files
 from gen.native import RUNNABLE, Core, compile_library, core_sources
 
 OK, BAD_POINT, BAD_SIGNATURE, IDENTITY = 0, 2, 3, 4

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from ecfast._sources import core_files, core_folders, source_dir
+from ecfast._base.sources import core_files, core_folders, source_dir
 from ecfast.gen.backends.lanes import LANE_BACKENDS
 from ecfast.gen.backends.table import BACKENDS
 from ecfast.gen.output.core import write_files

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from ecfast._sources import included, source_dir
+from ecfast._base.sources import included, source_dir
 from ecfast.gen.backends.table import BACKENDS
 from ecfast.gen.output.core import generate, write_files
 from ecfast.gen.output.known_answers import known_answers

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ecfast import gen
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.gen.output import digests
 from ecfast.nss import _files, _series
 from ecfast.nss._curves import NIST_CURVES

@@ -7,7 +7,7 @@ import pytest
 
 import ecfast
 from ecfast import kat, nss
-from ecfast._sources import source_dir
+from ecfast._base.sources import source_dir
 from kat.libraries import ECFAST, made, prove, run_evp_test
 from kat.published import RFC_6979, published
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from ecfast import nss
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.cli import main
 from ecfast.nss._suites import TARGETS, Suite, run_suite
 

@@ -11,11 +11,11 @@ import pytest
 
 import ecfast
 from ecfast import nss
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
+from ecfast._base.sources import source_dir
 from ecfast._hosts.host import Release
 from ecfast._hosts.overlay import Overlay
 from ecfast._hosts.patch import patched_files
-from ecfast._sources import source_dir
 from ecfast._toolbox import apt
 from ecfast._toolbox.toolchain import Toolchain
 from ecfast.nss import _host, _releases

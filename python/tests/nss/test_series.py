@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from ecfast._base.sources import source_dir
 from ecfast._hosts.export import export
-from ecfast._sources import source_dir
 from ecfast._toolbox.files import read_folder
 from ecfast.cli import main
 from ecfast.nss._host import NSS

@@ -13,7 +13,8 @@ import pickle
 import re
 
 import ecfast
-from ecfast import _native, _sources, cli, gen, gost, kat, sm2
+from ecfast import _native, cli, gen, gost, kat, sm2
+from ecfast._base import sources
 
 MODULES = ["ecfast", *(f"ecfast.{name}" for name in ("gen", "gost", "hazmat", "kat", "nss", "sm2"))]
 # Of a class's members that start with an underscore.
@@ -76,7 +77,7 @@ def c_names():
         value = getattr(_native.lib, name)
         if not name.startswith("ecfast_host_"):
             found[name] = ffi.getctype(ffi.typeof(value)) if callable(value) else value
-    header = (_sources.source_dir("freebl_ecl") / "include" / "ecfast.h").read_text()
+    header = (sources.source_dir("freebl_ecl") / "include" / "ecfast.h").read_text()
     return found | dict(re.findall(r"^#define (ECFAST_\w+) +(\S+)", header, re.MULTILINE))
 
 

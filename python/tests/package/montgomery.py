@@ -11,7 +11,8 @@ import itertools
 from unittest import mock
 
 import ecfast
-from ecfast import _catalogue, _montgomery_core, eddsa, xdh
+from ecfast import _catalogue, eddsa, xdh
+from ecfast._core import montgomery
 from ecfast.kat._oracle import sage
 from package.subject import BUILDS, backends_of
 
@@ -30,7 +31,7 @@ def backends():
     """The cores of each build that differs from the others, by the names of their back ends."""
     found = {}
     for module, choice in BUILDS:
-        cores = _montgomery_core.cores_of(importlib.import_module(f"ecfast.{module}"), choice)
+        cores = montgomery.cores_of(importlib.import_module(f"ecfast.{module}"), choice)
         found[tuple(core.backend for core in cores.values())] = cores
     for i, curve in enumerate(cores):
         assert {names[i] for names in found} == backends_of(curve)
@@ -40,7 +41,7 @@ def backends():
 def check(compute, expected):
     """With keys made on each back end, compute() must give `expected`, or raise that class."""
     for backend, cores in backends().items():
-        with mock.patch.object(_montgomery_core, "built_in_cores", cores.copy):
+        with mock.patch.object(montgomery, "built_in_cores", cores.copy):
             try:
                 found = compute()
             except ecfast.Error as error:

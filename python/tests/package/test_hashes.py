@@ -12,7 +12,7 @@ import subprocess
 import pytest
 
 import ecfast
-from ecfast._sources import core_files, core_folders, source_dir
+from ecfast._base.sources import core_files, core_folders, source_dir
 
 FIXED_LENGTH = list(ecfast.curve("P-256")._core.hashes)
 DATA = random.Random(0).randbytes(3 * 144 + 1)

@@ -8,10 +8,11 @@ import threading
 import pytest
 
 import ecfast
-from ecfast import PrivateKey, _sums
+from ecfast import PrivateKey
 from ecfast._core import Core
+from ecfast._curve import sums
 from ecfast._formats import encryption
-from ecfast._hashes import Hash
+from ecfast._schemes.hashes import Hash
 
 KEY = PrivateKey.from_int("P-521", 5)
 G = KEY.curve.generator
@@ -50,7 +51,7 @@ def interrupt_within(monkeypatch):
 
 @pytest.mark.parametrize("count", [200, 70_000])
 def test_a_long_sum_starts_no_further_batch(interrupt_within, monkeypatch, count):
-    monkeypatch.setattr(_sums, "_BATCH", 300)
+    monkeypatch.setattr(sums, "_BATCH", 300)
     arguments = [3] * count, [G] * count
     calls = interrupt_within(
         Core, "multiscalar_vartime", lambda: ecfast.multiscalar_vartime(*arguments)
@@ -88,7 +89,7 @@ def test_a_long_message_is_hashed_in_pieces(stride):
 
 @pytest.mark.parametrize("scalars", [range(25), [1] * 8 + [-1] * 8, [0] * 9])
 def test_the_batches_of_a_sum_add_up(monkeypatch, scalars):
-    monkeypatch.setattr(_sums, "_BATCH", 8)
+    monkeypatch.setattr(sums, "_BATCH", 8)
     assert ecfast.multiscalar_vartime(scalars, [7 * G] * len(scalars)) == 7 * sum(scalars) * G
 
 

@@ -19,7 +19,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography_vectors import open_vector_file
 
 import ecfast
-from ecfast import InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve, _threads, eddsa, xdh
+from ecfast import InvalidKey, InvalidPoint, InvalidSignature, UnknownCurve, eddsa, xdh
+from ecfast._base import threads
 from ecfast._formats import encryption
 from package.montgomery import EDDSA, KEY_BYTES, MODULES, XDH, fixed_key
 from package.openssl import openssl
@@ -129,8 +130,8 @@ def test_keys_of_cryptography(name, module):
 
 @pytest.mark.parametrize("name", EDDSA)
 def test_a_long_message_is_signed_while_the_caller_waits(name):
-    key, message = fixed_key(name), bytearray(b"m" * (_threads._MOST_BYTES_UNINTERRUPTED + 1))
-    with mock.patch.object(_threads, "interruptibly", wraps=_threads.interruptibly) as spy:
+    key, message = fixed_key(name), bytearray(b"m" * (threads._MOST_BYTES_UNINTERRUPTED + 1))
+    with mock.patch.object(threads, "interruptibly", wraps=threads.interruptibly) as spy:
         signature = key.sign(message)
         key.public_key().verify(signature, message)
     assert spy.call_count == 2

@@ -8,7 +8,7 @@ import itertools
 import pytest
 
 from ecfast import PrivateKey, hazmat
-from ecfast._hashes import choose_hash
+from ecfast._schemes.hashes import choose_hash
 
 KEY = PrivateKey.from_int("secp256k1", 0xC0FFEE)
 FIXED_LENGTH = sorted(name for name in hashlib.algorithms_available if "shake" not in name)

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import strategies as st
 
 import ecfast
-from ecfast import PrivateKey, PublicKey, _catalogue, _recovery
+from ecfast import PrivateKey, PublicKey, _catalogue
+from ecfast._schemes import recovery
 from package import edges
 from package.edges import examples
 from package.subject import der, public_on, verdict
@@ -129,7 +130,7 @@ def test_a_huge_cofactor_needs_a_recovery_id():
         PublicKey.recover(curve, signature, b"m")
     [found] = PublicKey.recover(curve, signature, b"m", recovery_id=recovery_id)
     assert found.to_bytes() == key.public_key().to_bytes()
-    assert max(each.cofactor for each in _catalogue.entries()) <= _recovery.MAX_COFACTOR_SEARCHED
+    assert max(each.cofactor for each in _catalogue.entries()) <= recovery.MAX_COFACTOR_SEARCHED
 
 
 @pytest.mark.parametrize("v", [27, 28, 31, 37, 2710])

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import ecfast
-from ecfast._scalar import multiplier_on
+from ecfast._curve.scalar import multiplier_on
 from package.montgomery import KEY_BYTES, MODULES, XDH, fixed_key
 
 

@@ -7,7 +7,7 @@ import subprocess
 import lief
 import pytest
 
-from ecfast._sources import declarations
+from ecfast._base.sources import declarations
 from ecfast.gen.backends.table import BACKENDS
 from platforms.triples import CLANG, TRIPLES, compile_library
 

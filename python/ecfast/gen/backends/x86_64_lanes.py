@@ -8,7 +8,7 @@ decoded code. Neither kind has anything on the stack: all elements are in the ca
 from dataclasses import dataclass
 from functools import cached_property
 
-from ecfast._sources import core_limit
+from ecfast._base.sources import core_limit
 from ecfast.gen.backends.assembly import function
 from ecfast.gen.backends.lanes import LaneBackend
 from ecfast.gen.backends.x86_64_kernel import constant_label

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate, repeat
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast.gen.curves.binary_arithmetic import Arithmetic
 from ecfast.gen.curves.constants import (
     Bits,

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
+from ecfast._base.errors import Error
+from ecfast._base.sources import core_limit
 from ecfast._catalogue import CurveParams, find, find_montgomery
-from ecfast._errors import Error
-from ecfast._sources import core_limit
 from ecfast.gen.curves.constants import Layout, Struct, Table
 from ecfast.gen.text import identifier
 

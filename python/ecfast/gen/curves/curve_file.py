@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ecfast import _catalogue
+from ecfast._base.errors import Error
 from ecfast._catalogue import CurveParams, cofactor_of
-from ecfast._errors import Error
 from ecfast._formats.text import MAX_BYTES, as_text, limited
 from ecfast._toolbox.files import as_path
 from ecfast.gen.curves.forms import COEFFICIENTS, is_same

@@ -4,8 +4,8 @@
 It does not judge whether discrete logarithms are hard in that group.
 """
 
+from ecfast._base.errors import Error
 from ecfast._catalogue import MAX_FIELD_BITS, CurveParams, cofactor_of
-from ecfast._errors import Error
 from ecfast.gen.curves.binary import BinaryCurve
 from ecfast.gen.curves.binary_arithmetic import Arithmetic
 from ecfast.gen.curves.curve import Tuning

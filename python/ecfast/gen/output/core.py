@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 from ecfast._toolbox.files import write_all
 from ecfast.gen.backends.plan import plan_units
 from ecfast.gen.backends.table import BACKENDS

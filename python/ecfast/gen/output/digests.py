@@ -9,8 +9,8 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from ecfast._base.errors import ToolError
 from ecfast._catalogue import CurveParams
-from ecfast._errors import ToolError
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import generate
 

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from ecfast import _search_path
+from ecfast._base import search_path
+from ecfast._base.errors import Error, ToolError
+from ecfast._base.sources import core_files, included, needed_files, public_headers, source_dir
 from ecfast._catalogue import CurveParams
-from ecfast._errors import Error, ToolError
-from ecfast._sources import core_files, included, needed_files, public_headers, source_dir
 from ecfast._toolbox.files import read, write_all
 from ecfast.gen.curves import curve_file
 from ecfast.gen.curves.curve import Curve
@@ -97,8 +97,8 @@ def _proof_report(files: dict[str, str], destination: Path) -> bytes:
 
     require_prover()
     given = os.environ.get("PYTHONPATH", "").split(os.pathsep)
-    search_path = _search_path.without(given, os.curdir, os.fspath(destination))
-    env = {**os.environ, "PYTHONPATH": os.pathsep.join(search_path)}
+    kept = search_path.without(given, os.curdir, os.fspath(destination))
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join(kept)}
     command = [sys.executable, "-m", "ecfast", "prove", "--generated", "generated"]
     with tempfile.TemporaryDirectory() as scratch:
         write_all({Path(scratch, name): text.encode() for name, text in files.items()}, flush=False)

@@ -3,8 +3,8 @@
 
 from functools import cache
 
+from ecfast._base.sources import core_limit
 from ecfast._catalogue import CurveParams
-from ecfast._sources import core_limit
 from ecfast.prove.claims.binary_constants import check_binary_constants
 from ecfast.prove.claims.extended_constants import model_of
 from ecfast.prove.claims.group import group_of

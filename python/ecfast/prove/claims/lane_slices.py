@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ecfast._sources import core_limit
+from ecfast._base.sources import core_limit
 from ecfast.prove.failure import require, within
 from ecfast.prove.machines.x86_64_lane_function import LaneCall, LaneModule
 from ecfast.prove.machines.x86_64_lane_kernel import LaneKernelMachine, Memory, decoded

@@ -3,7 +3,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from ecfast._sources import core_limit
+from ecfast._base.sources import core_limit
 from ecfast.prove.claims.extended_routines import POINT, ExtendedChecker, addend_of
 from ecfast.prove.claims.jacobian_routines import CHAINED_POINT, JacobianChecker
 from ecfast.prove.claims.lane_elements import LaneRoutines

@@ -4,7 +4,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ecfast._sources import core_limit
+from ecfast._base.sources import core_limit
 from ecfast.prove.backends import LANE_BACKENDS, Backend, LaneBackend
 from ecfast.prove.failure import require, within
 from ecfast.prove.readers.structs import Declared, Struct, Value

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from math import isqrt
 
-from ecfast._sources import core_limit
+from ecfast._base.sources import core_limit
 from ecfast.prove.claims.group import Point
 from ecfast.prove.claims.layout import Constants
 from ecfast.prove.failure import require

@@ -4,7 +4,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ecfast._sources import core_limit
+from ecfast._base.sources import core_limit
 from ecfast.prove.claims.binary_kernels import prove_vector_kernel
 from ecfast.prove.claims.binary_routines import BinaryChecker
 from ecfast.prove.claims.constants import check_windows

@@ -12,7 +12,7 @@ from typing import Any
 
 import lief
 
-from ecfast._sources import core_files
+from ecfast._base.sources import core_files
 from ecfast._toolbox.files import write_all
 from ecfast.prove.failure import require
 from ecfast.prove.targets import Target

@@ -12,7 +12,7 @@ import sys
 
 def without(entries: list[str], *folders: str) -> list[str]:
     """Return the entries, made absolute, but for those folders. ecfast's own home always stays."""
-    home = os.path.realpath(os.path.join(__file__, "..", ".."))  # noqa: PTH118
+    home = os.path.realpath(os.path.join(__file__, "..", "..", ".."))  # noqa: PTH118
     refused = {*map(os.path.realpath, folders)} - {home}
     return [path for path in map(os.path.realpath, entries) if path not in refused]
 

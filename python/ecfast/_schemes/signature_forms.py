@@ -8,7 +8,7 @@ curve arithmetic. Reading is strict: any but the usual forms must equal its own 
 import functools
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from ecfast._errors import Error, InvalidSignature, quoted
+from ecfast._base.errors import Error, InvalidSignature, quoted
 
 if TYPE_CHECKING:
     import re

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from ecfast import _schemes
+from ecfast._base.errors import Error, InvalidSignature
+from ecfast._base.threads import map_in_threads
+from ecfast._base.values import BytesLike
 from ecfast._core import Core
-from ecfast._errors import Error, InvalidSignature
-from ecfast._hashes import HashChoice
 from ecfast._keys import PublicKey
 from ecfast._schemes import SchemeChoice
-from ecfast._signatures import SignatureFormat
-from ecfast._threads import map_in_threads
-from ecfast._values import BytesLike
+from ecfast._schemes.hashes import HashChoice
+from ecfast._schemes.signature_forms import SignatureFormat
 
 _Item: TypeAlias = tuple[PublicKey, BytesLike, BytesLike]
 

@@ -7,9 +7,9 @@ import hmac
 import operator
 from typing import TYPE_CHECKING, NoReturn, SupportsIndex, TypeAlias
 
+from ecfast._base.errors import Error
+from ecfast._base.values import Immutable
 from ecfast._core import Bytes, Secret
-from ecfast._errors import Error
-from ecfast._values import Immutable
 
 if TYPE_CHECKING:
     from ecfast._curve import Curve

@@ -4,9 +4,9 @@
 import operator
 from typing import SupportsIndex
 
+from ecfast._base.errors import Error, InvalidSignature
 from ecfast._curve import Curve, to_fixed_bytes
-from ecfast._errors import Error, InvalidSignature
-from ecfast._hashes import digest_to_scalar
+from ecfast._schemes.hashes import digest_to_scalar
 
 # The catalogue's largest is 65,392.
 MAX_COFACTOR_SEARCHED = 1 << 16

@@ -5,15 +5,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from ecfast import _curve, _formats, _recovery, _schemes, _signatures
+from ecfast import _curve, _formats, _schemes
+from ecfast._base.errors import InvalidPoint, InvalidSignature
+from ecfast._base.values import BytesLike, Immutable, as_bytes
 from ecfast._core import Scheme
 from ecfast._curve import Curve, Point, as_point
-from ecfast._errors import InvalidPoint, InvalidSignature
 from ecfast._formats.records import Identifiers, Record
-from ecfast._hashes import HashChoice, choose_hash
-from ecfast._schemes import SchemeChoice, checked_digest
-from ecfast._signatures import SignatureFormat
-from ecfast._values import BytesLike, Immutable, as_bytes
+from ecfast._schemes import SchemeChoice, checked_digest, recovery, signature_forms
+from ecfast._schemes.hashes import HashChoice, choose_hash
+from ecfast._schemes.signature_forms import SignatureFormat
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric import ec
@@ -108,10 +108,10 @@ class PublicKey(Immutable):
     ) -> list[PublicKey]:
         """Like `recover`, for a message that the caller has hashed."""
         curve = _curve.curve(curve)
-        ids = _recovery.ids_to_try(curve, recovery_id)
-        raw = _signatures.decode(as_bytes(signature), format, curve._core.order_bytes)
-        r, s = _signatures.to_integers(raw)
-        found = _recovery.recover_vartime(curve, r, s, checked_digest(digest), ids)
+        ids = recovery.ids_to_try(curve, recovery_id)
+        raw = signature_forms.decode(as_bytes(signature), format, curve._core.order_bytes)
+        r, s = signature_forms.to_integers(raw)
+        found = recovery.recover_vartime(curve, r, s, checked_digest(digest), ids)
         return [cls._of(curve, xy) for xy in found]
 
     @property
@@ -217,8 +217,8 @@ class PublicKey(Immutable):
             raise InvalidSignature("the signature does not match this key and message")
 
     def _decode(self, signature: BytesLike, format: SignatureFormat, low_s: bool) -> bytes:
-        raw = _signatures.decode(as_bytes(signature), format, self._curve._core.order_bytes)
-        if low_s and _signatures.has_high_s(raw, self._curve.order):
+        raw = signature_forms.decode(as_bytes(signature), format, self._curve._core.order_bytes)
+        if low_s and signature_forms.has_high_s(raw, self._curve.order):
             raise InvalidSignature("s is above half of the order, and low_s was asked for")
         return raw
 

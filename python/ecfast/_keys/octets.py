@@ -6,13 +6,14 @@ from __future__ import annotations
 import functools
 from typing import Any, ClassVar, NoReturn, TypeVar
 
-from ecfast import _algorithms, _formats, _montgomery_core
-from ecfast._algorithms import Algorithm, Module
-from ecfast._core import Secret
-from ecfast._errors import InvalidKey, InvalidPoint, UnknownCurve, quoted
+from ecfast import _formats
+from ecfast._base import algorithms
+from ecfast._base.algorithms import Algorithm, Module
+from ecfast._base.errors import InvalidKey, InvalidPoint, UnknownCurve, quoted
+from ecfast._base.values import BytesLike, Immutable, Password, view_of
+from ecfast._core import Secret, montgomery
+from ecfast._core.montgomery import MontgomeryCore
 from ecfast._formats.records import Identifiers, Record
-from ecfast._montgomery_core import MontgomeryCore
-from ecfast._values import BytesLike, Immutable, Password, view_of
 
 _Public = TypeVar("_Public", bound="OctetPublicKey")
 _Private = TypeVar("_Private", bound="OctetPrivateKey")
@@ -30,16 +31,16 @@ def algorithm_of(name: str, module: Module) -> Algorithm:
 
 @functools.lru_cache(maxsize=64)
 def _require(name: str, module: Module) -> Algorithm:
-    algorithm = _algorithms.find(name)
+    algorithm = algorithms.find(name)
     if algorithm and algorithm.module == module:
         return algorithm
-    own = " and ".join(each.name for each in _algorithms.ALGORITHMS if each.module == module)
+    own = " and ".join(each.name for each in algorithms.ALGORITHMS if each.module == module)
     hint = f"; {algorithm.name} is in ecfast.{algorithm.module}" if algorithm else ""
     raise UnknownCurve(f"ecfast.{module} has {own}, not {quoted(name)}{hint}")
 
 
 def _core_of(algorithm: Algorithm) -> MontgomeryCore:
-    return _montgomery_core.built_in_cores()[algorithm.curve]
+    return montgomery.built_in_cores()[algorithm.curve]
 
 
 def _check_length(algorithm: Algorithm, length: int) -> None:

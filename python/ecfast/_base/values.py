@@ -4,7 +4,7 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar, TypeAlias, TypeVar
 
-from ecfast._errors import Error
+from ecfast._base.errors import Error
 
 BytesLike: TypeAlias = bytes | bytearray | memoryview
 KeyData: TypeAlias = BytesLike | str | Mapping[str, object]

@@ -6,9 +6,9 @@ import hashlib
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from ecfast._errors import Error, quoted
-from ecfast._streebog import streebog256, streebog512
-from ecfast._values import PIECE_BYTES, BytesLike, pieces
+from ecfast._base.errors import Error, quoted
+from ecfast._base.values import PIECE_BYTES, BytesLike, pieces
+from ecfast._schemes.streebog import streebog256, streebog512
 
 HashChoice: TypeAlias = str | Callable[[], Any] | None
 

@@ -3,10 +3,10 @@
 
 from collections.abc import Iterable
 
+from ecfast._base.errors import Error
+from ecfast._base.threads import map_in_threads
 from ecfast._curve import Curve, Point, as_point
-from ecfast._errors import Error
-from ecfast._scalar import Multiplier, multiplier_on
-from ecfast._threads import map_in_threads
+from ecfast._curve.scalar import Multiplier, multiplier_on
 
 # The core sums this many terms at a time, so a longer call would be no faster.
 _BATCH = 32768

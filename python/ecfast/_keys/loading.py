@@ -5,15 +5,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
-from ecfast import _algorithms, _curve, _formats
-from ecfast._algorithms import Algorithm, Module
+from ecfast import _curve, _formats
+from ecfast._base import algorithms
+from ecfast._base.algorithms import Algorithm, Module
+from ecfast._base.errors import InvalidKey
+from ecfast._base.values import KeyData, KeyId, Password
 from ecfast._curve import Curve
-from ecfast._errors import InvalidKey
 from ecfast._formats.records import Request
 from ecfast._keys import PublicKey
-from ecfast._octet_keys import PRIVATE_CLASSES, PUBLIC_CLASSES, algorithm_of
-from ecfast._private_key import PrivateKey
-from ecfast._values import KeyData, KeyId, Password
+from ecfast._keys.octets import PRIVATE_CLASSES, PUBLIC_CLASSES, algorithm_of
+from ecfast._keys.private import PrivateKey
 
 if TYPE_CHECKING:
     from ecfast import eddsa, xdh
@@ -99,7 +100,7 @@ def load(data: KeyData, request: Request, wanted: Curve | Algorithm | None, kid:
 
 
 def _named(curve: Curve | str) -> Curve | Algorithm:
-    return (isinstance(curve, str) and _algorithms.find(curve)) or _curve.curve(curve)
+    return (isinstance(curve, str) and algorithms.find(curve)) or _curve.curve(curve)
 
 
 def _narrowed(key: Any, module: Module) -> Any:

@@ -3,15 +3,15 @@
 
 from typing import Literal, TypeAlias, get_args
 
-from ecfast import _rfc6979
+from ecfast._base.errors import Error, InvalidKey, InvalidSignature, advised, quoted
+from ecfast._base.values import BytesLike, as_bytes, as_operand
 from ecfast._core import Scheme, Secret
 from ecfast._curve import Curve
-from ecfast._errors import Error, InvalidKey, InvalidSignature, advised, quoted
-from ecfast._hashes import Hash, HashChoice, choose_hash
-from ecfast._rfc6979 import ExtraEntropy
-from ecfast._signatures import SignatureFormat
-from ecfast._streebog import streebog256, streebog512
-from ecfast._values import BytesLike, as_bytes, as_operand
+from ecfast._schemes import rfc6979
+from ecfast._schemes.hashes import Hash, HashChoice, choose_hash
+from ecfast._schemes.rfc6979 import ExtraEntropy
+from ecfast._schemes.signature_forms import SignatureFormat
+from ecfast._schemes.streebog import streebog256, streebog512
 
 SchemeChoice: TypeAlias = Literal["ecdsa", "sm2", "gost"] | None
 
@@ -90,7 +90,7 @@ def sign_national(
         check_sm2_key(curve, xy)
     hash = choose_hash(None, curve.order)
     first_key = hash.new(scheme.encode() + xy + digest).digest()
-    return _rfc6979.sign(curve._core, curve.order, secret, digest, hash, scheme, first_key, extra)
+    return rfc6979.sign(curve._core, curve.order, secret, digest, hash, scheme, first_key, extra)
 
 
 def assuming(

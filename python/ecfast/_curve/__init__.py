@@ -9,11 +9,11 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, SupportsIndex, TypeAlias, TypeVar
 
+from ecfast._base.errors import Error, InvalidPoint, UnknownCurve
+from ecfast._base.threads import on_message
+from ecfast._base.values import BytesLike, Immutable, as_bytes, as_message, as_operand, operand_view
 from ecfast._core import BASE_TABLES, Core, built_in_cores
-from ecfast._errors import Error, InvalidPoint, UnknownCurve
-from ecfast._scalar import Multiplier, Scalar, multiplier_on, scalar_on
-from ecfast._threads import on_message
-from ecfast._values import BytesLike, Immutable, as_bytes, as_message, as_operand, operand_view
+from ecfast._curve.scalar import Multiplier, Scalar, multiplier_on, scalar_on
 
 if TYPE_CHECKING:
     from ecfast._catalogue import CurveParams

@@ -14,8 +14,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
-from ecfast import _algorithms
-from ecfast._errors import UnknownCurve, quoted
+from ecfast._base import algorithms
+from ecfast._base.errors import UnknownCurve, quoted
 
 MAX_FIELD_BITS = 1024
 
@@ -180,7 +180,7 @@ def require(name: str) -> CurveParams:
     """As `find`, but also knows other software's names, and raises UnknownCurve."""
     params = find(name) or find(_respelled(name))
     if params is None:
-        if algorithm := _algorithms.find(name):
+        if algorithm := algorithms.find(name):
             home = f"its keys are in ecfast.{algorithm.module}"
             raise UnknownCurve(f"{algorithm.name} is not a Weierstrass curve: {home}")
         near = near_names(name)

@@ -8,9 +8,9 @@ other function too, so for those the same steps are here in Python, where nothin
 import os
 from typing import TypeAlias
 
+from ecfast._base.values import BytesLike, as_operand
 from ecfast._core import Core, Secret, Signer
-from ecfast._hashes import Hash, digest_to_scalar
-from ecfast._values import BytesLike, as_operand
+from ecfast._schemes.hashes import Hash, digest_to_scalar
 
 ExtraEntropy: TypeAlias = BytesLike | bool
 

@@ -3,10 +3,8 @@
 
 from __future__ import annotations
 
-import threading
-
+from ecfast._base.values import BytesLike, pieces
 from ecfast._core import Secret, built_in_cores
-from ecfast._values import BytesLike, pieces
 
 
 class Streebog:
@@ -16,6 +14,8 @@ class Streebog:
     block_size = 64
 
     def __init__(self, digest_size: int, data: BytesLike) -> None:
+        import threading  # Only now: few programs use this hash, and all import it.
+
         self.digest_size, self.name = digest_size, f"streebog{8 * digest_size}"
         self._core = core = next(iter(built_in_cores().values()))
         # The core runs without the GIL, and two threads must not share its count of held bytes.

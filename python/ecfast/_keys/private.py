@@ -5,18 +5,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, NoReturn, TypeAlias, TypeVar
 
-from ecfast import _curve, _formats, _recovery, _rfc6979, _schemes, _signatures
+from ecfast import _curve, _formats, _schemes
+from ecfast._base.errors import Error, InvalidKey, InvalidPoint
+from ecfast._base.values import BytesLike, Immutable, Password, type_name, view_of
 from ecfast._core import Scheme, Secret
 from ecfast._curve import Curve, to_fixed_bytes
-from ecfast._errors import Error, InvalidKey, InvalidPoint
+from ecfast._curve.scalar import Multiplier, Scalar
 from ecfast._formats.records import Identifiers, Record
-from ecfast._hashes import Hash, HashChoice, choose_hash
 from ecfast._keys import PublicKey
-from ecfast._rfc6979 import ExtraEntropy
-from ecfast._scalar import Multiplier, Scalar
-from ecfast._schemes import SchemeChoice, checked_digest
-from ecfast._signatures import SignatureFormat
-from ecfast._values import BytesLike, Immutable, Password, type_name, view_of
+from ecfast._schemes import SchemeChoice, checked_digest, recovery, rfc6979, signature_forms
+from ecfast._schemes.hashes import Hash, HashChoice, choose_hash
+from ecfast._schemes.rfc6979 import ExtraEntropy
+from ecfast._schemes.signature_forms import SignatureFormat
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric import ec
@@ -273,10 +273,12 @@ class PrivateKey(Immutable):
         curve, format = self._curve, _schemes.format_of(scheme, format, low_s)
         core, order = curve._core, curve._params.order
         if scheme == "ecdsa":
-            raw = _rfc6979.sign(core, order, self._secret, digest, function, scheme, b"", extra)
+            raw = rfc6979.sign(core, order, self._secret, digest, function, scheme, b"", extra)
         else:
             raw = _schemes.sign_national(scheme, curve, self._secret, self._xy, digest, extra)
-        return _signatures.encode(_signatures.with_low_s(raw, order) if low_s else raw, format)
+        return signature_forms.encode(
+            signature_forms.with_low_s(raw, order) if low_s else raw, format
+        )
 
     def _sign_with_id(
         self,
@@ -287,12 +289,12 @@ class PrivateKey(Immutable):
         extra: ExtraEntropy,
     ) -> tuple[bytes, int]:
         core, order = self._curve._core, self._curve._params.order
-        both = _rfc6979.sign(core, order, self._secret, digest, function, "recoverable", b"", extra)
+        both = rfc6979.sign(core, order, self._secret, digest, function, "recoverable", b"", extra)
         raw, commitment = both[: 2 * core.order_bytes], both[2 * core.order_bytes :]
-        chosen = _signatures.with_low_s(raw, order) if low_s else raw
+        chosen = signature_forms.with_low_s(raw, order) if low_s else raw
         # The other s is that of the opposite nonce, whose point has the other compression bit.
-        recovery_id = _recovery.id_of(commitment, order) ^ (chosen != raw)
-        return _signatures.encode(chosen, format), recovery_id
+        recovery_id = recovery.id_of(commitment, order) ^ (chosen != raw)
+        return signature_forms.encode(chosen, format), recovery_id
 
     def exchange(self, peer_public: PublicKey, *, cofactor: bool = False) -> bytes:
         """Return the ECDH secret: the shared point's x, at the field's full width.

@@ -15,8 +15,8 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from ecfast._errors import Error, InvalidKey, InvalidPoint
-from ecfast._values import BytesLike, view_of
+from ecfast._base.errors import Error, InvalidKey, InvalidPoint
+from ecfast._base.values import BytesLike, view_of
 
 Scheme: TypeAlias = Literal["ecdsa", "sm2", "gost"]
 Signer: TypeAlias = Scheme | Literal["recoverable"]
@@ -356,7 +356,7 @@ def library_cores(path: os.PathLike[str]) -> dict[str, Core]:
     """As `built_in_cores`, for a shared library of a core and of ecfast_host.c."""
     import cffi
 
-    from ecfast._sources import declarations
+    from ecfast._base.sources import declarations
 
     ffi = cffi.FFI()
     ffi.cdef(declarations())
