@@ -4,7 +4,7 @@
 import argparse
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.cli import _files, _options
 
 _MAX_COUNT = 1_000_000

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from bench.helpers import OPERATIONS, write_script
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast.bench import _clock
 from ecfast.bench._suites import stack
 from ecfast.cli import main

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox.tables import printed
 from ecfast.bench._curves import label, select_curves
 from ecfast.bench._library import Json

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from ecfast._errors import ToolError
+from ecfast._base.errors import ToolError
 from ecfast._toolbox.cache import cache_dir
 from ecfast._toolbox.processes import output_of
 from ecfast._toolbox.steps import step
