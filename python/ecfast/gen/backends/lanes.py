@@ -3,7 +3,7 @@
 
 from dataclasses import dataclass
 
-from ecfast.gen.lanes.limbs import AVX2, IFMA, Multiplier
+from ecfast.gen.lanes.units import AVX2, IFMA, VectorUnit
 
 
 @dataclass(frozen=True)
@@ -11,7 +11,8 @@ class LaneBackend:
     name: str
     beside: str  # the back end that does the rest, and whose layout the lanes read and write
     needs: str  # the ecfast_cpu bits that it runs on, besides those of the other
-    multiplier: Multiplier
+    unit: VectorUnit
+    avx512: bool  # whether it may use that encoding, with its 32 registers
 
     @property
     def identifier(self) -> str:
@@ -19,6 +20,6 @@ class LaneBackend:
 
 
 LANE_BACKENDS = (
-    LaneBackend("x86_64-ifma", "x86_64-adx", "ECFAST_CPU_IFMA", IFMA),
-    LaneBackend("x86_64-avx2", "x86_64-adx", "ECFAST_CPU_LANES", AVX2),
+    LaneBackend("x86_64-ifma", "x86_64-adx", "ECFAST_CPU_IFMA", IFMA, avx512=True),
+    LaneBackend("x86_64-avx2", "x86_64-adx", "ECFAST_CPU_LANES", AVX2, avx512=False),
 )

@@ -16,7 +16,7 @@ from ecfast.gen.formulas.routine import Routine
 from ecfast.gen.formulas.table import lane_routines_of, routines_of
 from ecfast.gen.kernels.binary_field import BinaryField
 from ecfast.gen.kernels.prime_field import Field
-from ecfast.gen.lanes.plan import plan_lanes
+from ecfast.gen.lanes.routines import plan_routines
 from ecfast.gen.text import identifier
 
 
@@ -58,7 +58,7 @@ def plan_units(
             routines = lane_routines_of(curve)
             if not (work and routines and isinstance(layout, Field)):
                 continue
-            if plan := plan_lanes(layout, each.multiplier, routines):
+            if plan := plan_routines(layout, each.unit, routines):
                 entry_words = curve.table_elements * layout.words
                 new = LaneUnit(identifier(f"{curve.name}_field"), each, plan, entry_words)
                 if (found := shared_lanes.setdefault((each, layout, routines), new)).fits_the_core:

@@ -9,17 +9,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ecfast._base.sources import core_limit
-from ecfast.gen.backends.assembly import function
 from ecfast.gen.backends.lanes import LaneBackend
-from ecfast.gen.backends.x86_64_kernel import constant_label
-from ecfast.gen.backends.x86_64_lane_kernel import POINTERS, Compiled, compile_lane_kernel
+from ecfast.gen.backends.x86_64_lane_kernel import POINTERS, compile_lane_kernel
 from ecfast.gen.backends.x86_64_lookup import lookup
-from ecfast.gen.lanes.limbs import Bounds
-from ecfast.gen.lanes.plan import Kernel, Plan
-from ecfast.gen.lanes.slots import PlacedCall, Slot, placed_calls
-from ecfast.gen.text import source_file
-
-_KEPT_ON_WINDOWS = range(6, 16)
+from ecfast.gen.backends.x86_64_vectors import Compiled, constant_pool, vector_function
+from ecfast.gen.formulas.routine import Routine
+from ecfast.gen.lanes.plan import Kernel, Slot
+from ecfast.gen.lanes.ranges import Bounds
+from ecfast.gen.lanes.routines import PlannedRoutines
+from ecfast.gen.lanes.slots import PlacedCall, placed_calls
+from ecfast.gen.text import source_file, sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class LaneUnit:
 
     stem: str
     backend: LaneBackend
-    plan: Plan
+    plan: PlannedRoutines
     entry_words: int  # of a point in a table
 
     @property
@@ -48,7 +47,7 @@ class LaneUnit:
         limbs = self.plan.limbs
         used = dict.fromkeys(call.kernel for calls in self._calls for call in calls)
         spill_start = core_limit("LANE_STATE_SLOTS") * limbs.slot_bytes
-        return {kernel: compile_lane_kernel(kernel, limbs, spill_start) for kernel in used}
+        return {kernel: compile_lane_kernel(kernel, self.backend, spill_start) for kernel in used}
 
     @cached_property
     def _first_scratch(self) -> int:
@@ -68,26 +67,28 @@ class LaneUnit:
 
     def emit(self) -> str:
         limbs = self.plan.limbs
-        constants = sorted({value for each in self._kernels.values() for value in each.constants})
         body = ['#include "ecfast_targets_x86_64.h"', "", "#if ECFAST_X86_64", ""]
         shape = f"{limbs.count} limbs of {limbs.width} bits"
         body += [f"/* An element x is {shape}, worth x * 2^{limbs.radix.bit_length() - 1}. */"]
         body += [f"/* A sum's limbs are in {_ranges(limbs.tight)} */"]
-        body += [f"/* A ladder's limbs are in {_ranges(limbs.loose)} */", "", "begin_constants"]
-        body += [f"{constant_label(value)}: .quad {value:#018x}" for value in constants]
-        body += ["", ".text", ""]
+        body += [f"/* A ladder's limbs are in {_ranges(limbs.loose)} */", ""]
+        body += constant_pool(self._kernels.values())
         for kernel, compiled in self._kernels.items():
-            body += [f"/* {kernel.contract} */", f"begin_kernel kernel_{kernel.name}"]
+            body += [f"/* {kernel.purpose.contract} */", f"begin_kernel kernel_{kernel.name}"]
             body += [*(f"    {line}" for line in compiled.lines)]
             body += [f"end_kernel kernel_{kernel.name}", ""]
         for planned, calls in zip(self.plan.routines, self._calls, strict=True):
-            body += self._routine(planned.routine.name, planned.routine.formula.contract, calls)
-        body += lookup(self.prefix, self.entry_words, avx512=limbs.multiplier.halves)
+            body += self._routine(planned.routine.formula, calls)
+        body += lookup(self.prefix, self.entry_words, avx512=self.backend.avx512)
         summary = [f"Lane arithmetic for the {self.backend.name} back end, modulo"]
-        summary += [*limbs.describe(), f"A kernel's operands are at {', '.join(POINTERS)}."]
+        summary += [f"    m = {sparse(limbs.p)}"]
+        summary += [
+            f"A vector holds one limb of each of {limbs.unit.lanes} elements, the lowest first."
+        ]
+        summary += [f"A kernel's operands are at {', '.join(POINTERS)}."]
         return source_file(summary, [*body, "#endif"])
 
-    def _routine(self, role: str, contract: str, calls: list[PlacedCall]) -> list[str]:
+    def _routine(self, formula: Routine, calls: list[PlacedCall]) -> list[str]:
         lines = []
         pointed: dict[str, Slot] = {}
         for call in calls:
@@ -97,10 +98,8 @@ class LaneUnit:
                 pointed[register] = slot
             line = f"call   kernel_{call.kernel.name}"
             lines.append(f"{line:<30} /* {call.remark} */" if call.remark else line)
-        used = sorted({i for call in calls for i in self._kernels[call.kernel].registers})
-        lines += [f"vpxor{'q' * (i >= 16)} %xmm{i}, %xmm{i}, %xmm{i}" for i in used]
-        kept = [f"%xmm{i}" for i in used if i in _KEPT_ON_WINDOWS]
-        return function(f"{self.prefix}_{role}", contract, [*lines, "vzeroupper"], vectors=kept)
+        parts = [self._kernels[call.kernel] for call in calls]
+        return vector_function(f"{self.prefix}_{formula.name}", formula.contract, lines, parts)
 
     def _address(self, slot: Slot) -> str:
         area, index = slot

@@ -7,6 +7,7 @@ other is Montgomery's (1987).
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from ecfast.gen.formulas.extended import ADDITIONS, EXTENDED, NEGATIONS
 from ecfast.gen.formulas.jacobian import ADD_CHAINED
@@ -17,30 +18,27 @@ Packing = tuple[tuple[str, ...], ...]  # the names in each lane of each element
 CONSTANTS = {"zero": (0, 1), "one": (1, 1), "half": (1, 2), "third": (1, 3)}  # as fractions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class LaneRoutine:
-    """With no `rounds`, each lane does the whole formula on a state of its own.
-
-    Otherwise the lanes share one state, laid out as `before` and `after` say, and each round does
-    the products of those names side by side.
-    """
+    """Each lane does the whole formula, on a state of its own."""
 
     formula: Routine
+    loose: bool = False  # whether its state may have a few elements' sum, with no carry
+    sets_the_pace: bool = False  # whether a single multiplication spends its time in this
     words: int = 0  # so many elements of the state end as integers in whole words
+
+
+@dataclass(frozen=True, kw_only=True)
+class SharedRoutine(LaneRoutine):
+    """The lanes share one state, and each round does the products of those names side by side."""
+
+    before: Packing
+    after: Packing
     rounds: Packing = ()
-    before: Packing = ()
-    after: Packing = ()
-
-    @property
-    def name(self) -> str:
-        return self.formula.name
-
-    @property
-    def of_ladder(self) -> bool:
-        return self.name.startswith("ladder")
+    fills_lanes: bool = False  # whether the one name in each element of `after` goes in every lane
 
 
-def _rows(text: str) -> Packing:
+def packing(text: str) -> Packing:
     return tuple(tuple(row.split()) for row in text.split(","))
 
 
@@ -52,28 +50,44 @@ def _sums(
         "sum_start", "The sum = the addend, or its opposite.", state, argument, negation
     )
     more = routine("sum_add", "The sum += the addend, or its opposite.", state, argument, negation)
+    finish = routine("sum_finish", "The sum, in whole words.", state, "", "")
     return [
-        LaneRoutine(more.then(addition.unfused())),
-        LaneRoutine(first.then(routine("", "", "", "", start))),
-        LaneRoutine(routine("sum_finish", "The sum, in whole words.", state, "", ""), words=4),
+        LaneRoutine(formula=more.then(addition.unfused()), sets_the_pace=True),
+        LaneRoutine(formula=first.then(routine("", "", "", "", start))),
+        LaneRoutine(formula=finish, words=4),
     ]
 
 
-def _ladder(state: str, argument: str, texts: dict[str, str], packing: str) -> list[LaneRoutine]:
+def _ladder(state: str, argument: str, texts: dict[str, str], rows: str) -> list[LaneRoutine]:
     def formula(role: str, contract: str, reads: str) -> Routine:
         return routine(f"ladder_{role}", contract, state, reads, texts.get(role, "")).unfused()
 
     step = "(Q, R) = (their sum, twice R), and then the two change places if c is set."
-    packed = _rows(packing)
+    packed = packing(rows)
     apart = tuple((name,) for name in state.split() if any(name in row for row in packed))
+    lanewise, shared = partial(LaneRoutine, loose=True), partial(SharedRoutine, loose=True)
     return [
-        LaneRoutine(formula("across", step, "c"), 0, _rows(texts["rounds"]), packed, packed),
-        LaneRoutine(formula("step", step, "c")),
-        LaneRoutine(formula("start", "The first Q and R, exchanged if c is set.", argument)),
-        LaneRoutine(formula("gather", "Packs the state of lane 0.", ""), 0, (), apart, packed),
-        LaneRoutine(formula("spread", "Unpacks it into each lane.", ""), 0, (), packed, apart),
-        LaneRoutine(
-            formula("finish", "Q, in whole words.", argument), words=int(texts["coordinates"])
+        shared(
+            formula=formula("across", step, "c"),
+            before=packed,
+            after=packed,
+            rounds=packing(texts["rounds"]),
+            sets_the_pace=True,
+        ),
+        lanewise(formula=formula("step", step, "c")),
+        lanewise(formula=formula("start", "The first Q and R, exchanged if c is set.", argument)),
+        shared(
+            formula=formula("gather", "Packs the state of lane 0.", ""), before=apart, after=packed
+        ),
+        shared(
+            formula=formula("spread", "Unpacks it into each lane.", ""),
+            before=packed,
+            after=apart,
+            fills_lanes=True,
+        ),
+        lanewise(
+            formula=formula("finish", "Q, in whole words.", argument),
+            words=int(texts["coordinates"]),
         ),
     ]
 

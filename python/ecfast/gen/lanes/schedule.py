@@ -9,12 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ecfast.gen.lanes.ir import Vector
-
 _Step = TypeVar("_Step", bound=Hashable)
-
-_LIVE_VALUES = 24  # more would push a product's operands out of the registers
-_CYCLES_BETWEEN_LIMBS = 4  # as the carries before the kernel finish them
 
 
 @dataclass(frozen=True)
@@ -31,7 +26,10 @@ def scheduled(
     timing: Callable[[_Step], Timing],
     most_alive: int,
 ) -> list[_Step]:
-    """Of the steps that can start soonest, takes the one with the longest way still to go."""
+    """Of the steps that can start soonest, takes the one with the longest way still to go.
+
+    Once `most_alive` results wait to be read, it takes only a step that adds none, or the oldest.
+    """
     timings = {step: timing(step) for step in steps}
     inputs = {step: [x for x in dict.fromkeys(needs(step)) if x in timings] for step in steps}
     readers: dict[_Step, list[_Step]] = {step: [] for step in steps}
@@ -68,18 +66,6 @@ def scheduled(
         for each in readers[step]:
             ready_at[each] = max(ready_at[each], began + timings[step].latency)
             missing[each] -= 1
-            ready += [each] * (not missing[each])
+            if not missing[each]:
+                ready.append(each)
     return order
-
-
-def scheduled_ops(ops: Sequence[Vector]) -> list[Vector]:
-    """In half cycles of a CPU with two multipliers and two adders, such as Zen 5."""
-
-    def timing(op: Vector) -> Timing:
-        limb = max((x.immediates[1] for x in op.args if x.code == "memory"), default=0)
-        earliest = 2 * _CYCLES_BETWEEN_LIMBS * limb
-        if op.code in ("low", "high"):
-            return Timing("multiplier", 1, 8, earliest)
-        return Timing("store" if op.code == "store" else "adder", 1, 4, earliest)
-
-    return scheduled(ops, lambda op: op.args, timing, _LIVE_VALUES)

@@ -4,13 +4,12 @@
 from dataclasses import dataclass
 from itertools import count
 
-from ecfast.gen.lanes.plan import Call, Element, Kernel, Planned
+from ecfast.gen.lanes.plan import Call, Element, Kernel, Slot
+from ecfast.gen.lanes.routines import PlannedRoutine
 from ecfast.gen.lanes.schedule import Timing, scheduled
 
 _OPS_IN_FLIGHT = 250  # about as many as a CPU has begun and not finished
 _LIVE_ELEMENTS = 6
-
-Slot = tuple[str, int]
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def _spaced(calls: list[Call]) -> list[Call]:
     return scheduled(calls, needs, timing, _LIVE_ELEMENTS)
 
 
-def placed_calls(planned: Planned) -> list[PlacedCall]:
+def placed_calls(planned: PlannedRoutine) -> list[PlacedCall]:
     """A result is made in its own slot if that is free by then, or else copied there at the end."""
     calls, results = _spaced(planned.calls), planned.results
     last_use = {x: i for i, call in enumerate(calls) for x in (*call.outputs, *call.inputs)}
@@ -42,7 +41,7 @@ def placed_calls(planned: Planned) -> list[PlacedCall]:
     placed = []
     for position, call in enumerate(calls):
         for output in call.outputs:
-            free_from = position + call.kernel.in_place
+            free_from = position + 1 if call.kernel.purpose.in_place else position
             taken = {slot for x, slot in slots.items() if last_use[x] >= free_from}
             own = [("state", i) for i, x in enumerate(results) if x is output]
             scratch = (("scratch", i) for i in count())

@@ -81,13 +81,13 @@ def _lanes_member(name: str, served: Sequence[tuple[LaneUnit, tuple[str, ...]]])
     if not served:
         return {}
     (unit, work), *others = served
-    limbs, roles = unit.plan.limbs, (each.routine.name for each in unit.plan.routines)
+    limbs, roles = unit.plan.limbs, (each.routine.formula.name for each in unit.plan.routines)
     members: Members = {
         "name": f'"{unit.backend.name}"',
         "needs": unit.backend.needs,
         "serves": " | ".join(f"ECFAST_{kind.upper()}_WORK" for kind in work),
         **_lanes_member("next", others),
-        "count": limbs.multiplier.lanes,
+        "count": limbs.unit.lanes,
         "slot_words": limbs.slot_bytes // 8,
         "slots": unit.slots,
         **{role: Provided(role, prefix=unit.prefix) for role in roles},

@@ -1,0 +1,149 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The kernels that do not multiply: constants, sums, choices, moves between lanes, and carries."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from ecfast.gen.lanes.carries import settle
+from ecfast.gen.lanes.columns import CarryChain, Columns
+from ecfast.gen.lanes.expressions import Choice, Expression, Moved, Read, Row, Sum
+from ecfast.gen.lanes.ir import MASK_RANGE, OUT, Program, Vector
+from ecfast.gen.lanes.limbs import Limbs
+from ecfast.gen.lanes.ranges import Bounds, Range, Unfit, within
+
+_CARRY_HEADROOM = 16  # the shared carry kernel takes so many times a full limb, of either sign
+_TRIM_HEADROOM = 4 * _CARRY_HEADROOM  # and no kernel trims a top limb that is larger than this
+
+
+def constant_kernel(limbs: Limbs, value: int) -> Program:
+    program = Program()
+    for index, limb in enumerate(limbs.split(value)):
+        program.store(OUT, index, program.constant(limb))
+    return program
+
+
+def mix_kernel(
+    limbs: Limbs,
+    outputs: Sequence[Expression],
+    operands: Mapping[int, Bounds],
+    *,
+    one_bit: bool = False,
+    carries: bool = False,
+) -> Program:
+    """The outputs are the first operands. With `one_bit`, all lanes choose by the same bit."""
+    program = Program()
+    mixer = _Mixer(program, operands, "bit" if one_bit else "mask")
+    values: list[list[Vector]] = [[] for _ in outputs]
+    for index in range(limbs.count):
+        for found, output in zip(values, outputs, strict=True):
+            found.append(mixer.limb(output, index))
+        if not carries:
+            for param, found in enumerate(values):
+                program.store(param, index, found[index])
+    if carries:
+        for param, found in enumerate(values):
+            _store_carried(program, limbs, found, param)
+    return program
+
+
+def carry_kernel(limbs: Limbs, bounds: Bounds) -> Program:
+    """Where p trims, the result is tight."""
+    program = Program()
+    _store_carried(program, limbs, program.operand(1, bounds), OUT)
+    return program
+
+
+def shared_carry_bounds(limbs: Limbs, bounds: Bounds) -> Bounds:
+    """Wider bounds that give the same result, so that one carry kernel serves many calls."""
+    if not limbs.trims:
+        return bounds
+    most = _CARRY_HEADROOM * limbs.mask
+    generous = (Range(-most, most),) * limbs.count
+    if not within(bounds, generous):
+        raise Unfit
+    return generous
+
+
+def _store_carried(program: Program, limbs: Limbs, values: Sequence[Vector], out: int) -> None:
+    def column(position: int, total: Vector | None) -> Vector:
+        return program.add(total, values[position])
+
+    columns = Columns(program, limbs, tuple(x.range for x in values), column)
+    settle(columns, CarryChain(program, limbs, out, deferred=False), _most_lost_by_trimming(limbs))
+
+
+def _most_lost_by_trimming(limbs: Limbs) -> int:
+    if not limbs.trims:
+        return 0
+    digits = limbs.digits(limbs.excess, balanced=not limbs.words.folded).values()
+    trimmed_off = _TRIM_HEADROOM << max(limbs.width - limbs.top_bits, 0)
+    return limbs.products.most_in_a_column(-min(0, *digits), trimmed_off)
+
+
+class _Mixer:
+    """Computes each limb of an expression once."""
+
+    def __init__(self, program: Program, operands: Mapping[int, Bounds], mask: str) -> None:
+        self.program, self.operands, self._mask = program, operands, mask
+        self._limbs: dict[tuple[Expression, int], Vector] = {}
+        self._indices: dict[Moved, Vector] = {}
+
+    @cached_property
+    def mask(self) -> Vector:
+        return self.program.source(self._mask, MASK_RANGE)
+
+    def limb(self, expression: Expression, index: int) -> Vector:
+        if (expression, index) not in self._limbs:
+            self._limbs[expression, index] = self._compute(expression, index)
+        return self._limbs[expression, index]
+
+    def _compute(self, expression: Expression, index: int) -> Vector:
+        program = self.program
+        match expression:
+            case Read(operand, lane):
+                span = self.operands[operand][index]
+                if lane is None:
+                    return program.source("memory", span, operand, index)
+                return program.source("lane", span, operand, index, lane)
+            case Moved():
+                return self._moved(expression, index)
+            case Choice(if_clear, if_set):
+                return program.select(
+                    self.limb(if_clear, index), self.limb(if_set, index), self.mask
+                )
+            case Row(lanes):
+                return self._row(lanes, index)
+            case Sum(terms):
+                return self._sum(terms, index)
+
+    def _moved(self, moved: Moved, index: int) -> Vector:
+        """The secret bit chooses between two sets of indices, once for all the limbs."""
+        program, x = self.program, self.limb(Read(moved.operand), index)
+        if moved.if_clear == moved.if_set:
+            return program.permute(x, moved.if_clear)
+        if moved not in self._indices:
+            options = program.indices(moved.if_clear), program.indices(moved.if_set)
+            self._indices[moved] = program.select(*options, self.mask)
+        return program.permute_by(x, self._indices[moved])
+
+    def _sum(self, terms: Sequence[tuple[int, Expression]], index: int) -> Vector:
+        """Factors are small, so each of their bits is a shift."""
+        program, total = self.program, None
+        for factor, term in sorted(terms, key=lambda each: each[0] < 0):
+            for bit in range(abs(factor).bit_length()):
+                if abs(factor) >> bit & 1:
+                    part = program.shl(self.limb(term, index), bit)
+                    total = program.add(total, part) if factor > 0 else program.sub(total, part)
+        return program.or_zero(total)
+
+    def _row(self, lanes: Sequence[Expression], index: int) -> Vector:
+        """Lanes that are already in their places come from the whole operand."""
+        places: dict[Expression, list[int]] = {}
+        for lane, each in enumerate(lanes):
+            whole = Read(each.operand) if isinstance(each, Read) and each.lane == lane else each
+            places.setdefault(whole, []).append(lane)
+        first, *others = places
+        row = self.limb(first, index)
+        for each in others:
+            row = self.program.blend(row, self.limb(each, index), places[each])
+        return row
