@@ -12,23 +12,38 @@ from pathlib import Path
 _CPUINFO = Path("/proc/cpuinfo")
 
 
+def _cpuinfo(field: str) -> str:
+    text = _CPUINFO.read_text(errors="replace") if _CPUINFO.exists() else ""
+    found = re.search(rf"^{field}\s*: (.+)", text, re.MULTILINE)
+    return found[1].strip() if found else ""
+
+
 def cpu_model() -> str:
     """Return the CPU's own name where the system tells it, and else its architecture."""
-    text = _CPUINFO.read_text(errors="replace") if _CPUINFO.exists() else ""
-    model = re.search(r"^model name\s*: (.+)", text, re.MULTILINE)
-    return model[1].strip() if model else platform.machine()
+    return _cpuinfo("model name") or platform.machine()
+
+
+def has_ifma() -> bool:
+    return "avx512ifma" in _cpuinfo("flags").split()
+
+
+@contextmanager
+def on_cores(count: int) -> Iterator[list[int]]:
+    """Keep this thread and what it starts on so many cores. Yield them, or none if we cannot."""
+    if sys.platform == "linux":
+        allowed = os.sched_getaffinity(0)
+        cores = sorted(allowed)[-count:]  # the first one tends to serve more interrupts
+        os.sched_setaffinity(0, cores)
+        try:
+            yield cores
+        finally:
+            os.sched_setaffinity(0, allowed)
+    else:
+        yield []
 
 
 @contextmanager
 def one_core() -> Iterator[int | None]:
-    """Keep the programs that this thread starts on one core. Yield it, or None if we cannot."""
-    if sys.platform == "linux":
-        allowed = os.sched_getaffinity(0)
-        core = max(allowed)  # the first one tends to serve more interrupts
-        os.sched_setaffinity(0, {core})
-        try:
-            yield core
-        finally:
-            os.sched_setaffinity(0, allowed)
-    else:
-        yield None
+    """As `on_cores`, for one."""
+    with on_cores(1) as cores:
+        yield cores[0] if cores else None

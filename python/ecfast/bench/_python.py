@@ -34,7 +34,7 @@ _WORK = {"keygen": "base", "derive": "point", "sign": "base", "verify": "verify"
     "schnorr_sign": "base",
     "schnorr_verify": "verify",
 }
-_MESSAGE = bytes(64)
+MESSAGE = bytes(64)
 
 
 class _Calls(NamedTuple):
@@ -92,8 +92,8 @@ def _ecfast(key: PrivateKey, peer: ecfast.PublicKey, signature: bytes) -> _Calls
     return _Calls(
         lambda: PrivateKey.generate(curve),
         lambda: key.exchange(peer),
-        lambda: key.sign(_MESSAGE, scheme="ecdsa"),
-        lambda: public.verify(signature, _MESSAGE, scheme="ecdsa"),
+        lambda: key.sign(MESSAGE, scheme="ecdsa"),
+        lambda: public.verify(signature, MESSAGE, scheme="ecdsa"),
     )
 
 
@@ -108,8 +108,8 @@ def _cryptography(ours: PrivateKey, our_peer: ecfast.PublicKey, signature: bytes
     return _Calls(
         lambda: ec.generate_private_key(curve),
         lambda: key.exchange(ecdh, peer),
-        lambda: key.sign(_MESSAGE, ecdsa),
-        lambda: public.verify(signature, _MESSAGE, ecdsa),
+        lambda: key.sign(MESSAGE, ecdsa),
+        lambda: public.verify(signature, MESSAGE, ecdsa),
     )
 
 
@@ -122,16 +122,22 @@ def _coincurve(ours: PrivateKey, our_peer: ecfast.PublicKey, signature: bytes) -
     return _Calls(
         lambda: coincurve.PrivateKey(),
         lambda: key.ecdh(peer),
-        lambda: key.sign(_MESSAGE),
-        lambda: public.verify(signature, _MESSAGE),
+        lambda: key.sign(MESSAGE),
+        lambda: public.verify(signature, MESSAGE),
     )
+
+
+def peer_verification(peer: str, key: PrivateKey, signature: bytes) -> Callable[[], Any]:
+    """Return the call by which `cryptography` or `coincurve` verifies a signature of MESSAGE."""
+    library = {"cryptography": _cryptography, "coincurve": _coincurve}[peer]
+    return library(key, key.public_key(), signature).verify
 
 
 def _prepare(curve: Curve, library: Callable[..., _Calls]) -> _Calls:
     """Give a library new keys, and check that its results are right."""
     key, peer = PrivateKey.generate(curve), PrivateKey.generate(curve).public_key()
-    calls = library(key, peer, key.sign(_MESSAGE, low_s=True, scheme="ecdsa"))
-    key.public_key().verify(calls.sign(), _MESSAGE, scheme="ecdsa")
+    calls = library(key, peer, key.sign(MESSAGE, low_s=True, scheme="ecdsa"))
+    key.public_key().verify(calls.sign(), MESSAGE, scheme="ecdsa")
     shared = (key.to_int() * peer.point).to_bytes(compressed=True)
     secret = hashlib.sha256(shared).digest() if library is _coincurve else shared[1:]
     if calls.verify() is False or calls.derive() != secret:
@@ -144,25 +150,25 @@ def _of_bitcoin(library: str) -> Calls:
     import coincurve
 
     ours = PrivateKey.generate("secp256k1")
-    theirs, digest = coincurve.PrivateKey(ours.to_bytes()), hashlib.sha256(_MESSAGE).digest()
+    theirs, digest = coincurve.PrivateKey(ours.to_bytes()), hashlib.sha256(MESSAGE).digest()
     public, x_only, signature = (
         ours.public_key(),
         theirs.public_key_xonly,
         theirs.sign_schnorr(digest),
     )
-    raw, recovery_id = ours.sign_recoverable(_MESSAGE, format="raw", low_s=True)
-    if raw + bytes([recovery_id]) != theirs.sign_recoverable(_MESSAGE) or not x_only.verify(
+    raw, recovery_id = ours.sign_recoverable(MESSAGE, format="raw", low_s=True)
+    if raw + bytes([recovery_id]) != theirs.sign_recoverable(MESSAGE) or not x_only.verify(
         schnorr.sign(ours, digest), digest
     ):
         raise ToolError("ecfast and coincurve disagree on secp256k1")
     if library == "ecfast":
         return {
-            "sign_recoverable": lambda: ours.sign_recoverable(_MESSAGE, format="raw", low_s=True),
+            "sign_recoverable": lambda: ours.sign_recoverable(MESSAGE, format="raw", low_s=True),
             "schnorr_sign": lambda: schnorr.sign(ours, digest),
             "schnorr_verify": lambda: schnorr.verify(public, signature, digest),
         }
     return {
-        "sign_recoverable": lambda: theirs.sign_recoverable(_MESSAGE),
+        "sign_recoverable": lambda: theirs.sign_recoverable(MESSAGE),
         "schnorr_sign": lambda: theirs.sign_schnorr(digest),
         "schnorr_verify": lambda: x_only.verify(signature, digest),
     }
@@ -172,7 +178,7 @@ def _inputs(curve: str, count: int) -> tuple[BaseCore, dict[str, list[Calls]]]:
     """Return ecfast's core, and so many inputs for each library that has the curve."""
     if curve in MONTGOMERY:
         return built_in_cores()[parameters(curve).name], {
-            name: [_python_montgomery.prepare(curve, name, _MESSAGE) for _ in range(count)]
+            name: [_python_montgomery.prepare(curve, name, MESSAGE) for _ in range(count)]
             for name in _LIBRARIES[:2]
         }
     found = ecfast.curve(curve)

@@ -14,7 +14,7 @@ from ecfast._toolbox.processes import output_of, results_of
 from ecfast._toolbox.steps import run_step, say, step
 from ecfast._toolbox.toolchain import Toolchain
 
-_ADAPTERS = Path(__file__).with_name("peers")
+ADAPTERS = Path(__file__).with_name("peers")
 
 
 def compile_timer(program: Path, adapters: Sequence[str], library: Sequence[str | Path]) -> Path:
@@ -26,7 +26,7 @@ def compile_program(program: Path, sources: Sequence[str], library: Sequence[str
     """As `compile_timer`, for sources in `peers/` that have a `main` of their own."""
     shared = source_dir("cmd_ecperf") / "measure"
     command: list[str | Path] = [*_compiler(), "-o", program]
-    command += [f"-I{shared}", *(_ADAPTERS / name for name in sources)]
+    command += [f"-I{shared}", *(ADAPTERS / name for name in sources)]
     command += sorted(shared.glob("*.c"))
     # The library's own folders come first, so that the user's cannot put another copy there.
     command += [*library, *_flags("CPPFLAGS", "CFLAGS", "LDFLAGS")]

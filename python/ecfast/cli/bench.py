@@ -9,7 +9,7 @@ from ecfast.cli import _files, _options
 
 _MAX_COUNT = 1_000_000
 _ITERATIONS, _ROUNDS = 320, 3
-_SUITES = ("stack",)
+_SUITES = ("batches", "gost-engine", "key-files", "provider", "stack", "startup", "sums", "threads")
 
 
 def register(subparsers: _options.Subparsers) -> None:

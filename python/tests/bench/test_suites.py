@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""The timer, and `ecfast bench --suite`. No figure here comes from a real clock."""
+"""The timer, and `ecfast bench --suite`. No test here judges a real time."""
 
 import json
 import time
@@ -8,7 +8,7 @@ import pytest
 
 from bench.helpers import OPERATIONS, write_script
 from ecfast._base.errors import ToolError
-from ecfast.bench import _clock
+from ecfast.bench import _clock, _intel
 from ecfast.bench._suites import stack
 from ecfast.cli import main
 
@@ -51,6 +51,45 @@ def test_a_sweep_with_no_figure_for_a_place_is_refused(tmp_path, script):
     program = write_script(tmp_path / "stack", f"#!/bin/sh\n{script}")
     with pytest.raises(ToolError):
         stack.sweep({"core": [program]}, ["secp256r1"], 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("suite", "curves", "sides"),
+    [
+        ("batches", ["P-256", "secp256k1"], {"single calls", "cryptography", "coincurve"}),
+        ("key-files", ["P-256", "X448"], {"cryptography"}),
+        ("startup", [], {"nothing"}),
+        ("sums", ["secp160k1"], {"1,000 points", "100 points", "10 points"}),
+    ],
+)
+def test_a_suite_from_python(capsys, monkeypatch, suite, curves, sides):
+    monkeypatch.setattr(_intel, "RUNS_HERE", False)  # which would be a download
+    results = results_of(capsys, suite, *curves)
+    assert {side for each in results for side in each["ratios"]} == sides
+    for each in results:
+        first, *others = each["times"].values()
+        assert list(each["ratios"].values()) == [first / other for other in others]
+
+
+def test_the_table(capsys):
+    assert main(["bench", "--suite", "key-files", "--curves", "X25519", *BRIEF]) == 0
+    rows = [line.split() for line in capsys.readouterr().out.splitlines() if "X25519" in line]
+    assert rows[0][:4] == ["X25519", "load", "public", "der"]
+    assert len(rows) == 10
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("batches --curves K-163", "takes P-256, P-384, P-521, secp256k1, and not K-163"),
+        ("startup --curves P-256", "takes no curve"),
+        ("sums --curves X25519", "X25519"),
+        ("stack --peers", "--suite goes with"),
+    ],
+)
+def test_bad_options(capsys, words, complaint):
+    assert main(["bench", "--suite", *words.split()]) == 2
+    assert complaint in capsys.readouterr().err
 
 
 @pytest.mark.long

@@ -44,6 +44,14 @@ def row(
     return about | {"times": times, "ratios": ratios} | more
 
 
+def rows_of(report: Json) -> list[Json]:
+    """Turn what `_rounds.measure` gives into rows, with the libraries as the sides."""
+    cells: dict[tuple[str, str], dict[str, float]] = {}
+    for each in report["results"]:
+        cells.setdefault((each["curve"], each["operation"]), {})[each["library"]] = each["median"]
+    return [row(*cell, times, unit=report["counter"]["unit"]) for cell, times in cells.items()]
+
+
 def run(
     name: str,
     curves: Sequence[str] | None = None,

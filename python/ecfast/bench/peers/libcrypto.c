@@ -8,12 +8,12 @@
 
 #include "ec_key.h"
 
-#include <string.h>
-
 #include <openssl/bn.h>
 #include <openssl/crypto.h>
 #include <openssl/ecdh.h>
 #include <openssl/evp.h>
+
+#include "openssl_names.h"
 
 static const char *const *numbers;
 static bool binary;
@@ -179,14 +179,7 @@ peer_find_curve(ecperf_curve *curve, const peer_request *request)
     if (curve->kind != ECPERF_WEIERSTRASS) {
         return peer_find_montgomery(curve);
     }
-    /* These libraries know two of the SEC 2 curves by their X9.62 names alone. */
-    if (strcmp(curve->name, "secp192r1") == 0) {
-        curve->id = NID_X9_62_prime192v1;
-    } else if (strcmp(curve->name, "secp256r1") == 0) {
-        curve->id = NID_X9_62_prime256v1;
-    } else {
-        curve->id = OBJ_sn2nid(curve->name);
-    }
+    curve->id = openssl_curve_id(curve->name);
     numbers = request->numbers;
     binary = request->binary;
     void *session = open_session(curve);
