@@ -5,6 +5,8 @@
 #   make bench [BENCH_FLAGS=--peers]      time stock and patched NSS
 #   make test  [PYTEST_FLAGS='-k P384']   run the tests and the prover
 #   make lint                             run the format checks, ruff, mypy and clang-tidy
+#
+# `ci/check` lists and runs the gates, which take longer.
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -54,6 +56,7 @@ lint-c: $(VENV)/ready-for-checks
 
 EXTRAS_bench := nss
 EXTRAS_checks := gost-engine,lint,nss,openssl,peers,plot,prove,sage,ssh,test
+EXTRAS_gates := $(EXTRAS_checks),fuzz
 
 # What the extension is built from. The folders are listed so that a removed file counts too.
 EXTENSION_INPUTS := pyproject.toml CMakeLists.txt $(wildcard python/ecfast/_catalogue/*.*) \

@@ -19,7 +19,10 @@ assert "ecfast_host_cpu" in sources.declarations()
 
 for curve in ecfast.curves():
     key = ecfast.load_private_key(ecfast.PrivateKey.generate(curve).to_pem())
-    public, signature = ecfast.load_public_key(key.public_key().to_der()), key.sign(b"m")
+    public = ecfast.load_public_key(key.public_key().to_der())
+    assert isinstance(key, ecfast.PrivateKey)
+    assert isinstance(public, ecfast.PublicKey)
+    signature = key.sign(b"m")
     items = [(public, signature, b"m"), (public, signature, b"n")]
     assert ecfast.verify_many(items) == [True, False], curve
 
@@ -34,7 +37,7 @@ COMMANDS = [
 ]
 with tempfile.TemporaryDirectory() as folder:
     for words, status in COMMANDS if os.name == "posix" else []:  # Windows has only the library
-        command = [Path(sysconfig.get_path("scripts"), "ecfast"), *words.split()]
+        command = [str(Path(sysconfig.get_path("scripts"), "ecfast")), *words.split()]
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         assert result.returncode == status, f"{words}: {result.stderr}"
         assert len(result.stderr.splitlines()) == (status > 0), f"{words}: {result.stderr}"

@@ -30,6 +30,10 @@ class Progress:
             reporter.write(f"\n{minutes:2}:{seconds:02} {location[0]} ", flush=True)
 
 
+def pytest_addoption(pluginmanager):
+    pluginmanager.import_plugin("gates.harness")
+
+
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         outside_tools.provide()
@@ -39,10 +43,10 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    if not EVERYTHING:
+    if not EVERYTHING and config.getoption("markexpr") != "long":
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("long")])
         items[:] = [item for item in items if not item.get_closest_marker("long")]
-    # Each folder stays on one worker, so that its session fixtures are built once.
+    # Each folder stays on one worker, as does each gate, so that its fixtures are built once.
     for item in items:
         folder = item.path.relative_to(Path(__file__).parent).parts[0]
-        item.add_marker(pytest.mark.xdist_group(folder))
+        item.add_marker(pytest.mark.xdist_group(item.path.stem if folder == "gates" else folder))

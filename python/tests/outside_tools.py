@@ -42,20 +42,27 @@ PACKAGES = (
 )
 
 
-def installed(spec, *constraints):
-    """Return the prefix of an environment with this one package and what it needs."""
+def installed(spec, *constraints, platform=None):
+    """Return the prefix of an environment with this one package and what it needs.
+
+    `platform` is conda's name for another one than this machine's.
+    """
     import rattler
 
     async def install():
-        machine = rattler.VirtualPackage.detect()
+        target = rattler.Platform(platform) if platform else rattler.Platform.current()
         records = await rattler.solve(
-            ["conda-forge"], [spec, *constraints], virtual_packages=machine
+            ["conda-forge"],
+            [spec, *constraints],
+            platforms=[target, rattler.Platform("noarch")],
+            virtual_packages=rattler.VirtualPackage.detect(),
         )
+        packages = cache_dir("tools", "packages")
         await rattler.install(
-            records, prefix, cache_dir=cache_dir("tools", "packages"), show_progress=False
+            records, prefix, cache_dir=packages, platform=target, show_progress=False
         )
 
-    prefix = cache_dir("tools") / re.sub(r"\W+", "-", spec).strip("-")
+    prefix = cache_dir("tools") / re.sub(r"\W+", "-", f"{spec} {platform or ''}").strip("-")
     with locked(prefix):
         if not (prefix / "ready").exists():
             with step(f"Getting {spec} from conda-forge"):

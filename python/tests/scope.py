@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MPL-2.0
 """How much a run covers. `make test` gives its slow tests a sample of the curves, to fit CI's time.
 
-`ci/check` sets ECFAST_TEST_EVERYTHING, for all curves and for the tests marked `long`.
+`ci/check --exhaustive` sets ECFAST_TEST_EVERYTHING, for all curves, for the tests marked `long`,
+and for every case of a gate.
 """
 
 import os

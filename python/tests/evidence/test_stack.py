@@ -3,6 +3,7 @@
 
 import pytest
 
+import limits
 from evidence.build import (
     BACKENDS,
     FUNCTIONS,
@@ -16,8 +17,6 @@ from evidence.build import (
 from evidence.driver import drive
 from gen.published_forms import E222
 
-DEPTH_LIMIT, BATCH_DEPTH_LIMIT = 32 * 1024, 64 * 1024
-
 
 def faults(command, backend, curves, functions, fault="none"):
     """The cases that leave something behind, and those that go too deep, each with its bytes."""
@@ -27,7 +26,7 @@ def faults(command, backend, curves, functions, fault="none"):
         {
             case: depth
             for case, (_, depth) in results
-            if depth > (BATCH_DEPTH_LIMIT if "_many" in case[1] else DEPTH_LIMIT)
+            if depth > (limits.STACK_OF_A_BATCH if "_many" in case[1] else limits.STACK_OF_A_CALL)
         },
     )
 

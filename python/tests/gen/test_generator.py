@@ -8,12 +8,10 @@ import sys
 import pytest
 
 import ecfast
+import limits
 from ecfast import gen
 from gen.toys import TEXTBOOK
 from scope import CURVES
-
-# For a plain file, for one of lanes or of a field below, and for one that is both.
-LARGEST_CODE_FILE = 125_000, 250_000, 300_000
 
 # In these wide fields Montgomery's reduction is as long as the product, in each of a dozen kernels.
 TWICE_AS_LONG = (
@@ -45,7 +43,7 @@ def test_code_files_stay_readable(built_in):
     sizes = {name: len(text) for name, text in built_in.items() if "_tables" not in name}
     for name, size in sizes.items():
         reasons = name.startswith(TWICE_AS_LONG) + name.endswith(("_avx2.S", "_ifma.S"))
-        assert size <= LARGEST_CODE_FILE[reasons], name
+        assert size <= limits.GENERATED_FILE[reasons], name
 
 
 def test_a_second_run_rewrites_only_what_differs(tmp_path):

@@ -7,7 +7,6 @@
  *   threads   four threads share two keys that nothing has used yet
  *   fork      parent and child each print a new public key, and a signature by an old one
  *   edges     prints what some calls that are seldom made return, and how many errors they leave
- *   time      prints the median nanoseconds of each operation
  */
 
 #include <pthread.h>
@@ -16,7 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include <openssl/core_names.h>
@@ -26,7 +24,7 @@
 
 #define REQUIRE(condition) require(condition, #condition)
 
-enum { ROOM = 256, THREADS = 4, CALLS = 101 };
+enum { ROOM = 256, THREADS = 4 };
 
 typedef struct {
     unsigned char bytes[ROOM];
@@ -232,47 +230,13 @@ run_edges(void)
     }
 }
 
-static int
-compare_times(const void *x, const void *y)
-{
-    return (*(const long *)x > *(const long *)y) - (*(const long *)x < *(const long *)y);
-}
-
-static void
-run_time(void)
-{
-    static const char *const names[] = { "keygen", "derive", "sign", "verify" };
-    value signature = signs ? sign() : (value){ .length = 0 };
-    for (int operation = 0; operation < 4; operation++) {
-        long times[CALLS];
-        if ((operation == 1 && !derives) || (operation > 1 && !signs)) {
-            continue;
-        }
-        for (int i = 0; i < CALLS; i++) {
-            struct timespec start, end;
-            clock_gettime(CLOCK_MONOTONIC, &start);
-            EVP_PKEY_free(operation == 0 ? new_key() : NULL);
-            REQUIRE(operation != 1 || derive(own, peer).length > 0);
-            REQUIRE(operation != 2 || sign().length > 0);
-            REQUIRE(operation != 3 || verify(&signature) == 1);
-            clock_gettime(CLOCK_MONOTONIC, &end);
-            times[i] = (end.tv_sec - start.tv_sec) * 1000000000L + end.tv_nsec - start.tv_nsec;
-        }
-        qsort(times, CALLS, sizeof(*times), compare_times);
-        printf("%s %ld\n", names[operation], times[CALLS / 2]);
-    }
-}
-
 int
 main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } modes[] = { { "threads", run_threads },
-                  { "fork", run_fork },
-                  { "edges", run_edges },
-                  { "time", run_time } };
+    } modes[] = { { "threads", run_threads }, { "fork", run_fork }, { "edges", run_edges } };
     size_t mode = 0;
     REQUIRE(argc == 3 || argc == 4);
     while (strcmp(modes[mode].name, argv[1]) != 0) {

@@ -3,6 +3,7 @@
 
 import pytest
 
+import limits
 from ecfast import nss
 from nss.drivers import UNSUPPORTED_CURVE, der_of_curve, der_of_oid, failure
 from nss.odd_inputs_25519 import OIDS
@@ -50,9 +51,13 @@ def test_curve25519_comes_with_or_without_the_nist_curves(freebl, patched, stock
 @pytest.mark.long
 def test_freebl_grows_little(freebl, nist_only, stock):
     smallest = nss.build(RELEASE, nist_only=True, settings={"ecfast_only": 1}, targets=())
-    allowance = 620_000 if RELEASE == "3.87.1" else 600_000  # it has less of its own to drop
+    allowance = (
+        limits.FREEBL_WITH_NIST_CURVES_ALONE_ON_3_87
+        if RELEASE == "3.87.1"
+        else limits.FREEBL_WITH_NIST_CURVES_ALONE
+    )
     assert stripped_size(smallest) - stripped_size(stock) <= allowance
-    assert stripped_size(nist_only) - stripped_size(stock) <= 760_000
+    assert stripped_size(nist_only) - stripped_size(stock) <= limits.FREEBL_WITH_NIST_CURVES
 
     oids = [der_of_curve(curve) for curve in nss.NIST_CURVES]
     calls = [call for oid in oids for call in (("backend", oid), ("new_key", oid, b"a key"))]
@@ -60,4 +65,4 @@ def test_freebl_grows_little(freebl, nist_only, stock):
 
 
 def test_the_whole_series_has_an_allowance_too(patched, stock):
-    assert stripped_size(patched) - stripped_size(stock) <= 3_300_000
+    assert stripped_size(patched) - stripped_size(stock) <= limits.FREEBL_WITH_ALL_CURVES
