@@ -11,12 +11,12 @@ from cryptography.hazmat.asn1 import TLV, BitString, Explicit, Implicit, decode_
 from cryptography.hazmat.asn1 import encode_der as write
 from cryptography.x509 import ObjectIdentifier as Oid
 
+from ecfast._base.der import element
 from ecfast._base.errors import Error
 from ecfast._formats import ber
 from ecfast._formats.budget import Budget
-from ecfast._schemes.signature_forms import element
 
-__all__ = ["TLV", "BitString", "Oid", "element", "write"]
+__all__ = ["TLV", "BitString", "Oid", "write"]
 
 NULL = b"\x05\x00"
 EC_ALGORITHM = "1.2.840.10045.2.1"

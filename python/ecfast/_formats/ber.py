@@ -5,23 +5,14 @@ Python's libraries for BER can be made to loop or to take quadratic time, which 
 reads no value.
 """
 
+from ecfast._base.der import element, header
 from ecfast._base.errors import Error
 from ecfast._formats.budget import ELEMENTS, Budget
-from ecfast._schemes.signature_forms import element
 
 MAX_DEPTH = 32
 
-_CONSTRUCTED, _OPEN, _OCTETS = 0x20, 0x80, 0x04
+_CONSTRUCTED, _OCTETS = 0x20, 0x04
 _LONG_TAG = 0x1F  # no key file has a tag of several bytes
-
-
-def header(data: bytes, at: int = 0) -> tuple[int, int | None]:
-    """Return where the content of an element starts, and where it ends unless that is left open."""
-    first, start = int.from_bytes(data[at + 1 : at + 2], "big"), at + 2
-    if first <= _OPEN:
-        return start, None if first == _OPEN else start + first
-    start += first - _OPEN
-    return start, start + int.from_bytes(data[at + 2 : start], "big")
 
 
 def first_element(data: bytes, what: str, budget: Budget) -> tuple[bytes, bytes]:

@@ -7,8 +7,8 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.decrepit.ciphers import algorithms as old_algorithms
 from cryptography.hazmat.primitives import ciphers
 
+from ecfast._base.der import header
 from ecfast._base.errors import Error
-from ecfast._formats import ber
 from ecfast._formats.derivation import unsupported
 
 
@@ -71,7 +71,7 @@ def decrypt(cipher: Cipher, key: bytes, iv: bytes, ciphertext: bytes) -> bytes:
     count = plain[-1] if plain and cipher.block_bytes else 0
     der = plain[: len(plain) - count]
     is_padded = plain.endswith(bytes([count]) * count) and bool(count) == bool(cipher.block_bytes)
-    ends_in_place = (end := ber.header(der)[1]) == len(der) or (not end and der.endswith(b"\0\0"))
+    ends_in_place = (end := header(der)[1]) == len(der) or (not end and der.endswith(b"\0\0"))
     if not (is_padded and der.startswith(b"\x30") and ends_in_place):
         raise WrongPassword
     return der

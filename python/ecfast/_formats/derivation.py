@@ -6,10 +6,10 @@ from typing import Any
 
 from ecfast._base.errors import Error
 from ecfast._base.threads import interruptibly
-from ecfast._base.values import Password, view_of
+from ecfast._base.values import Password
 from ecfast._formats import asn1
 from ecfast._formats.budget import HASHES, Budget
-from ecfast._formats.text import MAX_BYTES
+from ecfast._formats.text import limited
 
 MAX_SCRYPT_COST = 1 << 21
 # The highest cost with the usual r = 8 takes 256 MB, and a few blocks more.
@@ -43,9 +43,7 @@ def password_bytes(password: Password) -> bytes:
             password = password.encode(errors="surrogateescape")
         except UnicodeEncodeError:
             raise Error("the password has a lone surrogate, which UTF-8 cannot encode") from None
-    if (view := view_of(password)).nbytes > MAX_BYTES:
-        raise Error("the password is over the limit of 1 MB")
-    return view.tobytes()
+    return limited(password, "the password")
 
 
 def bmp_spellings(password: Password) -> list[bytes]:

@@ -134,9 +134,9 @@ def _named(identifier: bytes, wanted: CurveParams | None) -> _Named:
 def _named_by_parameters(der: bytes, wanted: CurveParams | None) -> _Named:
     """For SEC 1's ECParameters."""
     oid = asn1.oid_of(der)
-    curve = wanted if wanted and oid and oid == wanted.oid else parameters.decode(der)
+    curve = wanted if wanted and oid and oid == wanted.oid else parameters.decode(der, wanted)
     if curve.name == parameters.UNNAMED and not wanted:
-        raise UnknownCurve("the key has explicit parameters that equal those of no named curve")
+        raise UnknownCurve(parameters.NO_NAME)
     curve = wanted if wanted and same_curve(curve, wanted) else parameters.canonical(curve)
     return _Named(curve, None if oid in (None, curve.oid) else Identifiers(curve=oid))
 

@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: MPL-2.0
 """A curve as SEC 1's ECParameters: an OID, or explicit numbers. This needs no compiled core."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ecfast import _catalogue
 from ecfast._base.errors import Error, UnknownCurve
 from ecfast._catalogue import MAX_FIELD_BITS, CurveParams, same_curve
-from ecfast._formats import asn1, generators, lines, parts
+from ecfast._formats import asn1, lines, parts
 from ecfast._formats.text import from_hex_or_base64, text_of
 
 UNNAMED = "unnamed"
+NO_NAME = "the key has explicit parameters that equal those of no named curve"
 
 _PRIME_FIELD = "1.2.840.10045.1.1"
 _BINARY_FIELD = "1.2.840.10045.1.2"
@@ -18,19 +21,35 @@ _PENTANOMIAL_BASIS = "1.2.840.10045.1.2.3.3"
 _WHAT = "the curve"
 
 
-def decode(der: bytes) -> CurveParams:
+# Given a curve and the bit of its compressed generator, this returns that point's y.
+FindY = Callable[[CurveParams, int], int]
+
+
+def decode(der: bytes, own: CurveParams | None = None, find_y: FindY | None = None) -> CurveParams:
     """Return the catalogue's curve with this OID or these numbers, or else one called UNNAMED.
 
-    Of that one, only the sizes of the numbers are checked, and not that they make a group.
+    Of that one, only the sizes of the numbers are checked, and not that they make a group. So this
+    computes nothing with them: without `find_y`, a compressed generator must be that of a curve
+    in the catalogue, or of `own`.
     """
     if oid := asn1.oid_of(der):
         if params := _catalogue.find(_catalogue.SAME_GOST_CURVE.get(oid, oid)):
             return params
         raise UnknownCurve(f"unknown curve with the OID {oid:.80}")
-    return canonical(_explicit(asn1.read(asn1.EXPLICIT_CURVE, der, _WHAT)))
+    record = asn1.read(asn1.EXPLICIT_CURVE, der, _WHAT)
+    params, form = _explicit(record), record.generator[0]
+    if form == 4:
+        return canonical(params)
+    alike = (x for x in (own, *_catalogue.entries()) if x and x.gx == params.gx)
+    known = (x.gy for x in alike if same_curve(x, replace(params, gy=x.gy)) and _bit(x) == form & 1)
+    if not (y := next(known, 0) or (find_y and find_y(params, form & 1))):
+        raise UnknownCurve(NO_NAME)
+    if form > 4 and y != params.gy:
+        raise Error("the curve's generator is not on the curve")
+    return canonical(replace(params, gy=y))
 
 
-def read_file(content: bytes) -> CurveParams:
+def read_file(content: bytes, find_y: FindY | None = None) -> CurveParams:
     """As `decode`, for a file of `openssl ecparam`: PEM, or DER that may be in hex or base64."""
     text = None if parts.format_of(content) else text_of(content)
     if not (found := lines.parts_of(text or "")):
@@ -38,12 +57,9 @@ def read_file(content: bytes) -> CurveParams:
         if (format := parts.format_of(der)) is None:
             raise Error(parts.UNKNOWN if text is None else lines.why_none(text))
         found = parts.binary_parts(der, format)
-    curves = {part.content for part in found if part.kind == "curve"}
-    if not curves:
+    if (curve := parts.one_of(found, "curve")) is None:
         raise Error(f"this is a {found[0].kind}, not a file of EC PARAMETERS")
-    if len(curves) > 1:
-        raise Error(f"this file has the parameters of {len(curves)} curves; give one")
-    return decode(curves.pop())
+    return decode(curve.content, find_y=find_y)
 
 
 def canonical(params: CurveParams) -> CurveParams:
@@ -73,6 +89,19 @@ def encode(params: CurveParams, *, explicit: bool) -> bytes:
 def is_point(data: bytes, size: int) -> bool:
     """Whether this has the first byte and the length of a point in SEC 1, for a field's size."""
     return bool(data) and {2: 1, 3: 1, 4: 2, 6: 2, 7: 2}.get(data[0], -1) * size == len(data) - 1
+
+
+def _bit(curve: CurveParams) -> int:
+    """What compression keeps of the generator's y: its last bit, or in GF(2^m) that of y / x."""
+    if curve.p:
+        return curve.gy & 1
+    # The binary GCD, which keeps u * y = s * x and v * y = t * x.
+    u, v, s, t = curve.gx, curve.modulus, curve.gy, 0
+    while u > 1:
+        if u & 1:
+            u, v, s, t = (u ^ v, v, s ^ t, t) if u > v else (u ^ v, u, s ^ t, s)
+        u, s = u >> 1, (s ^ curve.modulus * (s & 1)) >> 1
+    return s & 1
 
 
 def _encode_field(params: CurveParams) -> bytes:
@@ -115,16 +144,9 @@ def _explicit(record: Any) -> CurveParams:
     if not is_point(generator, size):
         raise Error("the curve's generator is not an encoded point")
     numbers = record.equation.a, record.equation.b, generator[1 : 1 + size]
-    a, b, x, stated_y = (int.from_bytes(each, "big") for each in (*numbers, generator[1 + size :]))
-    if max(a, b, x, stated_y) >= q or not 1 < order < 2 * q:
+    a, b, x, y = (int.from_bytes(each, "big") for each in (*numbers, generator[1 + size :]))
+    if max(a, b, x, y) >= q or not 1 < order < 2 * q:
         raise Error("a number among the curve's parameters is out of range for its field")
-    y: int | None = stated_y
-    if generator[0] != 4:
-        bit = generator[0] & 1
-        y = generators.binary_y(polynomial, a, b, x, bit) if polynomial else None
-        y = generators.prime_y(p, a, b, x, bit) if p else y
-    if y is None or (generator[0] > 4 and y != stated_y):
-        raise Error("the curve's generator is not on the curve")
     cofactor = record.cofactor or _catalogue.cofactor_of(q, order)
     if not 0 < cofactor < q:
         raise Error("the curve's cofactor is out of range")

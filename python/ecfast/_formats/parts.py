@@ -69,10 +69,6 @@ def format_of(content: bytes) -> str | None:
     return found.lastgroup if (found := _START.match(content)) else None
 
 
-def is_one_element(content: bytes) -> bool:
-    return ber.header(content)[1] == len(content)
-
-
 def kind_of(format: str) -> Kind:
     """Raise an error that names a format which holds no key of ours."""
     if (kind := _STARTS[format][0]) is None:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 
 from ecfast._base.algorithms import Algorithm
+from ecfast._base.der import header
 from ecfast._base.errors import Error, InvalidKey, advised
 from ecfast._base.values import KeyData
 from ecfast._formats import bare, cose, encryption, jwk, key_info, lines, openssh, parts, pkcs12
@@ -65,7 +66,7 @@ def _read_bytes(content: bytes, request: Request, may_be_spelt: bool = True) -> 
         return cose.read([key], request.kid)
     if bare.fits(content, request.wanted):
         return bare.read(content, request)
-    if content.startswith(b"\x30") and parts.is_one_element(content):
+    if content.startswith(b"\x30") and header(content)[1] == len(content):
         raise Error("this is DER, but not that of a key, a certificate or a curve")
     if request.wanted:
         raise Error(f"{UNKNOWN}, and no bare key of {request.wanted.name} has {len(content)} bytes")
@@ -79,7 +80,7 @@ def _is_bare(content: bytes, request: Request, may_be_spelt: bool) -> bool:
         return False
     if isinstance(request.wanted, Algorithm) and len(content) == request.wanted.key_bytes:
         return True  # a structure would have no room for the key
-    is_der = parts.format_of(content) not in (None, "curve") and parts.is_one_element(content)
+    is_der = parts.format_of(content) not in (None, "curve") and header(content)[1] == len(content)
     return not (is_der or cose.is_whole(content))
 
 

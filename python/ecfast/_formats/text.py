@@ -20,14 +20,14 @@ _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _SPACES = string.whitespace.encode()
 
 
-def limited(data: BytesLike | str) -> bytes:
+def limited(data: BytesLike | str, what: str = "the input") -> bytes:
     """Return the bytes of an input that is small enough to be a key, a curve or a signature."""
     if isinstance(data, str):
         data = data[: MAX_BYTES + 1].encode(errors="replace")
     if type(data) is bytes and len(data) <= MAX_BYTES:
         return data
     if (view := view_of(data)).nbytes > MAX_BYTES:
-        raise Error("the input is over the limit of 1 MB")
+        raise Error(f"{what} is over the limit of 1 MB")
     return view.tobytes()
 
 

@@ -9,6 +9,7 @@ import functools
 from dataclasses import replace
 
 from ecfast._base.algorithms import Algorithm
+from ecfast._base.der import element
 from ecfast._base.errors import Error, quoted
 from ecfast._base.values import Password, reverse_each_half
 from ecfast._catalogue import CurveParams
@@ -74,8 +75,8 @@ def _private_frame(
     if not (is_sec1 or explicit) and (own := gost.algorithm_of(curve, named)):
         return pkcs8(own, bytes(size))[:-size], -1, b""
     stated, point = _stated(curve, named, explicit), bytes(1 + 2 * curve.field_bytes)
-    after = asn1.element(0xA0, stated) if is_sec1 else b""
-    after += asn1.element(0xA1, asn1.write(asn1.BitString(point, 0)))
+    after = element(0xA0, stated) if is_sec1 else b""
+    after += element(0xA1, asn1.write(asn1.BitString(point, 0)))
     der = asn1.sequence(asn1.write(1), asn1.write(bytes(size)), after)
     der = der if is_sec1 else pkcs8(asn1.identifier(asn1.EC_ALGORITHM, stated), der)
     return der[: -len(after) - size], 1, after[: -len(point)]

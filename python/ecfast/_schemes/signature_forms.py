@@ -8,6 +8,7 @@ curve arithmetic. Reading is strict: any but the usual forms must equal its own 
 import functools
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from ecfast._base.der import element, header
 from ecfast._base.errors import Error, InvalidSignature, quoted
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ SignatureFormat: TypeAlias = Literal["der", "raw"]
 
 _INTEGER = 0x02
 _SEQUENCE = 0x30
-_LONG_FORM = 0x80
 _WITH_AN_ID = "; take off any recovery id, which Ethereum puts last and Bitcoin first"
 
 
@@ -40,8 +40,9 @@ def decode(signature: bytes, format: SignatureFormat, order_bytes: int) -> bytes
         return signature
     if match := _usual_form(order_bytes).fullmatch(signature):
         return match[1] + match[2]
-    r, rest = _split(_split(signature)[0])
-    s, _ = _split(rest)
+    r_start, r_end = header(signature, header(signature)[0])
+    s_start, s_end = header(signature, r_end or 0)
+    r, s = signature[r_start:r_end], signature[s_start:s_end]
     raw = r[-order_bytes:].rjust(order_bytes, b"\0") + s[-order_bytes:].rjust(order_bytes, b"\0")
     if encode(raw, "der") != signature:
         if not signature:
@@ -93,20 +94,3 @@ def _is_der(format: SignatureFormat) -> bool:
 def _integer(magnitude: bytes) -> bytes:
     digits = magnitude.lstrip(b"\0")
     return element(_INTEGER, digits if digits and digits[0] < 0x80 else b"\0" + digits)
-
-
-def element(tag: int, content: bytes) -> bytes:
-    length = len(content)
-    if length < _LONG_FORM:
-        return b"%c%c%b" % (tag, length, content)
-    count = (length.bit_length() + 7) // 8
-    return bytes((tag, _LONG_FORM + count)) + length.to_bytes(count, "big") + content
-
-
-def _split(data: bytes) -> tuple[bytes, bytes]:
-    """Return the first element's content and what follows it. Checks nothing, and cannot fail."""
-    start, length = 2, data[1] if len(data) > 1 else 0
-    if length >= _LONG_FORM:
-        start += length - _LONG_FORM
-        length = int.from_bytes(data[2:start], "big")
-    return data[start : start + length], data[start + length :]

@@ -8,8 +8,9 @@ import pytest
 
 import ecfast
 from ecfast import _catalogue
-from ecfast._formats import generators, parameters
+from ecfast._formats import parameters
 from ecfast.gen.curves import curve_file
+from ecfast.gen.curves.validate import generator_y
 from package import asn1
 from package.openssl import openssl, openssl_names
 
@@ -77,7 +78,28 @@ def test_a_seed_that_ends_inside_a_byte_is_not_written_as_another():
 def test_every_square_root_in_a_small_field(p):
     for square, bit in itertools.product(range(1, p), (0, 1)):
         roots = [y for y in range(bit, p, 2) if y * y % p == square]
-        assert generators.prime_y(p, 0, square, 0, bit) == (roots[0] if roots else None)
+        curve = dataclasses.replace(P256, p=p, a=0, b=square, gx=0)
+        if roots:
+            assert generator_y(curve, bit) == roots[0]
+        else:
+            with pytest.raises(ecfast.Error, match="not on the curve"):
+                generator_y(curve, bit)
+
+
+@pytest.mark.parametrize("name", ["P-224", "K-163", "B-233", "c2pnb176v1"])
+def test_the_other_bit_of_a_compressed_generator_is_another_curve(name):
+    params = _catalogue.require(name)
+    y = params.p - params.gy if params.p else params.gx ^ params.gy
+    negated = dataclasses.replace(params, gy=y)
+    options = "-param_enc explicit -conv_form compressed -outform DER"
+    theirs = openssl(f"ecparam -name {openssl_names()[params.name]} {options}")
+    first, *x = asn1.match(theirs, asn1.EXPLICIT_CURVE)["generator"]
+    assert generator_y(params, first & 1) == params.gy
+    other = explicit(params, generator=bytes([first ^ 1, *x]))
+    with pytest.raises(ecfast.UnknownCurve):
+        parameters.decode(other)
+    assert _catalogue.same_curve(parameters.decode(other, negated), negated)
+    assert _catalogue.same_curve(parameters.read_file(other, generator_y), negated)
 
 
 def prime_field(p):
@@ -102,4 +124,4 @@ def prime_field(p):
 )
 def test_refusal(data, message):
     with pytest.raises(ecfast.Error, match=message):
-        parameters.read_file(data)
+        parameters.read_file(data, generator_y)

@@ -16,7 +16,7 @@ from ecfast._catalogue import CurveParams, cofactor_of
 from ecfast._formats.text import MAX_BYTES, as_text, limited
 from ecfast._toolbox.files import as_path
 from ecfast.gen.curves.forms import COEFFICIENTS, is_same
-from ecfast.gen.curves.validate import validate
+from ecfast.gen.curves.validate import generator_y, validate
 
 FORMAT = 1
 
@@ -95,7 +95,7 @@ def _from_content(content: bytes) -> CurveParams:
 
     from ecfast._formats import parameters  # The build has no ASN.1 library.
 
-    params = parameters.read_file(limited(content))
+    params = parameters.read_file(limited(content), generator_y)
     return replace(params, name="") if params.name == parameters.UNNAMED else params
 
 

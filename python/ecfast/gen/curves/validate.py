@@ -12,7 +12,7 @@ from ecfast.gen.curves.curve import Tuning
 from ecfast.gen.curves.extended import complete_form
 from ecfast.gen.curves.forms import COEFFICIENTS, as_weierstrass
 from ecfast.gen.curves.jacobian import JacobianCurve
-from ecfast.gen.curves.modular import is_prime
+from ecfast.gen.curves.modular import is_prime, square_roots
 
 
 def validate(params: CurveParams) -> None:
@@ -43,6 +43,22 @@ def validate(params: CurveParams) -> None:
     )
     true_cofactor = cofactor_of(size, n)
     _require(h == true_cofactor, f"the cofactor is wrong: it must be {true_cofactor}")
+
+
+def generator_y(params: CurveParams, bit: int) -> int:
+    """Decompresses the generator, as in SEC 1. In GF(2^m), y = x * z, and the bit is z's last."""
+    _field_size(params.p, params.polynomial)
+    a, b, x = params.a, params.b, params.gx
+    if params.p:
+        found = [y for y in square_roots(x**3 + a * x + b, params.p) if y & 1 == bit]
+    else:
+        _require(x, "the generator does not have the stated order: check order, gx and gy")
+        field = Arithmetic.of(params.polynomial or ())
+        image = x ^ a ^ field.divide(b, field.square(x))  # z^2 + z
+        (z,) = field.half_traces([image])
+        found = [] if field.trace(image) else [field.mul(x, z & ~1 | bit)]
+    _require(found, "the curve's generator is not on the curve")
+    return found[0]
 
 
 def _check_form(params: CurveParams) -> None:
