@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from typing import Any, TypeAlias, overload
 
 from ecfast import _curve, _formats
 from ecfast._base import algorithms
@@ -12,15 +12,12 @@ from ecfast._base.errors import InvalidKey
 from ecfast._base.values import KeyData, KeyId, Password
 from ecfast._curve import Curve
 from ecfast._formats.records import Request
-from ecfast._keys import PublicKey
-from ecfast._keys.octets import PRIVATE_CLASSES, PUBLIC_CLASSES, algorithm_of
+from ecfast._keys import PublicKey, eddsa, xdh
+from ecfast._keys.octets import algorithm_of
 from ecfast._keys.private import PrivateKey
 
-if TYPE_CHECKING:
-    from ecfast import eddsa, xdh
-
-    AnyPrivateKey: TypeAlias = PrivateKey | eddsa.PrivateKey | xdh.PrivateKey
-    AnyPublicKey: TypeAlias = PublicKey | eddsa.PublicKey | xdh.PublicKey
+AnyPrivateKey: TypeAlias = PrivateKey | eddsa.PrivateKey | xdh.PrivateKey
+AnyPublicKey: TypeAlias = PublicKey | eddsa.PublicKey | xdh.PublicKey
 
 _PUBLIC, _PRIVATE = Request(("public",), bare="public"), Request(("private",))
 _SCHEMES = {"xdh": "X25519 or X448", "eddsa": "Ed25519 or Ed448"}
@@ -94,7 +91,8 @@ def load(data: KeyData, request: Request, wanted: Curve | Algorithm | None, kid:
     if wanted and found is not request.wanted and found != request.wanted:
         raise InvalidKey(f"the key's curve is {found.name}, not {wanted.name}")
     if isinstance(found, Algorithm):
-        return (PUBLIC_CLASSES if is_public else PRIVATE_CLASSES)[found.module]._from_record(record)
+        home = xdh if found.module == "xdh" else eddsa
+        return (home.PublicKey if is_public else home.PrivateKey)._from_record(record)
     curve = wanted if isinstance(wanted, Curve) else None
     return (PublicKey if is_public else PrivateKey)._from_record(record, curve)
 
@@ -104,7 +102,7 @@ def _named(curve: Curve | str) -> Curve | Algorithm:
 
 
 def _narrowed(key: Any, module: Module) -> Any:
-    if isinstance(key, (PRIVATE_CLASSES[module], PUBLIC_CLASSES[module])):
+    if getattr(key, "_MODULE", None) == module:
         return key
     found = f"ECDSA or ECDH on {key.curve.name}" if hasattr(key, "curve") else key.algorithm
     half = "private" if hasattr(key, "public_key") else "public"

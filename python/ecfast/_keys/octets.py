@@ -18,10 +18,6 @@ from ecfast._formats.records import Identifiers, Record
 _Public = TypeVar("_Public", bound="OctetPublicKey")
 _Private = TypeVar("_Private", bound="OctetPrivateKey")
 
-# The classes of `xdh` and `eddsa`, which enter themselves. The loaders stand below those modules.
-PUBLIC_CLASSES: dict[Module, type[OctetPublicKey]] = {}
-PRIVATE_CLASSES: dict[Module, type[OctetPrivateKey]] = {}
-
 
 def algorithm_of(name: str, module: Module) -> Algorithm:
     if not isinstance(name, str):
@@ -82,9 +78,6 @@ class OctetPublicKey(_OctetKey):
     _MADE_BY = "PublicKey.from_bytes(name, data) or load_public_key(data)"
     # From the file that the key was read from. They play no part in equality.
     _identifiers: Identifiers | None
-
-    def __init_subclass__(cls) -> None:
-        PUBLIC_CLASSES.setdefault(cls._MODULE, cls)
 
     @classmethod
     def _of(
@@ -160,9 +153,6 @@ class OctetPrivateKey(_OctetKey):
         "PrivateKey.generate(name), PrivateKey.from_bytes(name, data) or load_private_key(data)"
     )
     _secret: Secret
-
-    def __init_subclass__(cls) -> None:
-        PRIVATE_CLASSES.setdefault(cls._MODULE, cls)
 
     @classmethod
     def _of(

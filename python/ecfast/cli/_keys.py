@@ -5,19 +5,17 @@ import argparse
 import getpass
 import json
 import warnings
-from typing import Any, TypeAlias
+from typing import Any
 
 import ecfast
-from ecfast import Curve, PrivateKey, PublicKey, eddsa, xdh
+from ecfast import Curve, PrivateKey, eddsa, xdh
 from ecfast._base.algorithms import Algorithm
 from ecfast._base.errors import Error, ToolError, UnknownCurve
 from ecfast._formats.records import Half, Request
 from ecfast._formats.text import as_text
 from ecfast._keys import loading
+from ecfast._keys.loading import AnyPrivateKey, AnyPublicKey
 from ecfast.cli import _files
-
-AnyPrivateKey: TypeAlias = PrivateKey | eddsa.PrivateKey | xdh.PrivateKey
-AnyPublicKey: TypeAlias = PublicKey | eddsa.PublicKey | xdh.PublicKey
 
 FORMATS = {
     "pem": "PEM",

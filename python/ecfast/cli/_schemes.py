@@ -5,9 +5,10 @@ import argparse
 import os
 from typing import NamedTuple
 
-from ecfast import PublicKey, _schemes, eddsa, sm2, xdh
+from ecfast import PublicKey, _schemes, sm2, xdh
 from ecfast._base.errors import ToolError
 from ecfast._core import Scheme
+from ecfast._keys.eddsa import checked_context, prehash_of
 from ecfast._schemes.hashes import Hash
 from ecfast._schemes.signature_forms import SignatureFormat
 from ecfast.cli import _files, _keys, _options
@@ -68,9 +69,9 @@ def eddsa_inputs(arguments: argparse.Namespace, algorithm: str) -> tuple[bytes, 
     )
     if arguments.format == "der":
         raise ToolError(f"--format der does not apply to a key for {algorithm}")
-    context = eddsa._checked_context(arguments.context or arguments.context_hex or b"")
+    context = checked_context(arguments.context or arguments.context_hex or b"")
     if arguments.prehash:
-        return eddsa._prehash(algorithm, _files.read_chunks(arguments.message)), context
+        return prehash_of(algorithm, _files.read_chunks(arguments.message)), context
     return _files.read_whole(arguments.message), context
 
 

@@ -4,6 +4,7 @@
 import argparse
 
 from ecfast import eddsa, xdh
+from ecfast._keys.loading import AnyPrivateKey
 from ecfast.cli import _files, _keys, _options, _schemes
 
 
@@ -30,7 +31,7 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _sign(arguments: argparse.Namespace, key: _keys.AnyPrivateKey) -> bytes:
+def _sign(arguments: argparse.Namespace, key: AnyPrivateKey) -> bytes:
     if isinstance(key, xdh.PrivateKey):
         raise _schemes.cannot_sign(key)
     if isinstance(key, eddsa.PrivateKey):

@@ -8,6 +8,7 @@ import sys
 from ecfast import InvalidSignature, eddsa, xdh
 from ecfast._base.errors import for_the_shell
 from ecfast._formats.text import as_text, from_hex_or_base64
+from ecfast._keys.loading import AnyPublicKey
 from ecfast._schemes import assuming
 from ecfast.cli import _files, _keys, _options, _schemes
 
@@ -45,7 +46,7 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _verify(arguments: argparse.Namespace, public: _keys.AnyPublicKey, signature: bytes) -> None:
+def _verify(arguments: argparse.Namespace, public: AnyPublicKey, signature: bytes) -> None:
     if isinstance(public, xdh.PublicKey):
         raise _schemes.cannot_sign(public)
     if isinstance(public, eddsa.PublicKey):
