@@ -15,12 +15,14 @@ Other options go to pytest, such as -k, -n and --collect-only.
 import ast
 import itertools
 import os
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
+PASSED, FAILED = 0, 1  # pytest's statuses; any other means that it did not run to the end
 FOLDER = Path(__file__).resolve().parent.parent / "python/tests/gates"
 GATES = {path.stem.removeprefix("test_"): path for path in sorted(FOLDER.glob("test_*.py"))}
 
@@ -35,8 +37,10 @@ def usage() -> str:
 
 
 def pytest(paths: Sequence[Path], *options: str) -> int:
+    """Ctrl-C is left to pytest, which then stops its gates and still prints their verdicts."""
     command = [sys.executable, "-m", "pytest", "--gates", "--tb=short"]
     command += ["--override-ini=tmp_path_retention_policy=failed"]
+    signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([*command, *paths, *options])
 
 
@@ -44,10 +48,12 @@ def run_all(options: Sequence[str]) -> int:
     """Those that judge a time go last, with the machine to themselves."""
     started = time.monotonic()
     shared = ("-m", "not quiet", "--numprocesses=logical", "--dist=loadgroup")
-    statuses = [pytest([FOLDER], "--resume", *x, *options) for x in (shared, ("-m", "quiet"))]
-    verdict = "Not every gate passed" if any(statuses) else "Every gate passed"
-    print(f"{verdict}. This run took {(time.monotonic() - started) / 60:.0f} minutes.")
-    return int(any(statuses))
+    status = pytest([FOLDER], "--resume", *shared, *options)
+    if status in (PASSED, FAILED):
+        status = pytest([FOLDER], "--resume", "-m", "quiet", *options) or status
+    verdict = {PASSED: "Both parts passed", FAILED: "A gate failed"}.get(status, "The run stopped")
+    print(f"{verdict}, after {(time.monotonic() - started) / 60:.0f} minutes.")
+    return status
 
 
 def main(words: Sequence[str]) -> int:
@@ -70,7 +76,4 @@ def main(words: Sequence[str]) -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main(sys.argv[1:]))
-    except KeyboardInterrupt:
-        sys.exit(130)
+    sys.exit(main(sys.argv[1:]))

@@ -19,6 +19,11 @@ STACK_OF_A_BATCH = 64 * 1024
 GROWTH_IN_A_MILLION_OPERATIONS = 500_000
 PEAK_TO_SIGN_OR_VERIFY_2_GB = 100_000_000
 
+# What the readers of key files may take for damaged input.
+READERS_BYTES = 1 << 30
+READERS_SECONDS_FOR_ONE_FILE = 5  # in the fuzzer
+READERS_CPU_SECONDS_FOR_ALL_FILES = 300  # which stops a test that would never end
+
 # Speed, as the most that our time may be over the other side's in the same run. Only gates read
 # these, since `make test` times nothing.
 

@@ -12,6 +12,7 @@ def judge(note, rows, side, most):
         name, time = next(iter(row["times"].items()))
         subject = " ".join(filter(None, (row["curve"], row["operation"])))
         line = f"{subject}: {name} takes {time:,.1f} {row['unit']}, {ratio:.3f} of {side}"
+        line += f" ({row['remark']})" if row.get("remark") else ""
         line += f"; at most {limit:.3g}"
         misses += [line] * (ratio > limit)
         note(f"{line}: MISSED" if ratio > limit else line)

@@ -62,7 +62,6 @@ def limit_of(row):
 def test_each_operation_is_faster(folder, note):
     curves = select_curves(None, beyond_nss=True) if EVERYTHING else suite.SUITE.curves
     rows = suite.measure(curves, suite.SUITE.iterations, suite.SUITE.rounds, prefix=folder)
-    note(rows[0]["remark"])
     judge(note, rows, "stock", limit_of)
 
 

@@ -2,7 +2,7 @@
 """A coverage-guided fuzzer, Atheris, finds nothing in the readers of key files.
 
 It starts from a sound file of every format. A finding is any exception but ecfast's own, a message
-that shows the key, or an input that takes over 5 seconds or 1 GB. The corpus, and any input that
+that shows the key, or an input that takes too much time or memory. The corpus, and any input that
 fails, stay in the cache. It needs the extra `fuzz`.
 """
 
@@ -11,6 +11,7 @@ import subprocess
 
 import pytest
 
+import limits
 from ecfast._toolbox.cache import cache_dir
 from gates.nested import helper_command
 
@@ -18,7 +19,8 @@ from gates.nested import helper_command
 def fuzz(target, folder, seconds):
     assert seconds > 0, "to libFuzzer, 0 means no end"
     (corpus := folder / "corpus").mkdir(exist_ok=True)
-    options = [f"-max_total_time={seconds}", "-timeout=5", "-rss_limit_mb=1024", "-max_len=4096"]
+    options = [f"-max_total_time={seconds}", f"-timeout={limits.READERS_SECONDS_FOR_ONE_FILE}"]
+    options += [f"-rss_limit_mb={limits.READERS_BYTES >> 20}", "-max_len=4096"]
     command = helper_command(
         "readers_fuzzer", target, corpus, f"-artifact_prefix={folder}/", *options
     )

@@ -157,6 +157,7 @@ def test_the_worst_place_of_the_stack_is_nearly_as_fast_as_linux(build, compiler
             f"{ours['operation']} by {compiler}",
             {f"Windows' {place} place": ours["times"][place], "Linux": linux["times"][beside]},
             unit=ours["unit"],
+            remark=ours["remark"] if place == "worst" else None,
         )
         for place, beside in (("best", "best"), ("worst", "median"))
         for ours, linux in zip(found["windows"], found["linux"], strict=True)

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import cbor2
 
+import limits
 from ecfast import Error, PrivateKey, eddsa, load_private_key, load_public_key, xdh
 from ecfast._formats import budget, derivation, openssh
 from ecfast._formats.text import MAX_BYTES
@@ -23,7 +24,6 @@ from package.openssl import openssl
 KEY = PrivateKey.from_int("P-256", int.from_bytes(bytes(range(32)), "big"))
 PASSWORD = "secret"
 # The whole run needs far less. A reader that is quadratic on 1 MB would take hours.
-CAP_SECONDS, CAP_BYTES = 300, 1 << 30
 EDITS_PER_FILE = 150
 # What each reader looks for, to be repeated up to the limit of an input.
 PIECES = [
@@ -147,8 +147,8 @@ def damaged(sound, rng):
 def main(seed):
     rng, files, count = random.Random(seed), sound_files(), 0
     lower_the_costs_of_passwords()
-    resource.setrlimit(resource.RLIMIT_CPU, (CAP_SECONDS, CAP_SECONDS))
-    resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
+    resource.setrlimit(resource.RLIMIT_CPU, (limits.READERS_CPU_SECONDS_FOR_ALL_FILES,) * 2)
+    resource.setrlimit(resource.RLIMIT_AS, (limits.READERS_BYTES,) * 2)
     for name, sound in files.items():
         print(name, file=sys.stderr, flush=True)
         assert len(keys_of(sound)) == 1

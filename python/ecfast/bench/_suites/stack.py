@@ -73,7 +73,7 @@ def _measure(curves: Sequence[str], iterations: int, rounds: int) -> Iterator[Js
 SUITE = Suite(
     "The core at each place of the stack in a page",
     _measure,
-    curves=("X25519", "Ed25519", "secp256r1", "secp384r1", "secp521r1", "secp256k1"),
+    curves=("X25519", "Ed25519", "secp256r1", "secp384r1", "secp521r1", "secp256k1", "sect283k1"),
     iterations=7,
     rounds=5,
     takes_any_curve=True,
