@@ -74,10 +74,10 @@ def reverse_each_half(xy: bytes) -> bytes:
 
 
 def type_name(value: object) -> str:
-    """Name a value's class in a message. Those of xdh and eddsa come with their module's name."""
+    """Name a value's class in a message. Ours have their module too, since three share names."""
     kind = type(value)
     module = kind.__module__.partition("._")[0]
-    return f"{module}.{kind.__name__}" if module.startswith("ecfast.") else kind.__name__
+    return f"{module}.{kind.__name__}" if module.partition(".")[0] == "ecfast" else kind.__name__
 
 
 class Immutable:

@@ -302,7 +302,7 @@ class PrivateKey(Immutable):
         With `cofactor`, the shared point is also multiplied by the curve's cofactor.
         """
         if not isinstance(peer_public, PublicKey):
-            raise TypeError(f"the peer must be a PublicKey, not {type_name(peer_public)}")
+            raise TypeError(f"the peer must be an ecfast.PublicKey, not {type_name(peer_public)}")
         curve = self._curve
         if peer_public._curve is not curve and peer_public._curve != curve:
             raise InvalidKey(f"the peer's key is on {peer_public._curve.name}, not {curve.name}")

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MPL-2.0
 """Describes what programs and scripts can use of the installed ecfast.
 
-Run under a release, this prints the record that test_released.py holds later versions to.
+Run under a release, with the folder of its source, this prints the record that test_released.py
+holds later versions to. That has only what the release's manual shows.
 """
 
 import argparse
@@ -11,14 +12,16 @@ import inspect
 import json
 import pickle
 import re
+import sys
+from pathlib import Path
 
 import ecfast
-from ecfast import _native, cli, gen, gost, kat, sm2
-from ecfast._base import sources
+from ecfast import _native, cli, eddsa, gen, gost, kat, sm2, xdh
 
-MODULES = ["ecfast", *(f"ecfast.{name}" for name in ("gen", "gost", "hazmat", "kat", "nss", "sm2"))]
-# Of a class's members that start with an underscore.
-_PROTOCOLS = r"__(add|sub|r?mul|neg|eq|hash|copy|deepcopy|reduce)__"
+MODULES = "eddsa gen gost gost_engine hazmat kat nss openssl schnorr sm2 xdh".split()  # noqa: SIM905
+_FOR_CONTRIBUTORS = ("architecture", "contributing")
+_SHELL = ("```sh", "`ecfast ")
+_CODE = re.compile(r"^```.*?^```|`[^`]+`", re.MULTILINE | re.DOTALL)
 
 
 def _parameters(function):
@@ -26,6 +29,10 @@ def _parameters(function):
     signature = inspect.signature(function)
     bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
     return str(inspect.Signature(bare))
+
+
+def signature_of(parameters):
+    return inspect.signature(eval(f"lambda {parameters[1:-1]}: 0"))
 
 
 def _describe(value):
@@ -41,17 +48,13 @@ def _describe(value):
 
 
 def names():
-    found = {"ecfast.cli.main": cli.main}
-    found["ecfast.kat.harness"] = importlib.import_module("ecfast.kat.harness")
-    for module in map(importlib.import_module, MODULES):
+    found = {}
+    for module in [ecfast, *(importlib.import_module(f"ecfast.{name}") for name in MODULES)]:
         found |= {f"{module.__name__}.{name}": getattr(module, name) for name in module.__all__}
     for path, owner in list(found.items()):
         if inspect.isclass(owner) and not issubclass(owner, Exception):
-            for name in dir(owner):
-                member = getattr(owner, name)
-                is_protocol = re.fullmatch(_PROTOCOLS, name) and inspect.isfunction(member)
-                if is_protocol or not name.startswith("_"):
-                    found[f"{path}.{name}"] = member
+            members = (name for name in dir(owner) if not name.startswith("_"))
+            found |= {f"{path}.{name}": getattr(owner, name) for name in members}
     return {path: _describe(value) for path, value in found.items()}
 
 
@@ -64,21 +67,73 @@ def commands(parser=None):
             for each in action.choices.values():
                 found |= commands(each)
             continue
-        facts = ["required" if action.required else "optional", f"nargs={action.nargs}"]
-        for name in action.option_strings or [f"#{next(positions)}"]:
-            found[f"{parser.prog} {name}"] = [*facts, *map(str, action.choices or [])]
+        facts = [f"nargs={action.nargs}", *map(str, action.choices or [])]
+        name, *others = action.option_strings or [f"#{next(positions)}"]
+        found[f"{parser.prog} {name}"] = ["required" if action.required else "optional", *facts]
+        found |= {f"{parser.prog} {each}": ["another name", *facts] for each in others}
     return found
 
 
-def c_names():
+def _headers(root):
+    return [*root.glob("freebl_ecl/include/*.h"), *root.glob("freebl_ecl/hosts/library/*.h")]
+
+
+def c_names(root):
     """The type of each function, and the value of each constant."""
     ffi, found = _native.ffi, {}
     for name in dir(_native.lib):
         value = getattr(_native.lib, name)
-        if not name.startswith("ecfast_host_"):
-            found[name] = ffi.getctype(ffi.typeof(value)) if callable(value) else value
-    header = (sources.source_dir("freebl_ecl") / "include" / "ecfast.h").read_text()
-    return found | dict(re.findall(r"^#define (ECFAST_\w+) +(\S+)", header, re.MULTILINE))
+        found[name] = ffi.getctype(ffi.typeof(value)) if callable(value) else value
+    text = "".join(header.read_text() for header in sorted(_headers(root)))
+    return found | dict(re.findall(r"^#define (ECFAST_\w+) +(\S+)", text, re.MULTILINE))
+
+
+class Manual:
+    """What the pages show as code. They leave C's contracts to the headers that they name."""
+
+    def __init__(self, root):
+        pages = [root / "README.md", root / "freebl_ecl/hosts/library/README.md"]
+        pages += [path for path in root.glob("docs/*.md") if path.stem not in _FOR_CONTRIBUTORS]
+        spans = [_CODE.findall(page.read_text(encoding="utf-8")) for page in pages]
+        self._pages = [" ".join(each) for each in spans]
+        self._python = [" ".join(x for x in each if not x.startswith(_SHELL)) for each in spans]
+        self._headers = [each.read_text() for each in _headers(root) if self._shows(each.name)]
+
+    def _shows(self, *words, among=None):
+        """Whether one page has them all."""
+        patterns = [re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])") for word in words]
+        return any(all(each.search(page) for each in patterns) for page in among or self._pages)
+
+    def names(self, found):
+        """A parameter that can only be given by its name must be shown too."""
+
+        def trimmed(value):
+            if not (isinstance(value, str) and "*, " in value):
+                return value
+            signature = signature_of(value)
+            kept = [
+                each
+                for each in signature.parameters.values()
+                if each.kind != each.KEYWORD_ONLY or self._shows(each.name, among=self._python)
+            ]
+            return str(signature.replace(parameters=kept))
+
+        return {
+            path: trimmed(value)
+            for path, value in found.items()
+            if self._shows(*path.split(".")[-2:], among=self._python)
+        }
+
+    def commands(self, found):
+        """The same holds for each of a flag's choices."""
+        return {
+            name: [*facts[:2], *filter(self._shows, facts[2:])]
+            for name, facts in found.items()
+            if self._shows(*(word for word in name.split() if not word.startswith("#")))
+        }
+
+    def c_names(self, found):
+        return {k: v for k, v in found.items() if self._shows(k, among=self._headers)}
 
 
 def results():
@@ -102,12 +157,14 @@ def results():
 
 
 def objects():
-    """One of each kind that pickles."""
+    """One of each kind that the manual says will pickle."""
     curve = ecfast.curve("P-256")
     point = 5 * curve.generator
     case = kat.Case("five", "public-key", {"key": "05"}, point.to_bytes().hex())
     suite = kat.Suite(curve._params, (case,))
     description = json.loads(kat.write([suite]))["suites"][0]["curve"]
+    on_a = ecfast.PrivateKey.from_int("1.2.643.2.2.35.1", 5).public_key().to_der()
+    on_xch_a = on_a.replace(bytes.fromhex("2a850302022301"), bytes.fromhex("2a850302022400"))
     return {
         "curve": curve,
         "loaded curve": ecfast.Curve._of(curve._params, curve._core, (gen.load, (description,))),
@@ -115,13 +172,21 @@ def objects():
         "identity": curve.identity,
         "precomputed point": point.precompute(),
         "public key": ecfast.PublicKey.from_point(point),
-        "error": ecfast.InvalidKey("why"),
-        "suite": suite,
+        "key with identifiers": ecfast.load_public_key(on_xch_a),
+        "eddsa key": eddsa.PrivateKey.from_bytes("Ed25519", bytes(32)).public_key(),
+        "xdh key": xdh.PrivateKey.from_bytes("X448", bytes(56)).public_key(),
     }
 
 
 if __name__ == "__main__":
-    record = {"names": names(), "commands": commands(), "c_names": c_names(), "results": results()}
+    source = Path(sys.argv[1])
+    manual = Manual(source)
+    record = {
+        "names": manual.names(names()),
+        "commands": manual.commands(commands()),
+        "c_names": manual.c_names(c_names(source)),
+        "results": results(),
+    }
     record["pickles"] = {name: pickle.dumps(each).hex() for name, each in objects().items()}
     sections = (
         f'"{section}": {{\n'

@@ -71,7 +71,7 @@ REFUSALS = [
     (lambda: PublicKey.from_point(PUBLIC), TypeError, "expected a Point"),
     (lambda: PrivateKey.from_int(P256, "5"), TypeError, "str"),
     (lambda: KEY.exchange(OTHER_PUBLIC), InvalidKey, "on secp256k1, not secp256r1"),
-    (lambda: KEY.exchange(KEY), TypeError, "must be a PublicKey, not PrivateKey"),
+    (lambda: KEY.exchange(KEY), TypeError, "ecfast.PublicKey, not ecfast.PrivateKey"),
     (lambda: KEY.sign("text"), TypeError, "encoded"),
     (lambda: KEY.sign(b"", hash="sha265"), Error, "did you mean .*sha256"),
     (lambda: KEY.sign(b"", hash="shake_128"), Error, "no fixed length"),

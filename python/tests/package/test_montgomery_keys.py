@@ -240,7 +240,7 @@ REFUSED = [
     (lambda: xdh.PublicKey.from_bytes("X448", bytes(32)), InvalidPoint, "56 bytes, not 32"),
     (lambda: X.exchange(fixed_key("X448").public_key()), InvalidKey, "for X448, not X25519"),
     (lambda: X.exchange(ED.public_key()), TypeError, "not ecfast.eddsa.PublicKey"),
-    (lambda: X.exchange(P256.public_key()), TypeError, "xdh.PublicKey, not PublicKey"),
+    (lambda: X.exchange(P256.public_key()), TypeError, "xdh.PublicKey, not ecfast.PublicKey"),
     (lambda: P256.exchange(X.public_key()), TypeError, "not ecfast.xdh.PublicKey"),
     (lambda: ED.sign("text"), TypeError, "must be encoded"),
     (lambda: ED.sign(b"", context=bytes(256)), ecfast.Error, "at most 255 bytes"),

@@ -1,20 +1,21 @@
 # SPDX-License-Identifier: MPL-2.0
-"""All that version 0.1.0 offered is still there, takes the same arguments and gives the same bytes.
+"""What the manual of version 0.1.0 shows is still there, with the same arguments and results.
 
-released.json is what interface.py printed under that version. Later ones may only add to it.
+released.json is what interface.py printed under that version. Anything else may change.
 """
 
-import inspect
 import json
 import pickle
 from pathlib import Path
 
 import pytest
 
-from ecfast import cli, kat
+from ecfast import cli
 from package import interface
 
-RELEASED = json.loads(Path(__file__).with_name("released.json").read_text())
+ROOT = Path(__file__).parents[3]
+RECORD = Path(__file__).with_name("released.json").read_text()
+RELEASED = json.loads(RECORD)
 
 # CHANGELOG.md has these. Their format follows the scheme, and for ECDSA it is still DER.
 for _name in (
@@ -28,7 +29,7 @@ for _name in (
 
 def takes_every_old_call(old, new):
     """Both are parameter lists as text. A new parameter must be optional, and move no other."""
-    old, new = (inspect.signature(eval(f"lambda {each[1:-1]}: 0")) for each in (old, new))
+    old, new = map(interface.signature_of, (old, new))
 
     def positional(signature):
         return [name for name, p in signature.parameters.items() if p.kind != p.KEYWORD_ONLY]
@@ -49,9 +50,24 @@ def still_offers(old, new):
     return old == new
 
 
+@pytest.mark.parametrize("section", ["names", "commands", "c_names"])
+def test_the_record_has_only_what_the_manual_shows(section):
+    record = json.loads(RECORD)[section]
+    assert getattr(interface.Manual(ROOT), section)(record) == record
+
+
+def test_what_the_manual_does_not_show_would_be_left_out():
+    manual = interface.Manual(ROOT)
+    names = {"ecfast.nss.program": "(name)", "ecfast.curve": "(name, *, unheard_of=0)"}
+    assert manual.names(names) == {"ecfast.curve": "(name)"}
+    commands = {"ecfast sign --unheard-of": ["a", "b"], "ecfast sign -k": ["a", "b", "unheard-of"]}
+    assert manual.commands(commands) == {"ecfast sign -k": ["a", "b"]}
+    assert manual.c_names({"ecfast_context_for": "", "ecfast_ecdh": ""}) == {"ecfast_ecdh": ""}
+
+
 @pytest.mark.parametrize("section", ["names", "commands", "c_names", "results"])
 def test_nothing_is_gone_or_changed(section):
-    now = getattr(interface, section)()
+    now = interface.c_names(ROOT) if section == "c_names" else getattr(interface, section)()
     changed = {
         name: (old, now.get(name))
         for name, old in RELEASED[section].items()
@@ -83,7 +99,7 @@ def test_no_command_needs_a_new_argument():
             assert name in RELEASED["commands"]
 
 
-@pytest.mark.parametrize("words", [name for name in RELEASED["commands"] if "--help" in name])
+@pytest.mark.parametrize("words", [name for name in interface.commands() if "--help" in name])
 def test_each_command_explains_itself(words, capfd):
     with pytest.raises(SystemExit, match=r"^0$"):
         cli.main(words.split()[1:])
@@ -97,10 +113,6 @@ def test_an_old_pickle_loads(name):
         interface.objects()[name],
     )
     assert type(loaded) is type(fresh)
-    if name == "error":
-        assert loaded.args == fresh.args
-    elif name == "suite":
-        assert kat.write([loaded]) == kat.write([fresh])
-        assert kat.failures("P-256", loaded) == []
-    else:
-        assert loaded == fresh
+    assert loaded == fresh
+    if name.startswith("key"):
+        assert loaded.to_der() == fresh.to_der()
