@@ -27,7 +27,6 @@ from ecfast.prove.readers.tables import read_tables
 __all__ = ["NotProved", "Task", "listed_curves", "tasks"]
 
 _LIST, _HEADER = "ecfast_curves.c", "ecfast_curves.h"
-_EARLIER = "an earlier ecfast wrote it, for another core: generate it again"
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,6 @@ def _read_curves(files: Mapping[str, str]) -> dict[str, tuple[str, list[Wired]]]
     """Each curve's name and back ends, by its symbol."""
     with within(_LIST):
         require(_LIST in files, "it is missing")
-        require("ecfast_curve_list" not in files[_LIST] or "montgomery" in files[_LIST], _EARLIER)
         symbols = read_list(files[_LIST])
     curves = {}
     for symbol in symbols:

@@ -1,7 +1,32 @@
 # SPDX-License-Identifier: MPL-2.0
 """The prover's own account of the back ends, and of the builds that can have them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from ecfast.prove.failure import NotProved
+
+# Features of a CPU, as Intel and Arm name them, each with a place in the code that needs it.
+Features = dict[str, str]
+
+# The features that ecfast_detect_cpu has found when it sets each ECFAST_CPU_* flag. A host may
+# clear any flag alone, so none stands for another.
+_VOUCHES_FOR = {
+    "ADX": {"ADX"},
+    "BMI2": {"BMI2"},
+    "AVX2": {"AVX", "AVX2"},
+    "CLMUL": {"PCLMULQDQ", "PMULL"},
+    "VPCLMUL": {"VPCLMULQDQ"},
+    "LANES": set(),  # it tells only of speed
+    "IFMA": {"AVX512F", "AVX512VL", "AVX512_IFMA"},
+    "NEON": {"AdvSIMD"},
+}
+
+
+def check_features(used: Features, needs: Iterable[str]) -> None:
+    """`needs` are the flags without which the core does not run the code."""
+    for feature in sorted(set(used).difference(*(_VOUCHES_FOR[flag] for flag in needs))):
+        raise NotProved(f"{used[feature]} uses {feature}, which its back end does not ask for")
 
 
 @dataclass(frozen=True)

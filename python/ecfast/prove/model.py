@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ecfast.prove.backends import Features
 from ecfast.prove.claims.lookups import Lookup
 from ecfast.prove.claims.polynomial import Polynomial, evaluate
 from ecfast.prove.failure import require
@@ -163,4 +164,4 @@ class Module:
     routines: dict[str, Routine] = field(default_factory=dict)
     lookups: list[Callable[[Lookup], None]] = field(default_factory=list)  # one for each target
     has_linear_map: bool = False
-    features: set[str] = field(default_factory=set)  # of the CPU, which its instructions need
+    features: Features = field(default_factory=dict)

@@ -56,6 +56,7 @@ _COFF = ObjectFormat(
 
 @dataclass(frozen=True)
 class Target:
+    cpu: str
     triple: str  # as clang's --target takes it
     format: ObjectFormat
     arguments: tuple[str, ...]
@@ -64,28 +65,28 @@ class Target:
     landing_pad: str | None = None  # what an indirect call must land on
 
 
-_SYSTEM_V_ARGUMENTS = "%rdi", "%rsi", "%rdx", "%rcx"
-_SYSTEM_V_KEPT = "%rbx", "%rbp", "%r12", "%r13", "%r14", "%r15"
-_WINDOWS_KEPT = *_SYSTEM_V_KEPT, "%rdi", "%rsi", *(f"%xmm{i}" for i in range(6, 16))
-_ARM_ARGUMENTS = "x0", "x1", "x2", "x3"
-_ARM_KEPT = *(f"x{i}" for i in range(18, 31)), *(f"v{i}" for i in range(8, 16))
+# The arguments and the kept registers of each ABI.
+_X86_KEPT = "%rbx", "%rbp", "%r12", "%r13", "%r14", "%r15"
+_SYSTEM_V = ("%rdi", "%rsi", "%rdx", "%rcx"), _X86_KEPT
+_WINDOWS = (
+    ("%rcx", "%rdx", "%r8", "%r9"),
+    (*_X86_KEPT, "%rdi", "%rsi", *(f"%xmm{i}" for i in range(6, 16))),
+)
+_ARM = (
+    ("x0", "x1", "x2", "x3"),
+    (*(f"x{i}" for i in range(18, 31)), *(f"v{i}" for i in range(8, 16))),
+)
 
 # In the order of the header that defines their macros.
 TARGETS = {
     "x86_64": (
-        Target("x86_64-linux-gnu", _ELF, _SYSTEM_V_ARGUMENTS, _SYSTEM_V_KEPT, "dwarf", "endbr64"),
-        Target("x86_64-apple-macos11", _MACH_O, _SYSTEM_V_ARGUMENTS, _SYSTEM_V_KEPT, "dwarf"),
-        Target(
-            "x86_64-pc-windows-msvc",
-            _COFF,
-            ("%rcx", "%rdx", "%r8", "%r9"),
-            _WINDOWS_KEPT,
-            "windows-x64",
-        ),
+        Target("x86_64", "x86_64-linux-gnu", _ELF, *_SYSTEM_V, "dwarf", "endbr64"),
+        Target("x86_64", "x86_64-apple-macos11", _MACH_O, *_SYSTEM_V, "dwarf"),
+        Target("x86_64", "x86_64-pc-windows-msvc", _COFF, *_WINDOWS, "windows-x64"),
     ),
     "aarch64": (
-        Target("aarch64-linux-gnu", _ELF, _ARM_ARGUMENTS, _ARM_KEPT, "dwarf", "hint #34"),
-        Target("arm64-apple-macos11", _MACH_O, _ARM_ARGUMENTS, _ARM_KEPT, "dwarf", "hint #34"),
-        Target("aarch64-pc-windows-msvc", _COFF, _ARM_ARGUMENTS, _ARM_KEPT, "windows-arm64"),
+        Target("aarch64", "aarch64-linux-gnu", _ELF, *_ARM, "dwarf", "hint #34"),
+        Target("aarch64", "arm64-apple-macos11", _MACH_O, *_ARM, "dwarf", "hint #34"),
+        Target("aarch64", "aarch64-pc-windows-msvc", _COFF, *_ARM, "windows-arm64"),
     ),
 }

@@ -89,16 +89,6 @@ def test_a_missing_file_is_named(name, tmp_path, refusal):
     assert refusal(tmp_path) == f"{name}: it is missing"
 
 
-def test_a_folder_of_the_first_release_is_told_apart(tmp_path, refusal):
-    """It had one list of curves, and not two."""
-    files = files_of(NAME)
-    one_list = re.sub(".*montgomery.*", "", files["ecfast_curves.c"])
-    write_files(tmp_path, files | {"ecfast_curves.c": one_list})
-    assert refusal(tmp_path).endswith(
-        "an earlier ecfast wrote it, for another core: generate it again"
-    )
-
-
 def test_a_curve_cannot_hide_behind_another_name_of_a_proved_one(tmp_path, refusal):
     files = dict(files_of("secp256r1"))
     for name, text in files_of("secp256r1").items():

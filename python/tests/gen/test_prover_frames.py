@@ -62,12 +62,12 @@ def test_a_fault_in_a_frame_is_named(file_name, pattern, replacement, reason):
 
 
 _ANY = [
-    (r"\n    (pop|ldp) .*", "", "unwind data|not saved|not restored|cannot read"),
+    (r"\n    (pop|ldp) .*", "", "unwind data|not restored|assembler says"),
     (r"\n    \.p2align 6", "", "does not open"),
-    (r"\n    ret", "", "does not end|wrong size"),
+    (r"\n    ret", "", "does not end|unwind data"),
 ]
 _DWARF = [
-    (r"\n    \.cfi_adjust_cfa_offset \d+", "", "wrong size"),
+    (r"\n    \.cfi_adjust_cfa_offset \d+", "", "wrong size|cannot read the unwind"),
     (r"\n    \.cfi_rel_offset .*((?s:.*?))\n    \.cfi_restore .*", r"\1", "not saved"),
     (r"(\.cfi_rel_offset \\x), 0", r"\1, 8", "not where the unwind data says"),
     (r"\n    \.cfi_restore .*", "", "not where the unwind data says"),
@@ -77,16 +77,16 @@ _OF_UNWINDING = {
     "dwarf": _DWARF,
     "windows-x64": [
         (r"\n    \.seh_pushreg \\x", "", "wrong size"),
-        (r"\.seh_pushreg %rsi", ".seh_pushreg %rdi", "is not saved"),
-        (r"\n    \.seh_endprologue", "", "prologue does not end"),
-        (r"pop    %rsi\n    pop    %rdi", "pop %rdi\npop %rsi", "not restored"),
+        (r"\.seh_pushreg %rsi", ".seh_pushreg %rbp", "is not saved"),
+        (r"\n    \.seh_endprologue", "", "prologue ends before|assembler says"),
+        (r"pop    %rsi\n    pop    %rdi", "pop %rdi\npop %rsi", "%rdi is not saved"),
         (r"mov    %rdx, %rsi", "mov    %rcx, %rsi", "other elements"),
     ],
     "windows-arm64": [
-        (r"\n    \.seh_save_regp_x .*", "", "no unwind data|cannot read"),
+        (r"\n    \.seh_save_regp_x .*", "", "unwind data|assembler says"),
         (r"(\.seh_save_regp_x) \\x", r"\1 \\y", "is not saved"),
-        (r"\n    \.seh_startepilogue", "", "cannot read"),
-        (r"\n    \.seh_endepilogue", "", "epilogue does not end"),
+        (r"\n    \.seh_startepilogue", "", "unwind data|assembler says"),
+        (r"\n    \.seh_endepilogue", "", "unwind data|assembler says"),
     ],
 }
 _NO_LANDING_PAD = r"\n    (endbr64|hint .*)", "", "no landing pad"

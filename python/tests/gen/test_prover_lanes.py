@@ -63,7 +63,7 @@ def within(routine, pattern):
         (AVX2, r"(kernel_mul\n)", r"\1 jnz 1b\n", "cannot read"),
         (AVX2, r"(kernel_mul\n)", r"\1 vmovdqa %ymm9, 0(%rax)\n", "has not set"),
         (AVX2, r"(kernel_mul\n)", r"\1 vmovdqa 0(%rcx,%ymm1), %ymm0\n", "cannot read"),
-        (AVX2, r"vpand ", "vpandq ", "uses IFMA"),
+        (AVX2, r"vpand ", "vpandq ", "uses AVX512F"),
         (AVX2, r" +vpxor %xmm3, %xmm3, %xmm3\n", "", "left with a secret"),
         (IFMA, r" +vpxorq %xmm16, %xmm16, %xmm16\n", "", "left with a secret"),
         (AVX2, r" +save_vector %xmm7, 16\n", "", "%xmm7 is"),
@@ -71,7 +71,7 @@ def within(routine, pattern):
         (IFMA, within("lookup", r"\$184"), r"\1$202", "lookup.*cannot read"),
         (IFMA, within("lookup", r"add    \$64"), r"\1add $32", "lookup.*not asked for"),
         (IFMA, r"(\$184, 32\(%rax\)), %ymm3", r"\1, %ymm2", "lookup.*may not give"),
-        (AVX2, r"vblendvps (\S+) (\S+) (\S+)", r"vpternlogq $184, \2 \1", "uses IFMA"),
+        (AVX2, r"vblendvps (\S+) (\S+) (\S+)", r"vpternlogq $184, \2 \1", "uses AVX512F"),
         (AVX2, r"/\*[^\n]*\nbegin_function (\w+_lookup)\n.*\1\n", "", "lookup is missing"),
     ],
 )

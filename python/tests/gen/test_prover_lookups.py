@@ -26,7 +26,7 @@ ARM = "ecfast_secp112r1_field_aarch64.S"
         (VECTORS, r"\(point, 2, s2\)", "(point, 3, s2)", "outside the point"),
         (VECTORS, r"distance = vector_count_down\(distance\);", "", "in place of"),
         (X86, r"vmovd ", r"ret\n\g<0>", "code after ret"),
-        (X86, r"    jnz    1b\n", "", "may not give"),
+        (X86, r"    \.p2align 5\n(.*?)    jnz    1b\n", r"\1", "may not give"),
         (X86, r"    dec    %rcx\n", "", "branch depends"),
         (X86, r"(%rsi, %rax\n)    mov    %rdx, %rcx\n", r"\1", "%rcx is not known"),
         (X86, r"mov    %rsi, %rax", "mov    %rcx, %rax", "%rax is not known"),

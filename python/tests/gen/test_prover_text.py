@@ -93,7 +93,8 @@ def assembled(name, file_name, assembler):
     ("file_name", "flag", "reason"),
     [
         (X86, "-Dadc=sbb", "made 'sbbq"),
-        (X86, "-Dret=ret;int3", "padding does something"),
+        (X86, "-Dret=ret;int3", "code of another length"),
+        (X86, "-Dglobl=text;int3;.globl", "padding does something|starts elsewhere"),
         (X86, "-Drodata=data -D__const=__cstring -Drdata=data", "constants|assembler says"),
         (X86, "-Dquad=octa", "other constants"),
         (X86, "-Dtext=text;.globl/**/other;other:", "other symbols"),

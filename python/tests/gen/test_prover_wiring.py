@@ -93,7 +93,8 @@ def test_the_provers_own_list_of_needs_is_held_to_the_instructions(name, unit, f
     (demand,), *texts = task.arguments
     backend = replace(demand.unit.backend, needs=demand.unit.backend.needs - {feature})
     demand = replace(demand, unit=replace(demand.unit, backend=backend))
-    with pytest.raises(prove.NotProved, match=f"it uses {feature},"):
+    manuals_name = {"AVX2": "AVX", "NEON": "AdvSIMD", "CLMUL": "PCLMUL|PMULL"}.get(feature, feature)
+    with pytest.raises(prove.NotProved, match=f"uses ({manuals_name})"):
         replace(task, arguments=((demand,), *texts)).run()
 
 

@@ -4,6 +4,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from ecfast._base.sources import core_limit
+from ecfast.prove.backends import check_features
 from ecfast.prove.claims.extended_routines import POINT, ExtendedChecker, addend_of
 from ecfast.prove.claims.jacobian_routines import CHAINED_POINT, JacobianChecker
 from ecfast.prove.claims.lane_elements import LaneRoutines
@@ -28,8 +29,7 @@ def check_lane_unit(asked: Sequence[tuple[WiredLanes, Demand]], text: str, macro
     odd = module.routines.keys() ^ set(LANE_ROLES)
     require(not odd, f"{min(odd, default='')} is missing, or is not used")
     require(module.lookups, "lookup is missing")
-    missing = module.features - beside.needs - wired.backend.needs
-    require(not missing, f"it uses {', '.join(sorted(missing))}, which its back end does not need")
+    check_features(module.features, beside.needs | wired.backend.needs)
     check_stack("a routine", module.stack_bytes, field)
     lanes, limbs = wired.backend.lanes, len(module.assembly.sum_ranges)
     slots = core_limit("LANE_ARGUMENT_SLOTS") + wired.slots + core_limit("LANE_SUM_SLOTS")

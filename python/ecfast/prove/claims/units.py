@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ecfast._base.sources import core_limit
+from ecfast.prove.backends import check_features
 from ecfast.prove.claims.binary_kernels import prove_vector_kernel
 from ecfast.prove.claims.binary_routines import BinaryChecker
 from ecfast.prove.claims.constants import check_windows
@@ -80,8 +81,7 @@ def check_unit(asked: Sequence[Demand], text: str, macros: str) -> str:
     others = ["lookup"] * bool(module.lookups) + ["linear_map"] * module.has_linear_map
     odd = unit.roles.symmetric_difference([*module.routines, *others])
     require(not odd, f"{min(odd, default='')} is missing, or is not used")
-    missing = module.features - unit.backend.needs
-    require(not missing, f"it uses {', '.join(sorted(missing))}, which its back end does not need")
+    check_features(module.features, unit.backend.needs)
     for role, routine in module.routines.items():
         check_stack(role, routine.stack_bytes, representation)
 

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MPL-2.0
 """Reads a file of arithmetic in assembly, on every target of its CPU."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -12,7 +11,7 @@ from ecfast.prove.machines.function import run_lookup, run_routine
 from ecfast.prove.machines.kernel import KernelMachine
 from ecfast.prove.machines.table import CPUS, Cpu
 from ecfast.prove.model import Claim, Kernel, Module, Representation, Routine
-from ecfast.prove.readers.assembly import Assembly, Use, on_target, read_assembly, read_targets
+from ecfast.prove.readers.assembly import Assembly, on_target, read_assembly, read_targets
 from ecfast.prove.readers.lines import parts
 from ecfast.prove.readers.objects import assemble, llvm_assembler
 from ecfast.prove.targets import Target
@@ -36,26 +35,22 @@ def read_assembled(
         targets = read_targets(macros, str(backend.cpu))
 
     for target, frame_macros in targets.items():
-        functions: dict[str, list[str]] = {}
-        for name, function in assembly.functions.items():
+        bodies = {}
+        for name, statements in assembly.functions.items():
+            with within(f"{name} on {target.triple}"):
+                bodies[name] = on_target(name, statements, target, frame_macros)
+        with within(f"on {target.triple}"):
+            found = assemble(text, {header: macros}, target, assembler(target))
+            functions = check_object(found, bodies, assembly.constants or {}, cpu, expand=expanded)
+        for name, function in functions.items():
             (role,) = parts(rf"{stem}_(\w+)", name)
+            module.features = function.features | module.features
             with within(f"{role} on {target.triple}"):
-                body = on_target(name, function, target, frame_macros)
                 if role == "lookup":
-                    module.lookups.append(partial(run_lookup, cpu.function, target, body))
+                    module.lookups.append(partial(run_lookup, cpu.function, target, function))
                 else:
                     size = representation.element_bytes
-                    _merge(module, role, run_routine(cpu.function, target, body, kernels, size))
-                functions[target.format.symbol.format(name)] = [
-                    line
-                    for each in body
-                    for line in (expanded(each) if isinstance(each, Use) else [each])
-                ]
-        with within(target.triple):
-            found = assemble(text, {header: macros}, target, assembler(target))
-            check_object(found, functions, assembly.constants or {}, cpu)
-        lines = "\n".join({line for lines in functions.values() for line in lines})
-        module.features |= {name for name, x in cpu.features.items() if re.search(x, lines, re.M)}
+                    _merge(module, role, run_routine(cpu.function, target, function, kernels, size))
     return module
 
 

@@ -11,19 +11,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from ecfast.prove.backends import Features
 from ecfast.prove.claims.lookups import LANE_BYTES, ONES, Index, Lanes, Lookup, is_secret
 from ecfast.prove.failure import NotProved, require, within
 from ecfast.prove.machines.kernel import KernelMachine
-from ecfast.prove.machines.unwinding import UNWINDERS
+from ecfast.prove.machines.unwinding import check_rules
 from ecfast.prove.model import Call, Place, Routine
-from ecfast.prove.readers.assembly import Statement, Use
+from ecfast.prove.readers.assembly import ALIGNMENT, LOOP, Statement, Use
+from ecfast.prove.readers.unwind_rules import Rule
 from ecfast.prove.targets import Target
 
-LOOP = "1:"  # the one label; a branch goes back to the nearest
-ALIGNMENT = r"\.p2align ([1-6])"
-_UNWINDING = (".cfi_", ".seh_")
+_CALLS = ("call ", "bl ")
 _STEPS_FOR_EACH_ENTRY = 1000
 _LOOKUP_STACK_BYTES = 256  # it stores no secret there
+
+
+@dataclass(frozen=True)
+class Function:
+    """A function of one target's object file, whose bytes are known to be these statements."""
+
+    body: Sequence[Statement]
+    rules: Sequence[Sequence[Rule]]  # those that an unwinder applies within each statement
+    features: Features
 
 
 @dataclass(frozen=True)
@@ -172,32 +181,30 @@ class FunctionMachine(ABC):
         require(self.is_zero is not None, "a branch depends on something that is not known")
         return not self.is_zero
 
-    def run(self, body: Sequence[Statement]) -> None:
-        pad = self.target.landing_pad
+    def run(self, function: Function) -> None:
+        body, pad = function.body, self.target.landing_pad
         require(not pad or body[:1] == [pad], "it has no landing pad")
-        unwinder = UNWINDERS[self.target.unwinding]()
         position, loop = 0, None
         for _ in range(
             len(body) + _STEPS_FOR_EACH_ENTRY * (self.lookup.count if self.lookup else 0)
         ):
             require(position < len(body), "it runs past its end")
-            statement, position = body[position], position + 1
-            if statement == LOOP:
+            statement, rules, position = body[position], function.rules[position], position + 1
+            check_rules(rules, self)
+            if isinstance(statement, Use):
+                self.use(statement, follows=isinstance(body[max(position - 2, 0)], Use))
+            elif statement == "ret":
+                require(position == len(body), "there is code after ret")
+                _check_padding(body)
+                return self.check_return()
+            elif statement == LOOP:
                 loop = position
-            elif isinstance(statement, str) and statement.startswith(_UNWINDING):
-                unwinder.take(statement)
-                loop = None  # what it says is about a place, however that is reached
-            elif isinstance(statement, Use) or not re.fullmatch(ALIGNMENT, statement):
-                unwinder.check(self, body[position - 1 :])
-                if statement == "ret":
-                    require(position == len(body), "there is code after ret")
-                    unwinder.finish()
-                    return self.check_return()
-                if isinstance(statement, Use):
-                    self.use(statement, follows=isinstance(body[max(position - 2, 0)], Use))
-                elif self.take(statement):
-                    require(loop, "a branch has no label")
-                    position = loop or 0
+            elif not statement.startswith(".") and self.take(statement):
+                require(loop, "a branch has no label")
+                position = loop or 0
+            if isinstance(statement, Use) or statement.startswith(_CALLS):
+                # An unwinder can start within it, when any of its changes may have been made.
+                check_rules(rules, self)
         raise NotProved("it does not end")
 
     def use(self, use: Use, *, follows: bool) -> None:
@@ -234,23 +241,32 @@ class FunctionMachine(ABC):
         return Routine(calls, self.deepest + 8)  # with a return address
 
 
+def _check_padding(body: Sequence[Statement]) -> None:
+    """Another assembler may pad where this one had no need. So padding may come only at the head of
+    a loop that has no directive, where an unwinder treats it as it does the loop's first line."""
+    lines = [each if isinstance(each, str) else each.kernel for each in body]
+    for i in (i for i, line in enumerate(lines) if re.fullmatch(ALIGNMENT, line)):
+        is_loop = re.match(rf"{LOOP}\n(?:[a-z].*\n)*?[a-z.]+ 1b\n", "\n".join(lines[i + 1 :]))
+        require(is_loop, "it has padding that is not at the head of a loop")
+
+
 def run_routine(
     kind: type[FunctionMachine],
     target: Target,
-    body: Sequence[Statement],
+    function: Function,
     kernels: Mapping[str, KernelMachine],
     element_bytes: int,
 ) -> Routine:
     machine = kind(target, [Pointer("state"), Pointer("argument")], None)
     machine.kernels, machine.element_bytes = kernels, element_bytes
-    machine.run(body)
+    machine.run(function)
     return machine.routine()
 
 
 def run_lookup(
-    kind: type[FunctionMachine], target: Target, body: Sequence[Statement], lookup: Lookup
+    kind: type[FunctionMachine], target: Target, function: Function, lookup: Lookup
 ) -> None:
     machine = kind(target, [Pointer("point"), Pointer("table"), lookup.count, Index()], lookup)
     with within(f"on {target.triple}"):
-        machine.run(body)
+        machine.run(function)
         require(machine.deepest <= _LOOKUP_STACK_BYTES, "it uses too much stack")

@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: MPL-2.0
 """The CPUs whose assembly the prover reads."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import capstone
 
+from ecfast.prove.machines import aarch64_features, x86_64_features
 from ecfast.prove.machines.aarch64_function import Aarch64Function
 from ecfast.prove.machines.aarch64_kernel import Aarch64Kernel
 from ecfast.prove.machines.function import FunctionMachine
@@ -21,7 +23,8 @@ class Cpu:
     function: type[FunctionMachine]
     spelling: Callable[[str], str]
     disassembler: Callable[[], capstone.Cs]
-    features: Mapping[str, str]  # a pattern for the instructions that need each
+    features: Callable[[bytes, str], frozenset[str]]  # from an instruction's bytes and mnemonic
+    padding: re.Pattern[bytes]  # one instruction that does nothing on any CPU
 
 
 def _x86_disassembler() -> capstone.Cs:
@@ -36,13 +39,15 @@ CPUS = {
         X86Function,
         x86_spelling,
         _x86_disassembler,
-        {"ADX": r"^ad[co]x ", "BMI2": r"^mulx ", "AVX2": r"^v"},
+        x86_64_features.x86_features,
+        x86_64_features.PADDING,
     ),
     "aarch64": Cpu(
         Aarch64Kernel,
         Aarch64Function,
         aarch64_spelling,
         lambda: capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM),
-        {"NEON": r"^\w+ [vqd]\d"},
+        aarch64_features.aarch64_features,
+        aarch64_features.PADDING,
     ),
 }

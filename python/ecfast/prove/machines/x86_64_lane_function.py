@@ -6,15 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ecfast.prove.backends import Backend
+from ecfast.prove.backends import Backend, Features
 from ecfast.prove.claims.lookups import Index, Lookup
 from ecfast.prove.failure import require, within
 from ecfast.prove.machines.disassembly import check_object
 from ecfast.prove.machines.function import Pointer, run_lookup
 from ecfast.prove.machines.table import CPUS
 from ecfast.prove.machines.x86_64_function import Avx512Function, X86Function
-from ecfast.prove.machines.x86_64_lane_kernel import FEATURES, GENERAL, Memory, Register, decoded
-from ecfast.prove.readers.assembly import on_target, read_targets
+from ecfast.prove.machines.x86_64_lane_kernel import GENERAL, Memory, Register, decoded
+from ecfast.prove.readers.assembly import Statement, on_target, read_targets
 from ecfast.prove.readers.lane_assembly import LaneAssembly, read_lane_assembly
 from ecfast.prove.readers.lines import NUMBER, parts
 from ecfast.prove.readers.objects import assemble, llvm_assembler
@@ -35,7 +35,7 @@ class LaneModule:
     routines: dict[str, list[LaneCall]]
     lookups: list[Callable[[Lookup], None]]  # one for each target
     stack_bytes: int
-    features: set[str]
+    features: Features
 
 
 @dataclass(frozen=True)
@@ -96,30 +96,32 @@ def read_lane_module(
 
     routines: dict[str, list[LaneCall]] = {}
     lookups: list[Callable[[Lookup], None]] = []
+    features: Features = {}
     deepest = 0
     for target, frame_macros in targets.items():
-        functions = {name: [*lines, "ret"] for name, lines in assembly.kernels.items()}
-        for name, function in assembly.functions.items():
+        bodies: dict[str, Sequence[Statement]] = {
+            name: [*lines, "ret"] for name, lines in assembly.kernels.items()
+        }
+        for name, statements in assembly.functions.items():
+            with within(f"{name} on {target.triple}"):
+                bodies[name] = on_target(name, statements, target, frame_macros)
+        with within(f"on {target.triple}"):
+            found = assemble(text, {header: macros}, target, assembler(target))
+            functions = check_object(found, bodies, assembly.constants, CPUS["x86_64"], footprints)
+        for function in functions.values():
+            features = function.features | features
+        for name in assembly.functions:
             (role,) = parts(rf"{stem}_(\w+)", name)
             with within(f"{role} on {target.triple}"):
-                body = on_target(name, function, target, frame_macros)
-                functions[target.format.symbol.format(name)] = list(map(str, body))
                 if role == "lookup":
-                    lookups.append(partial(run_lookup, Avx512Function, target, body))
+                    lookups.append(partial(run_lookup, Avx512Function, target, functions[name]))
                     continue
                 machine = X86LaneFunction(target, footprints)
-                machine.run(body)
+                machine.run(functions[name])
                 same = routines.setdefault(role, machine.calls) == machine.calls
                 require(same, "it works on other elements than on the first target")
             deepest = max(deepest, machine.deepest)
-        with within(target.triple):
-            found = assemble(text, {header: macros}, target, assembler(target))
-            check_object(found, functions, assembly.constants, CPUS["x86_64"], assembly.kernels)
 
     unused = assembly.kernels.keys() - {x.kernel for calls in routines.values() for x in calls}
     require(not unused, f"{min(unused, default='')} is not used")
-    bodies = (*assembly.kernels.values(), *assembly.functions.values())
-    code = "\n".join({line for body in bodies for line in body})
-    patterns = {**CPUS["x86_64"].features, **FEATURES}
-    features = {name for name, pattern in patterns.items() if re.search(pattern, code, re.M)}
     return LaneModule(assembly, routines, lookups, deepest + 2 * _RETURN_ADDRESS_BYTES, features)

@@ -18,7 +18,6 @@ from ecfast.prove.readers.lines import NUMBER, parts
 _Word = TypeVar("_Word")
 
 GENERAL = r"%r(?:[acd]x|[sd]i|8|9|1[01])"
-FEATURES = {"IFMA": r"^(?:vpmadd52|vpternlog|vmovdqa64|vpandq|vpxorq)|zmm|mm(?:1[6-9]|[23]\d)"}
 
 _ONES, _LOW_32, _LOW_52 = 2**64 - 1, 2**32 - 1, 2**52 - 1
 

@@ -11,6 +11,9 @@ from ecfast.prove.failure import require, within
 from ecfast.prove.readers.lines import COMMENT, Lines, parts
 from ecfast.prove.targets import TARGETS, Target
 
+LOOP = "1:"  # the one label; a branch goes back to the nearest
+ALIGNMENT = r"\.p2align ([1-6])"
+
 _FRAME_MACROS = {
     "begin_constants",
     "begin_function",
@@ -34,6 +37,13 @@ _FRAME_DIRECTIVE = (
     r"\.(?:globl|hidden|private_extern|type|size|def|scl|endef|p2align|balign|section"
     r"|cfi_\w+|seh_\w+)(?: .+)?"
 )
+
+# Within a function. Their meaning is not read here, but from the unwind data that they make.
+_UNWIND_DIRECTIVES = {
+    "dwarf": r"\.cfi_(?:adjust_cfa_offset|rel_offset|restore) .+",
+    "windows-x64": r"\.seh_(?:(?:pushreg|stackalloc|savexmm) .+|endprologue)",
+    "windows-arm64": r"\.seh_(?:(?:stackalloc|save_regp_x) .+|endprologue|(?:start|end)epilogue)",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,4 +176,7 @@ def on_target(
     )
     require(body[: len(opening)] == opening, "it does not open as a hidden function should")
     require(body[-len(closing) :] == closing, "it does not close as a function should")
-    return body[len(opening) : -len(closing)]
+    body = body[len(opening) : -len(closing)]
+    for directive in (each for each in body if isinstance(each, str) and each.startswith(".")):
+        parts(f"{ALIGNMENT}|{_UNWIND_DIRECTIVES[target.unwinding]}", directive)
+    return body
