@@ -50,14 +50,13 @@ def installed(spec, *constraints, platform=None):
     import rattler
 
     async def install():
-        target = rattler.Platform(platform) if platform else rattler.Platform.current()
         records = await rattler.solve(
             ["conda-forge"],
             [spec, *constraints],
-            platforms=[target, rattler.Platform("noarch")],
+            platforms=platform and [platform, "noarch"],
             virtual_packages=rattler.VirtualPackage.detect(),
         )
-        packages = cache_dir("tools", "packages")
+        packages, target = cache_dir("tools", "packages"), platform and rattler.Platform(platform)
         await rattler.install(
             records, prefix, cache_dir=packages, platform=target, show_progress=False
         )

@@ -21,7 +21,7 @@ import pytest
 from ecfast import gen
 from ecfast._base.sources import core_folders
 from gates.nested import ROOT
-from gates.wine import MINGW, check_binding, wine
+from gates.wine import DRIVERS, MINGW, check_binding, link, wine
 from outside_tools import installed
 from platforms.test_hardening import marks
 from platforms.triples import TRIPLES, ZIG, compile_library
@@ -172,6 +172,8 @@ def test_windows_python_signs_and_verifies_on_the_same_back_ends(for_windows, py
     plain = [each for each in metadata.requires("ecfast") if "extra ==" not in each]
     command = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary=:all:"]
     subprocess.run([*command, "--platform=win_amd64", f"--target={folder}", *plain], check=True)
+    missing = folder / "cryptography/hazmat/bindings/bcryptprimitives.dll"
+    link(missing, "-shared", DRIVERS / "bcryptprimitives.c")
     package = shutil.copytree(ROOT / "python/ecfast", folder / "ecfast")
     for name in "_native", "_wiped":
         (extension,) = for_windows.glob(f"{name}*.pyd")

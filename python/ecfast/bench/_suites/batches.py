@@ -36,8 +36,13 @@ def _items_of(curve: Curve) -> Iterator[Item]:
         yield Item(key, nonce, e, point.x, point.y, (nonce * point).x, r, s)
 
 
+def _for_each_item(call: Call) -> None:
+    for _ in range(_ITEMS):
+        call()
+
+
 def _c_calls(curve: Curve, items: Sequence[Item]) -> Iterator[tuple[str, Call, Call]]:
-    """For each operation, a call of the batch function, and one of the single function."""
+    """For each operation, a call of the batch function, and as many of the single one."""
     core = curve._core
 
     def column(*names: str, size: int = core.order_bytes) -> bytes:
@@ -60,13 +65,13 @@ def _c_calls(curve: Curve, items: Sequence[Item]) -> Iterator[tuple[str, Call, C
         single = partial(one, core.handle, core.cpu, *given)
         if batch() or single() or any(statuses):
             raise ToolError(f"the core refuses to {operation} on {curve.name}")
-        yield operation, batch, single
+        yield operation, batch, partial(_for_each_item, single)
 
 
 def _in_c(curve: Curve, iterations: int, rounds: int) -> Iterator[Json]:
     core, items = curve._core, list(_items_of(curve))
     intel = _intel_batches.calls(curve.name, core.order_bytes, items)
-    counts = {"batch": _ITEMS, "single calls": 1, "Intel": _intel_batches.LANES}
+    counts = {"batch": _ITEMS, "single calls": _ITEMS, "Intel": _intel_batches.LANES}
     for operation, batch, single in _c_calls(curve, items):
         sides = {"batch": [batch], "single calls": [single]}
         sides |= {"Intel": [intel[operation]]} if intel else {}
@@ -102,6 +107,6 @@ SUITE = Suite(
     f"Each item in a batch of {_ITEMS}",
     _measure,
     curves=("secp256r1", "secp384r1", "secp521r1", "secp256k1"),
-    iterations=5,
-    rounds=40,
+    iterations=1,
+    rounds=200,
 )
