@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /*
- * The ecfast core: the only header that a host includes.
+ * The ecfast core: points, keys, ECDH and ECDSA, and the rules of every public header.
  *
- * Encodings. With F = ecfast_field_bytes() and N = ecfast_order_bytes():
- *   scalar      N bytes, big-endian, in [1, n - 1]; never reduced
+ * Encodings. With n = ecfast_order(), N = ecfast_order_bytes() and F = ecfast_field_bytes():
+ *   scalar      N bytes, big-endian, in [1, n - 1]; never reduced. Keys and nonces are scalars
+ *   residue     the same, but in [0, n - 1]
+ *   integer     any number of bytes, big-endian, in two's complement; taken modulo n
  *   coordinate  F bytes, big-endian: below p, or the bits of a polynomial below 2^m
  *   point       x then y, 2F bytes, with no prefix; the identity has no encoding
  *   signature   r then s, 2N bytes
  *
- * Every function checks every scalar and point that it is given, and writes its
- * outputs only when it returns ECFAST_OK. Bytes need no alignment, and an
- * output may overlap an input. Nothing is allocated and no global changes, so
- * any call is safe from any thread.
+ * A function that can fail returns an ecfast_status. It checks every scalar and point that it is
+ * given, and writes its outputs only when it returns ECFAST_OK. Bytes need no alignment, and an
+ * output may overlap an input. Nothing is allocated and no global changes, so any call is safe from
+ * any thread.
  *
  * Unless its name ends in _vartime, a function's branches and addresses depend
  * on no scalar, point or blinding, except through the status that it returns. Those
@@ -34,13 +36,14 @@ typedef struct ecfast_montgomery_curve ecfast_montgomery_curve; /* for ecfast_mo
 
 typedef enum {
     ECFAST_OK = 0,
-    ECFAST_BAD_SCALAR,    /* a key, multiplier or nonce is outside [1, n - 1] */
+    ECFAST_BAD_SCALAR,    /* a scalar or a residue is out of its range */
     ECFAST_BAD_POINT,     /* out of range, off the curve, or not of order n */
     ECFAST_BAD_SIGNATURE, /* r or s is out of range, or the signature does not match */
     ECFAST_IDENTITY,      /* the result is the identity, which has no encoding */
     ECFAST_RETRY,         /* this randomness or nonce cannot be used: draw another */
     ECFAST_FAULT, /* a secret's product was off the curve: the hardware or the build is faulty */
-    ECFAST_UNSUPPORTED /* the scheme is not defined for this curve, or for this tag */
+    ECFAST_UNSUPPORTED,  /* the scheme is not defined for this curve, or for this tag */
+    ECFAST_NO_RANDOMNESS /* from ecfast_host.h alone: the operating system gave none */
 } ecfast_status;
 
 /* What the CPU and the operating system support. 0 selects the portable code. */
@@ -71,6 +74,9 @@ const ecfast_curve *ecfast_curve_at(size_t index);
 const char *ecfast_curve_name(const ecfast_curve *curve);
 size_t ecfast_field_bytes(const ecfast_curve *curve);
 size_t ecfast_order_bytes(const ecfast_curve *curve);
+
+/* Writes n, the order of the base point G, in N big-endian bytes. */
+void ecfast_order(const ecfast_curve *curve, uint8_t *order);
 
 /* Kinds of work. Those of batches, for ecfast_batch.h, are each 8 times the single one. */
 typedef enum {
@@ -114,6 +120,12 @@ void ecfast_copy_secret(void *to, const void *from, size_t length);
 /* Runs with DIT as the caller left it. */
 ecfast_status ecfast_scalar_check(const ecfast_curve *curve, const uint8_t *scalar);
 
+/*
+ * Copies N random bytes, and clears the bits above the order's length. If ecfast_scalar_check then
+ * accepts the candidate, it is a uniformly random scalar.
+ */
+void ecfast_scalar_candidate(const ecfast_curve *curve, uint8_t *candidate, const uint8_t *random);
+
 ecfast_status ecfast_point_check(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *point);
 
 /* SEC 1 compression: F + 1 bytes, a prefix of 02 or 03 and then x. */
@@ -149,18 +161,18 @@ ecfast_status ecfast_mul_precomputed(const ecfast_curve *curve, ecfast_cpu cpu, 
                                      const uint8_t *scalar, const void *tables,
                                      const uint8_t *blinding);
 
-/* sum = u * G + v * point, where u and v may also be 0. May return ECFAST_IDENTITY. */
+/* sum = u * G + v * point, for the residues u and v. May return ECFAST_IDENTITY. */
 ecfast_status ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
                                         const uint8_t *u, const uint8_t *v, const uint8_t *point);
 
 /*
- * The sum of `count` scalars, which may be 0, times as many points. May return ECFAST_IDENTITY.
+ * The sum of `count` residues times as many points. May return ECFAST_IDENTITY.
  * `scratch` has ecfast_multiscalar_scratch_bytes() bytes, aligned for uint64_t, and overlaps
  * nothing. It stops growing at 32,768 terms, where it is under 16 MB.
  */
 size_t ecfast_multiscalar_scratch_bytes(const ecfast_curve *curve, size_t count);
 ecfast_status ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
-                                         const uint8_t *scalars, const uint8_t *points,
+                                         const uint8_t *residues, const uint8_t *points,
                                          size_t count, void *scratch);
 
 /*

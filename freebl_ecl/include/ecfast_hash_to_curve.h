@@ -27,7 +27,7 @@ ecfast_status ecfast_encode_to_curve(const ecfast_curve *curve, ecfast_cpu cpu, 
                                      const uint8_t *message, size_t message_length,
                                      const uint8_t *tag, size_t tag_length);
 
-/* hash_to_field modulo the order, as RFC 9497 uses it. The N bytes may be zero. */
+/* hash_to_field modulo the order, as RFC 9497 uses it. */
 ecfast_status ecfast_hash_to_residue(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *residue,
                                      const uint8_t *message, size_t message_length,
                                      const uint8_t *tag, size_t tag_length);

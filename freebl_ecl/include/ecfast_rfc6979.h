@@ -27,7 +27,7 @@ const char *ecfast_hash_name(const ecfast_hash *hash);
  * Writes the scalar that section 3.2 derives, with HMAC over `hash`. The caller wipes it after use.
  * The key is not checked here: signing does that.
  *
- *   order      the curve's n, in N bytes
+ *   order      what ecfast_order writes
  *   first_key  NULL for ECDSA. Another scheme must have nonces of its own, so it passes one digest
  *              of `hash` that is particular to it, to replace the zeros that K starts as
  *   extra      the k' of section 3.6; may be NULL if its length is 0

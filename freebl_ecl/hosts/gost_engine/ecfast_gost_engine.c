@@ -70,9 +70,9 @@ read_member(const EC_GROUP *group, uint8_t *member, const EC_POINT *point, BN_CT
                               numbers) > 0;
 }
 
-/* A multiplier has a byte more than the order, for its sign and for the cofactor. */
+/* An integer has a byte more than the order, for its sign and for the cofactor. */
 static bool
-read_multiplier(const ecfast_curve *curve, uint8_t *bytes, const BIGNUM *scalar, unsigned shift)
+read_integer(const ecfast_curve *curve, uint8_t *bytes, const BIGNUM *scalar, unsigned shift)
 {
     size_t length = ecfast_order_bytes(curve);
     bytes[0] = 0;
@@ -90,37 +90,36 @@ multiply_point(const EC_GROUP *group, uint8_t *product, const BIGNUM *m, const E
 {
     const ecfast_curve *curve = curve_of(group);
     unsigned doublings = BN_is_one(EC_GROUP_get0_cofactor(group)) ? 0 : 2;
-    uint8_t member[MEMBER_BYTES], multiplier[ECFAST_MAX_ORDER_BYTES + 1];
+    uint8_t member[MEMBER_BYTES], integer[ECFAST_MAX_ORDER_BYTES + 1];
     size_t length = ecfast_order_bytes(curve) + 1;
     ecfast_status status = ECFAST_BAD_SCALAR;
 
-    if (read_member(group, member, point, numbers) &&
-        read_multiplier(curve, multiplier, m, doublings)) {
-        status = ecfast_group_mul(curve, (ecfast_cpu)settings(), product, multiplier, length,
-                                  member, NULL);
+    if (read_member(group, member, point, numbers) && read_integer(curve, integer, m, doublings)) {
+        status =
+            ecfast_group_mul(curve, (ecfast_cpu)settings(), product, integer, length, member, NULL);
     }
     EC_POINT *cleared = status == ECFAST_BAD_POINT && doublings ? EC_POINT_new(group) : NULL;
     if (cleared && EC_POINT_dbl(group, cleared, point, numbers) &&
         EC_POINT_dbl(group, cleared, cleared, numbers) &&
-        read_member(group, member, cleared, numbers) && read_multiplier(curve, multiplier, m, 0)) {
-        status = ecfast_group_mul(curve, (ecfast_cpu)settings(), product, multiplier, length,
-                                  member, NULL);
+        read_member(group, member, cleared, numbers) && read_integer(curve, integer, m, 0)) {
+        status =
+            ecfast_group_mul(curve, (ecfast_cpu)settings(), product, integer, length, member, NULL);
     }
     EC_POINT_free(cleared);
-    ecfast_wipe(multiplier, sizeof(multiplier));
+    ecfast_wipe(integer, sizeof(integer));
     return status;
 }
 
 static ecfast_status
 multiply_base(const ecfast_curve *curve, uint8_t *product, const BIGNUM *n)
 {
-    uint8_t multiplier[ECFAST_MAX_ORDER_BYTES + 1];
+    uint8_t integer[ECFAST_MAX_ORDER_BYTES + 1];
     ecfast_status status = ECFAST_BAD_SCALAR;
-    if (read_multiplier(curve, multiplier, n, 0)) {
-        status = ecfast_group_mul_base(curve, (ecfast_cpu)settings(), product, multiplier,
+    if (read_integer(curve, integer, n, 0)) {
+        status = ecfast_group_mul_base(curve, (ecfast_cpu)settings(), product, integer,
                                        ecfast_order_bytes(curve) + 1, NULL);
     }
-    ecfast_wipe(multiplier, sizeof(multiplier));
+    ecfast_wipe(integer, sizeof(integer));
     return status;
 }
 
@@ -130,8 +129,8 @@ sum_vartime(const EC_GROUP *group, uint8_t *sum, const BIGNUM *n, const BIGNUM *
 {
     const ecfast_curve *curve = curve_of(group);
     uint8_t member[MEMBER_BYTES], u[ECFAST_MAX_ORDER_BYTES + 1], v[ECFAST_MAX_ORDER_BYTES + 1];
-    if (!read_member(group, member, point, numbers) || !read_multiplier(curve, u, n, 0) ||
-        !read_multiplier(curve, v, m, 0)) {
+    if (!read_member(group, member, point, numbers) || !read_integer(curve, u, n, 0) ||
+        !read_integer(curve, v, m, 0)) {
         return ECFAST_BAD_SCALAR;
     }
     sum[0] = POINT_CONVERSION_UNCOMPRESSED;

@@ -3,15 +3,16 @@
 
 #include "ecfast_host.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Each fill_random takes up to 256 bytes from the system. It returns 0, or an errno value. */
+#define MOST_AT_ONCE 256 /* getentropy's limit */
+
+/* Each fill_random takes up to that many bytes from the system. If it cannot, it sets errno. */
 #ifdef _WIN32
 
 /* This is the system's cryptographic generator, and needs no further library to be linked. */
-static int
+static bool
 fill_random(uint8_t *bytes, size_t length)
 {
     unsigned word = 0;
@@ -22,17 +23,17 @@ fill_random(uint8_t *bytes, size_t length)
         word >>= 8;
     }
     ecfast_wipe(&word, sizeof(word));
-    return error;
+    return error == 0;
 }
 
 #elif defined(__APPLE__) || defined(__ANDROID__) || defined(__NetBSD__) || defined(__OpenBSD__)
 
 /* Not every version of these declares getentropy. */
-static int
+static bool
 fill_random(uint8_t *bytes, size_t length)
 {
     arc4random_buf(bytes, length);
-    return 0;
+    return true;
 }
 
 #else
@@ -41,10 +42,10 @@ fill_random(uint8_t *bytes, size_t length)
 #include <sys/random.h>
 #include <unistd.h>
 
-static int
+static bool
 fill_random(uint8_t *bytes, size_t length)
 {
-    return getentropy(bytes, length) == 0 ? 0 : errno;
+    return getentropy(bytes, length) == 0;
 }
 
 #endif
@@ -55,63 +56,75 @@ ecfast_host_cpu(void)
     return ecfast_detect_cpu();
 }
 
-int
+ecfast_status
 ecfast_host_random(uint8_t *bytes, size_t length)
 {
-    return fill_random(bytes, length);
+    for (size_t at = 0; at < length; at += MOST_AT_ONCE) {
+        if (!fill_random(bytes + at, length - at < MOST_AT_ONCE ? length - at : MOST_AT_ONCE)) {
+            return ECFAST_NO_RANDOMNESS;
+        }
+    }
+    return ECFAST_OK;
 }
 
-int
+ecfast_status
+ecfast_host_random_scalar(const ecfast_curve *curve, uint8_t *scalar)
+{
+    struct {
+        uint8_t random[ECFAST_MAX_ORDER_BYTES], candidate[ECFAST_MAX_ORDER_BYTES];
+    } drawn;
+    const size_t length = ecfast_order_bytes(curve);
+    ecfast_status status;
+
+    while ((status = ecfast_host_random(drawn.random, length)) == ECFAST_OK) {
+        ecfast_scalar_candidate(curve, drawn.candidate, drawn.random);
+        if (ecfast_scalar_check(curve, drawn.candidate) == ECFAST_OK) {
+            ecfast_copy_secret(scalar, drawn.candidate, length);
+            break;
+        }
+    }
+    ecfast_wipe(&drawn, sizeof(drawn));
+    return status;
+}
+
+ecfast_status
 ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
                    uint8_t *public_key, const uint8_t *blinding)
 {
     uint8_t random[ECFAST_MAX_ORDER_BYTES];
-    ecfast_status status = ECFAST_RETRY;
-    int error = 0;
+    ecfast_status status;
 
-    while (status == ECFAST_RETRY) {
-        error = fill_random(random, ecfast_order_bytes(curve));
-        if (error != 0) {
-            break;
-        }
-        status = ecfast_keygen(curve, cpu, private_key, public_key, random, blinding);
-    }
-    ecfast_wipe(random, sizeof random);
-    return status == ECFAST_FAULT ? EDOM : error;
-}
-
-int
-ecfast_host_random_scalar(const ecfast_curve *curve, uint8_t *scalar)
-{
-    uint8_t random[ECFAST_MAX_ORDER_BYTES] = { 0 };
-    int error;
     do {
-        error = fill_random(random, ecfast_order_bytes(curve));
-        ecfast_scalar_candidate(curve, scalar, random);
-    } while (error == 0 && ecfast_scalar_check(curve, scalar) != ECFAST_OK);
+        status = ecfast_host_random(random, ecfast_order_bytes(curve));
+        if (status == ECFAST_OK) {
+            status = ecfast_keygen(curve, cpu, private_key, public_key, random, blinding);
+        }
+    } while (status == ECFAST_RETRY);
     ecfast_wipe(random, sizeof random);
-    return error;
+    return status;
 }
 
-int
+ecfast_status
 ecfast_host_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                        const uint8_t *private_key, const uint8_t *digest, size_t digest_length)
 {
     struct {
         uint8_t nonce[ECFAST_MAX_ORDER_BYTES], blinding[ECFAST_MAX_FIELD_BYTES];
     } drawn;
-    ecfast_status status = ECFAST_RETRY;
-    int error = fill_random(drawn.blinding, ecfast_blinding_bytes(curve));
+    ecfast_status status;
 
-    while (error == 0 && status == ECFAST_RETRY) {
-        error = ecfast_host_random_scalar(curve, drawn.nonce);
-        if (error == 0) {
+    do {
+        status = ecfast_host_random(drawn.blinding, ecfast_blinding_bytes(curve));
+        if (status == ECFAST_OK) {
+            status = ecfast_host_random_scalar(curve, drawn.nonce);
+        }
+        if (status == ECFAST_OK) {
             status = ecfast_ecdsa_sign(curve, cpu, signature, private_key, drawn.nonce, digest,
                                        digest_length, drawn.blinding);
         }
-    }
+    } while (status == ECFAST_RETRY);
     ecfast_wipe(&drawn, sizeof(drawn));
-    return error != 0 || status == ECFAST_OK ? error : status == ECFAST_FAULT ? EDOM : EINVAL;
+    return status;
 }
 
 ecfast_status
@@ -152,7 +165,7 @@ ecfast_host_sign_rfc6979(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sig
     return status;
 }
 
-void
+ecfast_status
 ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, bool *valid,
                                 const uint8_t *records, size_t record_length, size_t count)
 {
@@ -166,6 +179,7 @@ ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, bool 
     uint8_t keys[AT_ONCE * 2 * ECFAST_MAX_FIELD_BYTES];
     uint8_t digests[AT_ONCE * ECFAST_MAX_ORDER_BYTES];
     ecfast_status statuses[AT_ONCE];
+    ecfast_status status = ECFAST_OK;
 
     for (size_t first = 0; first < count; first += AT_ONCE) {
         size_t taken = count - first < AT_ONCE ? count - first : AT_ONCE;
@@ -178,6 +192,8 @@ ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, bool 
                                          digest_length, taken);
         for (size_t i = 0; i < taken; i++) {
             valid[first + i] = statuses[i] == ECFAST_OK;
+            status = status == ECFAST_OK ? statuses[i] : status;
         }
     }
+    return status;
 }

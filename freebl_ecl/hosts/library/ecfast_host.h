@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/* What a library adds to the core: CPU detection, and the steps that need randomness. */
+/*
+ * What a library adds to the core: CPU detection, and the steps that need randomness.
+ *
+ * The rules and encodings of ecfast.h hold. A function that draws from the operating system may
+ * return ECFAST_NO_RANDOMNESS, and errno then has the system's reason.
+ */
 
 #ifndef ECFAST_HOST_H
 #define ECFAST_HOST_H
@@ -19,22 +24,20 @@ extern "C" {
 /* The features that both this CPU and the operating system support. */
 ecfast_cpu ecfast_host_cpu(void);
 
-/* Takes up to 256 bytes of the operating system's randomness. Returns 0, or an errno value. */
-int ecfast_host_random(uint8_t *bytes, size_t length);
+/* The operating system's randomness. After a failure, the bytes must not be used. */
+ecfast_status ecfast_host_random(uint8_t *bytes, size_t length);
 
-/*
- * Makes a key pair from the operating system's randomness. Returns 0, or an errno value: EDOM
- * stands for ECFAST_FAULT.
- */
-int ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
-                       uint8_t *public_key, const uint8_t *blinding);
+/* Draws a uniformly random scalar. */
+ecfast_status ecfast_host_random_scalar(const ecfast_curve *curve, uint8_t *scalar);
 
-/* Draws a scalar in [1, n - 1] from the operating system. Returns 0, or an errno value. */
-int ecfast_host_random_scalar(const ecfast_curve *curve, uint8_t *scalar);
+/* As ecfast_keygen, but draws the key itself, and so never returns ECFAST_RETRY. */
+ecfast_status ecfast_host_keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key,
+                                 uint8_t *public_key, const uint8_t *blinding);
 
-/* Signs with a random nonce. Returns as ecfast_host_keygen does, or EINVAL for a bad key. */
-int ecfast_host_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
-                           const uint8_t *private_key, const uint8_t *digest, size_t digest_length);
+/* As ecfast_ecdsa_sign, but draws the nonce and the blinding, and never returns ECFAST_RETRY. */
+ecfast_status ecfast_host_ecdsa_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
+                                     const uint8_t *private_key, const uint8_t *digest,
+                                     size_t digest_length);
 
 /* ecfast_ecdsa_sign, or its like for another scheme. */
 typedef ecfast_status (*ecfast_host_signer)(const ecfast_curve *, ecfast_cpu, uint8_t *,
@@ -61,10 +64,12 @@ ecfast_status ecfast_host_sign_rfc6979(const ecfast_curve *curve, ecfast_cpu cpu
 
 /*
  * Verifies `count` ECDSA signatures in one call, and so in one release of the GIL. Each record has
- * `record_length` bytes: a signature, a public key, and in the rest a digest.
+ * `record_length` bytes: a signature, a public key, and in the rest a digest. As in ecfast_batch.h,
+ * the status is that of the first item that fails, and `valid` is written whatever the status.
  */
-void ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, bool *valid,
-                                     const uint8_t *records, size_t record_length, size_t count);
+ecfast_status ecfast_host_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu,
+                                              bool *valid, const uint8_t *records,
+                                              size_t record_length, size_t count);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 #include "ecfast_curve.h"
 
+#include "ecfast_number.h"
+
 const char ECFAST_SIZED(ecfast_core) = 0;
 
 const char *
@@ -19,6 +21,12 @@ size_t
 ecfast_order_bytes(const ecfast_curve *curve)
 {
     return (curve->order.bits + 7) / 8;
+}
+
+void
+ecfast_order(const ecfast_curve *curve, uint8_t *order)
+{
+    ecfast_number_to_bytes(order, ecfast_order_bytes(curve), curve->order.value);
 }
 
 ecfast_context

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /* Key generation by rejection sampling, for a host that has none of its own. */
 
-#include "ecfast_group.h"
 #include "ecfast_keys.h"
 #include "ecfast_secret.h"
 

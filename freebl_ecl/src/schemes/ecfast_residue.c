@@ -7,22 +7,22 @@
 typedef enum { ADD, SUB, MUL, INVERT } operation;
 
 static ECFAST_NOINLINE ecfast_status
-reduce(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *residue, const uint8_t *multiplier,
+reduce(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *residue, const uint8_t *integer,
        size_t length)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_number x;
-    ecfast_scalar_reduce_signed(&context, x, multiplier, length);
+    ecfast_scalar_reduce_signed(&context, x, integer, length);
     ecfast_number_to_bytes(residue, ecfast_order_bytes(curve), x);
     return ECFAST_OK;
 }
 
 ecfast_status
 ecfast_residue_reduce(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *residue,
-                      const uint8_t *multiplier, size_t multiplier_length)
+                      const uint8_t *integer, size_t integer_length)
 {
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing, reduce(curve, cpu, residue, multiplier, multiplier_length));
+    return ecfast_end_secret(timing, reduce(curve, cpu, residue, integer, integer_length));
 }
 
 static ECFAST_NOINLINE ecfast_status
@@ -58,29 +58,29 @@ in_secret(operation which, const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *r
 }
 
 ecfast_status
-ecfast_residue_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *scalar,
+ecfast_residue_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *residue,
                    const uint8_t *other)
 {
-    return in_secret(ADD, curve, cpu, sum, scalar, other);
+    return in_secret(ADD, curve, cpu, sum, residue, other);
 }
 
 ecfast_status
 ecfast_residue_sub(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *difference,
-                   const uint8_t *scalar, const uint8_t *other)
+                   const uint8_t *residue, const uint8_t *other)
 {
-    return in_secret(SUB, curve, cpu, difference, scalar, other);
+    return in_secret(SUB, curve, cpu, difference, residue, other);
 }
 
 ecfast_status
 ecfast_residue_mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
-                   const uint8_t *scalar, const uint8_t *other)
+                   const uint8_t *residue, const uint8_t *other)
 {
-    return in_secret(MUL, curve, cpu, product, scalar, other);
+    return in_secret(MUL, curve, cpu, product, residue, other);
 }
 
 ecfast_status
 ecfast_residue_invert(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *inverse,
-                      const uint8_t *scalar)
+                      const uint8_t *residue)
 {
-    return in_secret(INVERT, curve, cpu, inverse, scalar, scalar);
+    return in_secret(INVERT, curve, cpu, inverse, residue, residue);
 }

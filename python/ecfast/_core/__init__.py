@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: MPL-2.0
 """The compiled core, for one curve on one back end.
 
-Scalars, points, members and signatures are bytes in the encodings of ecfast.h and ecfast_group.h.
+Numbers, points, members and signatures are bytes in the encodings of ecfast.h and ecfast_group.h.
 C trusts their lengths, so callers must check them.
-A result is None where the core returns a status other than ECFAST_OK. ECFAST_FAULT is no
-refusal of an input, and raises RuntimeError.
+A result is None where the core returns a status other than ECFAST_OK. Two are no refusal of an
+input: ECFAST_FAULT raises RuntimeError, and ECFAST_NO_RANDOMNESS raises OSError.
 """
 
-import errno
 import functools
 import importlib
 import os
@@ -102,12 +101,17 @@ class BaseCore:
         return str(self.module.ffi.string(name).decode())
 
     def _failed(self, status: int) -> bool:
+        if not status:
+            return False
         if status == self._lib.ECFAST_FAULT:
             raise RuntimeError(
                 f"a product came out off the curve {self.name}, and was withheld: "
                 f"the hardware or the build of the {self.backend} back end is faulty"
             )
-        return bool(status)
+        if status == self._lib.ECFAST_NO_RANDOMNESS:
+            error = self.module.ffi.errno
+            raise OSError(error, f"no randomness for a key: {os.strerror(error)}")
+        return True
 
     def _call(self, function: Any, output_type: Any, *inputs: object) -> bytes | None:
         output = self._new(output_type)
@@ -133,7 +137,9 @@ class Core(BaseCore):
         self._compressed = ffi.typeof(f"uint8_t[{self.field_bytes + 1}]")
         self._point = ffi.typeof(f"uint8_t[{2 * self.field_bytes}]")
         self._member = ffi.typeof(f"uint8_t[{2 * self.field_bytes + 1}]")
-        self._residue = ffi.typeof(f"uint8_t[{self.order_bytes + 1}]")
+        self._integer = ffi.typeof(f"uint8_t[{self.order_bytes + 1}]")
+        self._order = ffi.new(self._scalar)
+        lib.ecfast_order(handle, self._order)
         recoverable = ffi.typeof(f"uint8_t[{2 * self.order_bytes + self.field_bytes + 1}]")
         outputs = dict.fromkeys(get_args(Scheme), self._signature) | {"recoverable": recoverable}
         self._signers = {s: (ffi.addressof(lib, f"ecfast_{s}_sign"), outputs[s]) for s in outputs}
@@ -171,17 +177,17 @@ class Core(BaseCore):
     def add(self, p: bytes, q: bytes) -> bytes:
         return self._member_from(self._lib.ecfast_group_add, p, q)
 
-    def _multiplication(self, multiplier: Bytes, member: bytes, tables: object) -> tuple[Any, ...]:
+    def _multiplication(self, integer: Bytes, member: bytes, tables: object) -> tuple[Any, ...]:
         """Return the fastest function for a member with these tables, and its inputs."""
-        lib, given = self._lib, (multiplier, len(multiplier))
+        lib, given = self._lib, (integer, len(integer))
         if tables is None:
             return lib.ecfast_group_mul, *given, member, self._blinding()
         if tables is BASE_TABLES:
             return lib.ecfast_group_mul_base, *given, self._blinding()
         return lib.ecfast_group_mul_precomputed, *given, tables, self._blinding()
 
-    def mul(self, multiplier: Bytes, member: bytes, tables: object = None) -> bytes:
-        return self._member_from(*self._multiplication(multiplier, member, tables))
+    def mul(self, integer: Bytes, member: bytes, tables: object = None) -> bytes:
+        return self._member_from(*self._multiplication(integer, member, tables))
 
     def sum_of_products(self, terms: Iterable[tuple[Bytes, bytes, object]]) -> bytes:
         """Each term has the arguments of `mul`. No product or partial sum leaves wiped memory."""
@@ -202,19 +208,18 @@ class Core(BaseCore):
         return None if failed else tables
 
     def residue(self, operation: str, *inputs: object) -> Secret:
-        """Call a function of ecfast_residue.h. A zero before the result makes it a multiplier."""
-        result, function = Secret(self, self._residue), f"ecfast_residue_{operation}"
+        """Call a function of ecfast_residue.h. A zero before the result makes it an integer."""
+        result, function = Secret(self, self._integer), f"ecfast_residue_{operation}"
         getattr(self._lib, function)(self.handle, self.cpu, result.memory + 1, *inputs)
         return result
 
     def random_residue(self) -> Secret:
-        result = Secret(self, self._residue)
-        if error := self._lib.ecfast_host_random_scalar(self.handle, result.memory + 1):
-            raise no_randomness(error)
+        result = Secret(self, self._integer)
+        self._failed(self._lib.ecfast_host_random_scalar(self.handle, result.memory + 1))
         return result
 
     def hash_to_residue(self, message: bytes, tag: bytes) -> Secret | None:
-        result, function = Secret(self, self._residue), self._lib.ecfast_hash_to_residue
+        result, function = Secret(self, self._integer), self._lib.ecfast_hash_to_residue
         inputs = message, len(message), tag, len(tag)
         return None if function(self.handle, self.cpu, result.memory + 1, *inputs) else result
 
@@ -228,20 +233,16 @@ class Core(BaseCore):
     def mul_double_vartime(self, u: bytes, v: bytes, point: bytes) -> bytes | None:
         return self._call(self._lib.ecfast_mul_double_vartime, self._point, u, v, point)
 
-    def multiscalar_vartime(self, scalars: bytes, points: bytes, count: int) -> bytes | None:
+    def multiscalar_vartime(self, residues: bytes, points: bytes, count: int) -> bytes | None:
         scratch = self._aligned(self._lib.ecfast_multiscalar_scratch_bytes(self.handle, count))
         function = self._lib.ecfast_multiscalar_vartime
-        return self._call(function, self._point, scalars, points, count, scratch)
+        return self._call(function, self._point, residues, points, count, scratch)
 
     def generate_key(self) -> tuple[Secret, bytes]:
         """Return a new private key, which no Python object has held, and its public point."""
         key, point = Secret(self, self._scalar), self._new(self._point)
-        error = self._lib.ecfast_host_keygen(
-            self.handle, self.cpu, key.memory, point, self._blinding()
-        )
-        if error:
-            self._failed(self._lib.ECFAST_FAULT * (error == errno.EDOM))
-            raise no_randomness(error)
+        generate = self._lib.ecfast_host_keygen
+        self._failed(generate(self.handle, self.cpu, key.memory, point, self._blinding()))
         return key, self._view(point)[:]
 
     def ecdh(self, key: Secret, peer: bytes, cofactor: bool) -> bytes | None:
@@ -269,7 +270,6 @@ class Core(BaseCore):
         key: Secret,
         digest: bytes,
         scheme: Signer,
-        order: bytes,
         hash: str,
         first_key: bytes,
         extra: bytes,
@@ -282,7 +282,7 @@ class Core(BaseCore):
             self.cpu,
             signature,
             signer,
-            order,
+            self._order,
             self.hashes[hash],
             key.memory,
             digest,
@@ -317,10 +317,6 @@ class Core(BaseCore):
         verify = self._lib.ecfast_host_verify_many_vartime
         verify(self.handle, self.cpu, valid, b"".join(records), len(records[0]), count)
         return list(valid)
-
-
-def no_randomness(error: int) -> OSError:
-    return OSError(error, f"no randomness for a key: {os.strerror(error)}")
 
 
 def cores_of(module: _Binding, choice: str) -> dict[str, Core]:

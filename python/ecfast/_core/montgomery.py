@@ -6,7 +6,7 @@ import importlib
 from types import ModuleType
 from typing import Any
 
-from ecfast._core import BaseCore, Secret, allowed_cpu, backend_choice, no_randomness
+from ecfast._core import BaseCore, Secret, allowed_cpu, backend_choice
 
 
 class MontgomeryCore(BaseCore):
@@ -26,8 +26,7 @@ class MontgomeryCore(BaseCore):
     def generate_key(self, length: int) -> Secret:
         """Return a new private key, which no Python object has held."""
         key = Secret(self, f"uint8_t[{length}]")
-        if error := self._lib.ecfast_host_random(key.memory, length):
-            raise no_randomness(error)
+        self._failed(self._lib.ecfast_host_random(key.memory, length))
         return key
 
     def xdh_public_key(self, key: Secret) -> bytes:

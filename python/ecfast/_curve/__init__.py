@@ -13,7 +13,7 @@ from ecfast._base.errors import Error, InvalidPoint, UnknownCurve
 from ecfast._base.threads import on_message
 from ecfast._base.values import BytesLike, Immutable, as_bytes, as_message, as_operand, operand_view
 from ecfast._core import BASE_TABLES, Core, built_in_cores
-from ecfast._curve.scalar import Multiplier, Scalar, multiplier_on, scalar_on
+from ecfast._curve.scalar import Multiplier, Scalar, as_integer, scalar_on
 
 if TYPE_CHECKING:
     from ecfast._catalogue import CurveParams
@@ -307,10 +307,10 @@ class Point(Immutable):
     def __mul__(self, scalar: Multiplier) -> Point:
         curve = self._curve
         try:
-            multiplier = multiplier_on(curve, scalar)
+            integer = as_integer(curve, scalar)
         except TypeError:
             return NotImplemented
-        return Point._of_member(curve, curve._core.mul(multiplier, self._member, self._tables))
+        return Point._of_member(curve, curve._core.mul(integer, self._member, self._tables))
 
     __rmul__ = __mul__
 

@@ -14,8 +14,8 @@ from ecfast._core import Bytes, Secret
 if TYPE_CHECKING:
     from ecfast._curve import Curve
 
-# Besides a product of two scalars, a multiplier has room for a long sum of them, and for its sign.
-_SPARE_MULTIPLIER_BYTES = 8
+# Besides a product of two scalars, an integer has room for a long sum of them, and for its sign.
+_SPARE_INTEGER_BYTES = 8
 
 
 class Scalar(Immutable):
@@ -38,8 +38,8 @@ class Scalar(Immutable):
         return self
 
     @classmethod
-    def _reduced(cls, curve: Curve, multiplier: Bytes) -> Scalar:
-        return cls._of(curve, curve._core.residue("reduce", multiplier, len(multiplier)))
+    def _reduced(cls, curve: Curve, integer: Bytes) -> Scalar:
+        return cls._of(curve, curve._core.residue("reduce", integer, len(integer)))
 
     @property
     def _value(self) -> memoryview:
@@ -112,13 +112,13 @@ class Scalar(Immutable):
 Multiplier: TypeAlias = Scalar | SupportsIndex
 
 
-def multiplier_on(curve: Curve, value: Multiplier) -> Bytes:
-    """Encode as in ecfast_group.h. Integers get one length, so that the core reduces them."""
+def as_integer(curve: Curve, value: Multiplier) -> Bytes:
+    """Encode as an integer of ecfast.h. Python's all get one length, and the core reduces them."""
     if isinstance(value, Scalar):
         if value._curve != curve:
             raise Error(f"this scalar belongs to {value._curve.name}, not to {curve.name}")
         return value._secret.memory
-    value, length = operator.index(value), 2 * curve._core.order_bytes + _SPARE_MULTIPLIER_BYTES
+    value, length = operator.index(value), 2 * curve._core.order_bytes + _SPARE_INTEGER_BYTES
     try:
         return value.to_bytes(length, "big", signed=True)
     except OverflowError:
@@ -126,5 +126,5 @@ def multiplier_on(curve: Curve, value: Multiplier) -> Bytes:
 
 
 def scalar_on(curve: Curve, value: Multiplier) -> Scalar:
-    multiplier = multiplier_on(curve, value)
-    return value if isinstance(value, Scalar) else Scalar._reduced(curve, multiplier)
+    integer = as_integer(curve, value)
+    return value if isinstance(value, Scalar) else Scalar._reduced(curve, integer)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ecfast._base.errors import Error
 from ecfast._base.threads import map_in_threads
 from ecfast._curve import Curve, Point, as_point
-from ecfast._curve.scalar import Multiplier, multiplier_on
+from ecfast._curve.scalar import Multiplier, as_integer
 
 # The core sums this many terms at a time, so a longer call would be no faster.
 _BATCH = 32768
@@ -34,7 +34,7 @@ def multiscalar(scalars: Iterable[Multiplier], points: Iterable[Point]) -> Point
     curve, terms = _terms(scalars, points)
     # Tables serve only the back end that made them.
     encoded = [
-        (multiplier_on(curve, k), p._member, p._tables if p._curve is curve else None)
+        (as_integer(curve, k), p._member, p._tables if p._curve is curve else None)
         for k, p in terms
     ]
     return Point._of_member(curve, curve._core.sum_of_products(encoded))

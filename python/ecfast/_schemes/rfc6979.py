@@ -40,8 +40,7 @@ def sign(
         extra = as_operand(extra_entropy, "extra_entropy")
     if hash.name not in core.hashes:
         return _sign_with_hashlib(core, key, digest, scheme, order, hash, first_key, extra)
-    encoded_order = order.to_bytes(core.order_bytes, "big")
-    return core.sign_rfc6979(key, digest, scheme, encoded_order, hash.name, first_key, extra)
+    return core.sign_rfc6979(key, digest, scheme, hash.name, first_key, extra)
 
 
 def _sign_with_hashlib(

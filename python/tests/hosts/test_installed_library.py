@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from ecfast import gen
+from ecfast import _catalogue, gen
 from ecfast.cli import main
 from ecfast.gost_engine._build import CMAKE_FOLDER
 
@@ -81,6 +81,15 @@ def test_it_builds_by_cmake_with_either_library(prefix, example):
     output(CMAKE_FOLDER / "cmake", "--build", "build")
     assert output("build/with_ecfast") == output("build/with_static") == example
     assert "libecfast" not in output("readelf", "-d", "build/with_static").replace("prefix", "")
+
+
+def test_the_hosts_functions_fail_with_a_status(prefix):
+    source = Path(__file__).with_name("host_statuses.c")
+    output("cc", source, "-static", *flags(prefix, "ecfast"), "-o", "statuses")
+    assert output("./statuses").split() == [
+        f"{params.order:0{2 * params.order_bytes}x}"
+        for params in map(_catalogue.require, ("secp112r1", "sect113r1"))
+    ]
 
 
 def test_each_header_stands_alone_in_cpp(prefix):

@@ -3,7 +3,6 @@
 
 import base64
 import copy
-import errno
 import json
 import os
 import pickle
@@ -277,10 +276,10 @@ def test_the_same_bytes_for_two_algorithms_are_two_keys():
 
 def test_a_fault_or_a_lack_of_randomness_raises(monkeypatch):
     lib = ED._core._lib
-    faulty = mock.Mock(ECFAST_FAULT=lib.ECFAST_FAULT)
+    faulty = mock.Mock(ECFAST_FAULT=lib.ECFAST_FAULT, ECFAST_NO_RANDOMNESS=lib.ECFAST_NO_RANDOMNESS)
     for function in "xdh_public_key", "xdh", "eddsa_prepare", "eddsa_sign_prepared":
         getattr(faulty, f"ecfast_{function}").return_value = lib.ECFAST_FAULT
-    faulty.ecfast_host_random.return_value = errno.ENOSYS
+    faulty.ecfast_host_random.return_value = lib.ECFAST_NO_RANDOMNESS
     monkeypatch.setattr(ED._core, "_lib", faulty)
     making = (lambda: fixed_key("X25519"), lambda: fixed_key("Ed25519"))
     for call in *making, lambda: ED.sign(b""), lambda: X.exchange(X.public_key()):

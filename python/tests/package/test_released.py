@@ -25,6 +25,10 @@ for _name in (
     "ecfast.verify_many",
 ):
     RELEASED["names"][_name] = RELEASED["names"][_name].replace("format='der'", "format=None")
+# So has this: their errno values became statuses, of which 0 is still success.
+for _name in ("random", "random_scalar", "keygen", "ecdsa_sign", "verify_many_vartime"):
+    _parameters = RELEASED["c_names"][f"ecfast_host_{_name}"].partition("(")[2]
+    RELEASED["c_names"][f"ecfast_host_{_name}"] = f"ecfast_status({_parameters}"
 
 
 def takes_every_old_call(old, new):

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import ecfast
-from ecfast._curve.scalar import multiplier_on
+from ecfast._curve.scalar import as_integer
 from package.montgomery import KEY_BYTES, MODULES, XDH, fixed_key
 
 
@@ -83,7 +83,7 @@ def test_a_branch_on_the_identity_would_show():
 
 
 def test_multipliers_at_the_edges_of_the_fixed_length(curve):
-    limit = 1 << 8 * len(multiplier_on(curve, 0)) - 1
+    limit = 1 << 8 * len(as_integer(curve, 0)) - 1
     point = 3 * curve.generator
     for k in (limit - 1, limit, -limit, -limit - 1, limit**2, -(limit**2)):
         assert k * point == ecfast.multiscalar_vartime([k], [point])

@@ -74,8 +74,8 @@ keygen(void *session, ecperf_value *key)
     uint8_t blinding[ECFAST_MAX_FIELD_BYTES];
     key_pair *pair = pair_of(key);
     draw(blinding, ecfast_blinding_bytes(session));
-    int error = ecfast_host_keygen(session, cpu, pair->private_key, pair->public_key, blinding);
-    return error ? strerror(error) : NULL;
+    return error_of(
+        ecfast_host_keygen(session, cpu, pair->private_key, pair->public_key, blinding));
 }
 
 static ecperf_error
