@@ -55,7 +55,11 @@ def register(subparsers: _options.Subparsers) -> None:
 def _add_curve_options(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument(
-        "--nist-only", action="store_true", help="replace P-256, P-384 and P-521, and add no curve"
+        "--nist-only",
+        action="store_const",
+        dest="curves",
+        const=["nist"],
+        help="replace P-256, P-384 and P-521, and add no curve",
     )
     choice.add_argument(
         "--curves",
@@ -88,7 +92,6 @@ def _build(arguments: argparse.Namespace) -> int:
         arguments.release,
         tree=arguments.tree,
         stock=arguments.stock,
-        nist_only=arguments.nist_only,
         curves=arguments.curves,
         settings={"ecfast_only": 1} if arguments.ecfast_only else None,
         tarballs=arguments.tarballs,
@@ -107,7 +110,6 @@ def _test(arguments: argparse.Namespace) -> int:
     folder = nss.build(
         arguments.release,
         tree=arguments.tree,
-        nist_only=arguments.nist_only,
         curves=arguments.curves,
         targets=TARGETS,
         tarballs=arguments.tarballs,
@@ -148,7 +150,7 @@ def _export(arguments: argparse.Namespace) -> int:
 def _variant(arguments: argparse.Namespace) -> str:
     from ecfast.nss._series import variant_of
 
-    return variant_of(arguments.curves, nist_only=arguments.nist_only)
+    return variant_of(arguments.curves)
 
 
 def _list(paths: list[Path]) -> int:

@@ -34,7 +34,6 @@ def build(
     *,
     tree: Path | None = None,
     stock: bool = False,
-    nist_only: bool = False,
     curves: Sequence[str] | None = None,
     ct_verif: bool = False,
     settings: Mapping[str, int] | None = None,
@@ -45,12 +44,12 @@ def build(
 
     `tree` is the user's own source, which takes the place of `release` and is only read.
     `stock` applies the ecperf patch alone. `curves` lists "nist", "25519" or both, and leaves out
-    all others; `nist_only` is short for the first. `ct_verif` marks secrets for Valgrind, and
-    `settings` gives other gyp variables. `tarballs` is a folder with the NSS and NSPR archives,
-    which are otherwise downloaded. Only what changed since the last call is done again.
+    all others. `ct_verif` marks secrets for Valgrind, and `settings` gives other gyp variables.
+    `tarballs` is a folder with the NSS and NSPR archives, which are otherwise downloaded. Only what
+    changed since the last call is done again.
     """
     origin = NSS.release(release) if tree is None else Tree(NSS, as_path(tree))
-    variant = "stock" if stock else variant_of(curves, nist_only=nist_only)
+    variant = "stock" if stock else variant_of(curves)
     settings = _checked_settings({**({"ct_verif": 1} if ct_verif else {}), **(settings or {})})
     command = [f"{ninja.BIN_DIR}/ninja", "-C", "out/Release", *_LOADED, *_checked(targets)]
     words = [f"{name}{value}" for name, value in sorted(settings.items())]

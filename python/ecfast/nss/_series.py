@@ -72,14 +72,12 @@ _END_OF_MESSAGE = re.compile(r"^(?:---$|diff --git )", re.MULTILINE)
 _CURVES_PER_LINE = 5
 
 
-def variant_of(curves: Sequence[str] | None, *, nist_only: bool = False) -> str:
+def variant_of(curves: Sequence[str] | None) -> str:
     """Name the variant that has just these groups of curves, or all of them for None."""
     if curves is None:
-        return "nist-only" if nist_only else "patched"
+        return "patched"
     if isinstance(curves, str) or not all(isinstance(group, str) for group in curves):
         raise TypeError("curves must be a list of names, even of one")
-    if nist_only:
-        raise Error("give either nist_only or curves")
     if (variant := _VARIANT_OF_GROUPS.get(frozenset(curves))) is None:
         raise Error(f"the curves must be nist, 25519 or both, not {','.join(curves)!a}")
     return variant

@@ -79,7 +79,7 @@ ROUTES = {"patch": (with_patch, None), "git am": (with_git, "."), "hg import": (
 
 @pytest.fixture(scope="module")
 def variant(curves):
-    return variant_of(None if curves == "all" else curves.split(","), nist_only=False)
+    return variant_of(None if curves == "all" else curves.split(","))
 
 
 @pytest.fixture(scope="module")

@@ -35,8 +35,8 @@ OWN_TESTS = ("drop_in", "nist_only", "pkcs11", "small_subgroups", "certificates"
 OWN_TESTS += ("tls_policy",)
 CONFIGURATIONS = {
     "--stock": {"stock": True},
-    "--nist-only --ecfast-only": {"nist_only": True, "settings": {"ecfast_only": 1}},
-    "--nist-only": {"nist_only": True},
+    "--nist-only --ecfast-only": {"curves": ["nist"], "settings": {"ecfast_only": 1}},
+    "--nist-only": {"curves": ["nist"]},
     "--curves 25519": {"curves": ["25519"]},
     "--curves nist,25519": {"curves": ["nist", "25519"]},
     "all curves": {},

@@ -12,7 +12,7 @@ from nss.tools import RELEASE, stripped_size
 
 @pytest.fixture(scope="module")
 def nist_only():
-    return nss.build(RELEASE, nist_only=True, targets=())
+    return nss.build(RELEASE, curves=["nist"], targets=())
 
 
 @pytest.mark.long
@@ -50,7 +50,7 @@ def test_curve25519_comes_with_or_without_the_nist_curves(freebl, patched, stock
 
 @pytest.mark.long
 def test_freebl_grows_little(freebl, nist_only, stock):
-    smallest = nss.build(RELEASE, nist_only=True, settings={"ecfast_only": 1}, targets=())
+    smallest = nss.build(RELEASE, curves=["nist"], settings={"ecfast_only": 1}, targets=())
     allowance = (
         limits.FREEBL_WITH_NIST_CURVES_ALONE_ON_3_87
         if RELEASE == "3.87.1"

@@ -18,7 +18,9 @@ from pathlib import Path
 import ecfast
 from ecfast import _native, cli, eddsa, gen, gost, kat, sm2, xdh
 
-MODULES = "eddsa gen gost gost_engine hazmat kat nss openssl schnorr sm2 xdh".split()  # noqa: SIM905
+# Their functions have everyday names, such as `build`.
+_TOOLS = ("gen", "gost_engine", "kat", "nss", "openssl")
+MODULES = ("eddsa", "gost", "hazmat", "schnorr", "sm2", "xdh", *_TOOLS)
 _FOR_CONTRIBUTORS = ("architecture", "contributing")
 _SHELL = ("```sh", "`ecfast ")
 _CODE = re.compile(r"^```.*?^```|`[^`]+`", re.MULTILINE | re.DOTALL)
@@ -118,11 +120,14 @@ class Manual:
             ]
             return str(signature.replace(parameters=kept))
 
-        return {
-            path: trimmed(value)
-            for path, value in found.items()
-            if self._shows(*path.split(".")[-2:], among=self._python)
-        }
+        def is_shown(path):
+            """On a page that has its owner, and in a form that no other use of the word has."""
+            *_, owner, name = path.split(".")
+            member = rf"{owner}\.{name}\b" if owner in _TOOLS else rf"\.{name}\b|`{name}`"
+            use = re.compile(rf"{member}|`{name}\(|import [\w, ]*\b{name}\b")
+            return any(use.search(x) and self._shows(owner, among=[x]) for x in self._python)
+
+        return {path: trimmed(value) for path, value in found.items() if is_shown(path)}
 
     def commands(self, found):
         """The same holds for each of a flag's choices."""

@@ -62,7 +62,7 @@ def test_the_record_has_only_what_the_manual_shows(section):
 
 def test_what_the_manual_does_not_show_would_be_left_out():
     manual = interface.Manual(ROOT)
-    names = {"ecfast.nss.program": "(name)", "ecfast.curve": "(name, *, unheard_of=0)"}
+    names = {"ecfast.nss.build": "()", "ecfast.curve": "(name, *, unheard_of=0)"}
     assert manual.names(names) == {"ecfast.curve": "(name)"}
     commands = {"ecfast sign --unheard-of": ["a", "b"], "ecfast sign -k": ["a", "b", "unheard-of"]}
     assert manual.commands(commands) == {"ecfast sign -k": ["a", "b"]}
