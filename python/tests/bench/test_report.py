@@ -12,6 +12,7 @@ from ecfast._base.errors import ToolError
 from ecfast.bench._library import Library
 from ecfast.bench._plot import draw
 from ecfast.bench._rounds import measure
+from ecfast.bench._suites import rows_of
 from ecfast.bench._table import print_table
 
 # Logs its turn, and prints the next of its prepared documents for the curve.
@@ -68,6 +69,11 @@ def report(stand_in):
         stand_in("peer", {B283: [8000, 9000, 9500]}, title="[red]Peer"),
     ]
     return measure(libraries, [P256, B283], 64, 3)
+
+
+def test_a_suite_refuses_a_cell_that_one_side_lacks(report):
+    with pytest.raises(ToolError, match="only stock and patched could sign on P-256"):
+        rows_of(report)
 
 
 def test_libraries_take_turns_on_one_core(request, tmp_path):

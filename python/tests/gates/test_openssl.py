@@ -62,7 +62,8 @@ def limit_of(row):
 def test_each_operation_is_faster(folder, note):
     curves = select_curves(None, beyond_nss=True) if EVERYTHING else suite.SUITE.curves
     rows = suite.measure(curves, suite.SUITE.iterations, suite.SUITE.rounds, prefix=folder)
-    judge(note, rows, "stock", limit_of)
+    assert {each["curve"] for each in rows} >= set(suite.SUITE.curves)
+    judge(note, rows, "stock OpenSSL", limit_of)
 
 
 def handshake_time(provider, client, folder, group):

@@ -49,6 +49,9 @@ def rows_of(report: Json) -> list[Json]:
     cells: dict[tuple[str, str], dict[str, float]] = {}
     for each in report["results"]:
         cells.setdefault((each["curve"], each["operation"]), {})[each["library"]] = each["median"]
+    for (curve, operation), times in cells.items():
+        if len(times) != len(report["libraries"]):
+            raise ToolError(f"only {' and '.join(times)} could {operation} on {label(curve)}")
     return [row(*cell, times, unit=report["counter"]["unit"]) for cell, times in cells.items()]
 
 

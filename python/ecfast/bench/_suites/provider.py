@@ -28,7 +28,7 @@ def measure(
         program = compile_timer(Path(scratch, "evp"), ["evp.c"], [*flags, "-lcrypto"])
         sides = [
             Library(name, program, quiet | {"OPENSSL_CONF": str(file)})
-            for name, file in (("provider", settings), ("stock", os.devnull))
+            for name, file in (("provider", settings), ("stock OpenSSL", os.devnull))
         ]
         report = _rounds.measure(sides, curves, iterations, rounds)
     remark = f"OpenSSL {report['libraries'][0]['version']}"
