@@ -22,7 +22,7 @@ def toy(pytester, monkeypatch):
     monkeypatch.setattr(harness, "EVERYTHING", False)
     pytester.makeini("[pytest]\nmarkers =\n needs\n over\naddopts = --import-mode=importlib")
     pytester.makeconftest(CONFTEST)
-    (pytester.path / ".gitignore").write_text("__pycache__\n")
+    (pytester.path / ".gitignore").write_text("__pycache__\n.pytest_cache\n")
     subprocess.run(["git", "init", "--quiet"], check=True)
 
     def write(text):
@@ -38,7 +38,7 @@ def cases_of(result):
 
 def test_a_gate_runs_only_when_asked_for(toy):
     run = toy("def test_it(note):\n    note('a figure')\n    assert False")
-    run().assert_outcomes(deselected=1)
+    assert run().ret == pytest.ExitCode.NO_TESTS_COLLECTED
     result = run("--gates")
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines(["toy: 1 FAILED in *", "    a figure"])
@@ -110,9 +110,11 @@ def test_a_ratio_over_its_limit_is_a_miss():
         judge(notes.append, rows, "another", 100)
 
 
-def test_the_command_lists_the_gates_that_the_manual_does():
+def test_each_gate_has_cases_and_is_listed_by_the_command_and_the_manual():
     command = [sys.executable, ROOT / "ci/run_gates.py"]
     listed = re.findall(r"^  (?!all)(\w+) ", subprocess.check_output(command, text=True), re.M)
     manual = PAGES["contributing.md"].read_text().partition("| gate |")[2].partition("\n\n")[0]
     assert sorted(re.findall(r"^\| `(\w+)` \|", manual, re.M)) == listed
+    collected = subprocess.check_output([*command, *listed, "--collect-only", "-qq"], text=True)
+    assert sorted(set(re.findall(r"gates/test_(\w+)\.py::", collected))) == listed
     assert subprocess.run([*command, "no_such_gate"], capture_output=True).returncode == 2

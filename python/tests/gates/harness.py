@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MPL-2.0
 """What makes the tests of this folder gates: a plugin of pytest's, which `ci/check` drives.
 
-A gate runs only with --gates. It passes only by running: a skip is a failure, and so is an empty
-list of cases. pyproject.toml describes the marks `needs`, `over` and `quiet`.
+A gate runs only with --gates, or when pytest is given its file.
+It passes only by running: a skip is a failure, and so is an empty list of cases.
+pyproject.toml describes the marks `needs`, `over` and `quiet`.
 """
 
 import itertools
@@ -21,8 +22,8 @@ _PASSED_BEFORE = "it has passed on this tree"
 _SYSTEM_FOLDERS = ("/usr/sbin", "/usr/lib/wine")
 
 
-def is_gate(item):
-    return item.path.parent.name == "gates"
+def is_gate(path):
+    return path.parent.name == "gates" and path.name.startswith("test_")
 
 
 def require(*commands):
@@ -79,13 +80,15 @@ def pytest_generate_tests(metafunc):
             metafunc.parametrize(tuple(axes), cases, scope="module")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """The other tests must not depend on what the gates import."""
+    return (is_gate(collection_path) and not config.getoption("gates")) or None
+
+
 def pytest_collection_modifyitems(config, items):
     if unknown := _chosen(config).keys() - config.stash[_NAMES_IN_USE]:
         choices = ", ".join(sorted(config.stash[_NAMES_IN_USE])) or "nothing"
         raise pytest.UsageError(f"--with takes {choices} here, and not {min(unknown)}")
-    if not config.getoption("gates"):
-        config.hook.pytest_deselected(items=list(filter(is_gate, items)))
-        items[:] = itertools.filterfalse(is_gate, items)
 
 
 def _case_of(item):
@@ -95,7 +98,7 @@ def _case_of(item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
-    if is_gate(item):
+    if is_gate(item.path):
         ledger = item.config.stash.get(_LEDGER, None)
         if ledger and ledger.has(_case_of(item)):
             pytest.skip(_PASSED_BEFORE)
@@ -105,7 +108,7 @@ def pytest_runtest_setup(item):
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    if is_gate(item):
+    if is_gate(item.path):
         if report.skipped and str(call.excinfo.value) != _PASSED_BEFORE:
             report.outcome, report.longrepr = "failed", f"a gate must run: {call.excinfo.value}"
             vars(report).pop("wasxfail", None)

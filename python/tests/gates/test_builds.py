@@ -65,11 +65,15 @@ def fips_tools(release: str) -> Path:
     return cached_build(release, settings={"disable_fips": 0}, targets=FIPS_TOOLS)
 
 
+def patched_source(release: str, folder: Path) -> Path:
+    unpack(release, folder)
+    Tree(NSS, folder).apply("patched")
+    return folder
+
+
 @pytest.fixture
 def source(release, tmp_path):
-    unpack(release, tmp_path / "source")
-    Tree(NSS, tmp_path / "source").apply("patched")
-    return tmp_path / "source"
+    return patched_source(release, tmp_path / "source")
 
 
 @contextmanager
@@ -159,12 +163,13 @@ def test_the_build_option_leaves_nss_alone(system, source):
     assert set(freebl_driver(source, source).ask(source, added)) == {failure(UNSUPPORTED_CURVE)}
 
 
-@pytest.mark.over(release=["firefox-esr"])
-def test_the_fuzzer_mode_answers_as_stock_does(release, source, tmp_path):
+@pytest.mark.over(fuzzer_release=["firefox-esr"])
+def test_the_fuzzer_mode_answers_as_stock_does(fuzzer_release, tmp_path):
     """The older releases have no such mode in their code for curves."""
+    source = patched_source(fuzzer_release, tmp_path / "source")
     assert any(b"FUZZER" in path.read_bytes() for path in source.glob("nss/lib/freebl/ecl/*.c"))
     stock, patched = (
-        cached_build(release, stock=stock, settings={"fuzz_tls": 1}, targets=())
+        cached_build(fuzzer_release, stock=stock, settings={"fuzz_tls": 1}, targets=())
         for stock in (True, False)
     )
     driver = freebl_driver(patched, tmp_path)
