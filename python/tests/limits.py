@@ -14,8 +14,9 @@ GENERATED_FILE = 125_000, 250_000, 300_000
 
 # Stack and memory, in bytes.
 
-STACK_OF_A_CALL = 32 * 1024
-STACK_OF_A_BATCH = 64 * 1024
+STACK_OF_A_PYTHON_THREAD = 32 * 1024  # the least that Python allows
+STACK_OF_A_CALL = 26_000  # or of a batch of verifications; the rest of that thread's is Python's
+STACK_OF_A_BATCH = 44 * 1024
 GROWTH_IN_A_MILLION_OPERATIONS = 500_000
 PEAK_TO_SIGN_OR_VERIFY_2_GB = 100_000_000
 

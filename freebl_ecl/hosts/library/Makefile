@@ -25,6 +25,9 @@ SHARED_FLAGS := -Wl,-soname,$(SONAME) -Wl,-Bsymbolic
 if_taken = $(shell $(CC) $(CFLAGS) -Werror $(1) -S -x c /dev/null -o /dev/null 2> /dev/null && echo $(1))
 STACK_PROBES := $(call if_taken,-fstack-clash-protection) \
 	$(call if_taken,--param=stack-clash-protection-guard-size=12)
+
+# With these, a program that is linked with --gc-sections leaves out the work that it never does.
+SECTIONS := -ffunction-sections -fdata-sections
 endif
 
 .PHONY: all check install prove clean
@@ -35,7 +38,7 @@ all: libecfast.a libecfast.so
 
 $(OBJECTS): build/%.o: % $(wildcard include/*.h src/*.h generated/*.h)
 	@mkdir -p $(@D)
-	$(CC) $(CPPFLAGS) $(CFLAGS) $(if $(filter %.c,$<),$(STACK_PROBES)) -fPIC -Iinclude -Isrc -c $< -o $@
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(if $(filter %.c,$<),$(STACK_PROBES) $(SECTIONS)) -fPIC -Iinclude -Isrc -c $< -o $@
 
 libecfast.a: $(OBJECTS)
 	$(AR) rcs $@ $^

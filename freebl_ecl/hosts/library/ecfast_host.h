@@ -63,7 +63,7 @@ ecfast_status ecfast_host_sign_rfc6979(const ecfast_curve *curve, ecfast_cpu cpu
                                        const uint8_t *blinding);
 
 /*
- * Verifies `count` ECDSA signatures in one call, and so in one release of the GIL. Each record has
+ * Verifies `count` ECDSA signatures, which it gathers in up to 12 KB more stack. Each record has
  * `record_length` bytes: a signature, a public key, and in the rest a digest. As in ecfast_batch.h,
  * the status is that of the first item that fails, and `valid` is written whatever the status.
  */

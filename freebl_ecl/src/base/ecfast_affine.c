@@ -15,7 +15,7 @@ affine_from_xy(const ecfast_context *context, ecfast_word *affine, const ecfast_
 
 /* Montgomery's trick. Until it is written, each entry holds the product of the earlier Z. */
 void
-ecfast_normalise(const ecfast_context *context, ecfast_word *table, ecfast_projective *points,
+ecfast_normalise(const ecfast_context *context, ecfast_word *table, ecfast_word *points,
                  size_t count)
 {
     const ecfast_backend *backend = context->backend;
@@ -24,15 +24,16 @@ ecfast_normalise(const ecfast_context *context, ecfast_word *table, ecfast_proje
     ecfast_number_copy(running, context->layout->one, words);
     for (size_t j = 0; j < count; j++) {
         ecfast_number_copy(table + 2 * words * j, running, words);
-        backend->mul(running, points[j] + 2 * words);
+        backend->mul(running, points + 3 * words * j + 2 * words);
     }
     context->curve->family->invert(context, running, running);
     for (size_t j = count; j-- > 0;) {
         ecfast_word *entry = table + 2 * words * j;
+        ecfast_word *point = points + 3 * words * j;
         backend->mul(entry, running);
-        backend->mul(running, points[j] + 2 * words);
-        context->curve->family->rescale(context, points[j], entry);
-        ecfast_number_copy(entry, points[j], 2 * words);
+        backend->mul(running, point + 2 * words);
+        context->curve->family->rescale(context, point, entry);
+        ecfast_number_copy(entry, point, 2 * words);
     }
 }
 

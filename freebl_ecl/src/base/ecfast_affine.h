@@ -6,9 +6,12 @@
 
 #include "ecfast_point.h"
 
-/* Makes a table affine, with one inversion. Overwrites the points; none may be the identity. */
+/*
+ * Makes a table of projective points affine, with one inversion. Neither has gaps between its
+ * points. Overwrites the projective ones; none may be the identity.
+ */
 ECFAST_HIDDEN void ecfast_normalise(const ecfast_context *context, ecfast_word *table,
-                                    ecfast_projective *points, size_t count);
+                                    ecfast_word *points, size_t count);
 
 /* For a point other than the identity. */
 ECFAST_HIDDEN void ecfast_projective_to_bytes(const ecfast_context *context, uint8_t *bytes,

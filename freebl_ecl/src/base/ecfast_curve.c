@@ -46,27 +46,3 @@ ecfast_context_for(const ecfast_curve *curve, ecfast_cpu cpu)
 {
     return ecfast_blinded_context(curve, cpu, NULL);
 }
-
-const ecfast_lanes *
-ecfast_lanes_for(const ecfast_context *context, ecfast_work work)
-{
-    const ecfast_lanes *lanes = context->backend->lanes;
-    while (lanes != NULL && ((lanes->needs & ~context->cpu) != 0 || (lanes->serves & work) == 0)) {
-        lanes = lanes->next;
-    }
-    return lanes;
-}
-
-const char *
-ecfast_work_backend_name(const ecfast_curve *curve, ecfast_cpu cpu, ecfast_work work)
-{
-    ecfast_context context = ecfast_context_for(curve, cpu);
-    const ecfast_lanes *lanes = ecfast_lanes_for(&context, work);
-    return lanes != NULL ? lanes->name : context.backend->name;
-}
-
-const char *
-ecfast_backend_name(const ecfast_curve *curve, ecfast_cpu cpu)
-{
-    return ecfast_work_backend_name(curve, cpu, ECFAST_ANY_WORK);
-}

@@ -2,12 +2,13 @@
 /*
  * What the generator hands to the hand-written code. Four things vary, each on its own:
  *
- *   a curve     its numbers, as plain integers
- *   a family    its coordinates (ecfast_point.h)
- *   a method    how it multiplies a variable point (ecfast_multiply.h)
- *   a back end  its routines, and the layout in which they hold a field element
+ *   a curve       its numbers, as plain integers
+ *   a family      its coordinates (ecfast_point.h)
+ *   a back end    its routines, and the layout in which they hold a field element
+ *   a multiplier  one way to do a whole multiplication, with its tables (ecfast_multiplier.h)
  *
- * A family or a method that needs more routines or constants has a struct of its own for them.
+ * A family that needs more of a back end has a struct of its own for that. So has a method, which
+ * is the way that a curve's back ends multiply a variable point.
  */
 
 #ifndef ECFAST_CURVE_H
@@ -26,7 +27,7 @@
 
 typedef struct ecfast_context ecfast_context;
 typedef struct ecfast_family ecfast_family;
-typedef struct ecfast_method ecfast_method;
+typedef struct ecfast_parts ecfast_parts;
 
 /* The integers below `value` that stand for a field's elements: `value` is p, or 2^bits. */
 typedef struct {
@@ -55,18 +56,6 @@ typedef void ecfast_routine(ecfast_word *state, const ecfast_word *argument);
 /* Copies affine point `index` of the `count` in `table`, reading every one. */
 typedef void ecfast_lookup(ecfast_word *point, const ecfast_word *table, size_t count,
                            ecfast_word index);
-
-/*
- * Multiples of a point P, for a scalar cut into digits of `window` bits. Table t serves `passes`
- * neighbouring digits, and holds the affine points (2j + 1) * 2^(t * passes * window) * P for
- * j < 2^(window - 1).
- */
-typedef struct {
-    const ecfast_word *points;
-    size_t window;
-    size_t count;
-    size_t passes;
-} ecfast_tables;
 
 /* Between an element and the integer that stands for it, in constant time and perhaps in place. */
 typedef struct {
@@ -102,31 +91,12 @@ typedef struct {
     const ecfast_word *one;
     const ecfast_word *a;
     const ecfast_word *b;
-    ecfast_tables base;              /* of G */
-    const ecfast_word *verify_table; /* (2j + 1) * G for j < 2^(verify_window - 1) */
-    size_t verify_window;
 } ecfast_layout;
-
-/* Routines that work in the lanes of vectors, beside those of a back end. See ecfast_lanes.h. */
-typedef struct ecfast_lanes {
-    const char *name;
-    ecfast_cpu needs;
-    unsigned serves;                 /* each ecfast_work that they measured fastest for */
-    const struct ecfast_lanes *next; /* the ones to try after these, or NULL */
-    size_t count;
-    size_t slot_words;
-    size_t slots; /* of the state, with its scratch */
-    ecfast_routine *sum_start, *sum_add, *sum_finish;
-    ecfast_routine *ladder_start, *ladder_step, *ladder_finish;
-    ecfast_routine *ladder_gather, *ladder_across, *ladder_spread;
-    ecfast_lookup *lookup; /* as the back end's, with any instructions that the lanes add */
-} ecfast_lanes;
 
 typedef struct {
     const char *name;
     ecfast_cpu needs;
     const ecfast_layout *layout;
-    const ecfast_lanes *lanes; /* or NULL */
 
     /* In the field, on a state x and an argument y. */
     ecfast_routine *mul;    /* x = x * y */
@@ -170,8 +140,9 @@ ECFAST_HIDDEN ecfast_context ecfast_context_for(const ecfast_curve *curve, ecfas
 ECFAST_HIDDEN ecfast_context ecfast_blinded_context(const ecfast_curve *curve, ecfast_cpu cpu,
                                                     const uint8_t *blinding);
 
-/* The lanes that do this work best, or NULL if the back end's own routines do. */
-ECFAST_HIDDEN const ecfast_lanes *ecfast_lanes_for(const ecfast_context *context, ecfast_work work);
+/* Prepares a k below n for a loop that doubles, in constant time. See ecfast_digits.h. */
+typedef void ecfast_splitter(const ecfast_context *context, ecfast_parts *parts,
+                             const ecfast_word *k);
 
 /* The mask of whether (x, y), which is on the curve, has order n. */
 typedef ecfast_word ecfast_subgroup_test(const ecfast_context *context, const ecfast_word *xy);
@@ -179,9 +150,12 @@ typedef ecfast_word ecfast_subgroup_test(const ecfast_context *context, const ec
 /* A curve with a group, or a subgroup, of odd prime order n. */
 struct ecfast_curve {
     const char *name;
-    const ecfast_family *family;
-    const ecfast_method *method;
+    const size_t *place;            /* among the curves of its form, in the lists of this build */
     const ecfast_backend *backends; /* fastest first; the last needs nothing */
+
+    /* These three are NULL unless the curve is in Weierstrass form. */
+    const ecfast_family *family;
+    ecfast_splitter *split;
     ecfast_subgroup_test *has_order_n;
 
     ecfast_range field;

@@ -23,18 +23,19 @@ ecfast_homogeneous_unchanged(const ecfast_context *context,
 /* No addition is exceptional: an odd multiple below 2^window - 1 is not +-2 modulo n. */
 void
 ecfast_homogeneous_odd_multiples(const ecfast_context *context, ecfast_word *table,
-                                 const ecfast_word *point, size_t window,
+                                 const ecfast_word *point, size_t window, ecfast_word *spare,
                                  ecfast_routine *point_add_general)
 {
     size_t count = (size_t)1 << (window - 1);
-    ecfast_projective multiples[1 << (ECFAST_MAX_WINDOW - 1)];
+    size_t size = 3 * context->words;
     ecfast_projective twice;
-    ecfast_number_copy(multiples[0], point, 3 * context->words);
-    ecfast_number_copy(twice, point, 3 * context->words);
+    ecfast_number_copy(spare, point, size);
+    ecfast_number_copy(twice, point, size);
     context->backend->point_double(twice, context->layout->a);
     for (size_t j = 1; j < count; j++) {
-        ecfast_number_copy(multiples[j], multiples[j - 1], 3 * context->words);
-        point_add_general(multiples[j], twice);
+        ecfast_word *multiple = spare + j * size;
+        ecfast_number_copy(multiple, multiple - size, size);
+        point_add_general(multiple, twice);
     }
-    ecfast_normalise(context, table, multiples, count);
+    ecfast_normalise(context, table, spare, count);
 }

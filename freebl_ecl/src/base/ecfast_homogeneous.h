@@ -14,7 +14,7 @@ ECFAST_HIDDEN void ecfast_homogeneous_unchanged(const ecfast_context *context, e
 /* The family's odd_multiples, given its point_add for a projective addend. */
 ECFAST_HIDDEN void ecfast_homogeneous_odd_multiples(const ecfast_context *context,
                                                     ecfast_word *table, const ecfast_word *point,
-                                                    size_t window,
+                                                    size_t window, ecfast_word *spare,
                                                     ecfast_routine *point_add_general);
 
 #endif

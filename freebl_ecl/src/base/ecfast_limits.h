@@ -10,6 +10,9 @@
 /* The widest window of a table that is built on the stack. */
 #define ECFAST_MAX_WINDOW 5
 
+/* The widest in variable time: a table that is built for one call pays only while it is small. */
+#define ECFAST_VARTIME_WINDOW 4
+
 /* The widest window of any table. Variable-time digits are held in int16_t. */
 #define ECFAST_MAX_TABLE_WINDOW 14
 
@@ -22,6 +25,9 @@
  */
 #define ECFAST_ROUTINE_STACK_BYTES 256
 #define ECFAST_ROUTINE_STACK_ELEMENTS 32
+
+/* The most scratch that a multiplier may declare. */
+#define ECFAST_MAX_SCRATCH_BYTES 18432
 
 /* The slots of a lane routine's argument, of a ladder's state and of a sum. */
 #define ECFAST_LANE_ARGUMENT_SLOTS 4

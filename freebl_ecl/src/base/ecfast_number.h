@@ -11,6 +11,9 @@
 
 typedef ecfast_word ecfast_number[ECFAST_MAX_WORDS];
 
+/* With a word to spare, for a carry or for the sign of two's complement. */
+typedef ecfast_word ecfast_long_number[ECFAST_MAX_WORDS + 1];
+
 /* Big-endian bytes, which must fit in the words. */
 ECFAST_HIDDEN void ecfast_number_from_bytes(ecfast_word *x, size_t words, const uint8_t *bytes,
                                             size_t length);
@@ -66,22 +69,6 @@ ECFAST_INLINE ecfast_word
 ecfast_number_bits(const ecfast_word *x, size_t words, size_t position, size_t count)
 {
     return ecfast_number_word_at(x, words, position) & (((ecfast_word)1 << count) - 1);
-}
-
-/* Writes the next digit of a wNAF, unless it is 0, from window + 1 bits. Returns the bits used. */
-ECFAST_INLINE size_t
-ecfast_naf_step_vartime(int16_t *digit, int *carry, ecfast_word bits, size_t window)
-{
-    int value = (int)bits + *carry;
-    size_t zeros = 0; /* the carry moves over these unchanged */
-    for (int rest = value | 2 << window; rest % 2 == 0; rest >>= 1) {
-        zeros++;
-    }
-    if (zeros == 0) {
-        *carry = value >> window;
-        *digit = (int16_t)(value - *carry * (2 << window));
-    }
-    return zeros == 0 ? window + 1 : zeros;
 }
 
 #endif

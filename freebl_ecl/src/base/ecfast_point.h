@@ -15,8 +15,8 @@
 typedef ecfast_word ecfast_affine[2 * ECFAST_MAX_WORDS];
 typedef ecfast_word ecfast_projective[3 * ECFAST_MAX_WORDS];
 
-/* Room for the odd multiples of a point. */
-#define ECFAST_MULTIPLES_WORDS(window) ((2 * ECFAST_MAX_WORDS) << ((window) - 1))
+/* The most spare elements that a family's odd_multiples needs for each entry. */
+#define ECFAST_MAX_SPARE_ELEMENTS 3
 
 typedef struct ecfast_y_rules ecfast_y_rules;
 
@@ -53,10 +53,11 @@ struct ecfast_family {
 
     /*
      * table[j] = (2j + 1) * point for j < 2^(window - 1), all affine. Needs 2^window < n. The point
-     * is projective, with Z = 1 if `from_xy_is_affine`.
+     * is projective, with Z = 1 if `from_xy_is_affine`. For each entry, `spare` has room for one
+     * element on a Jacobian curve, and for three on others.
      */
     void (*odd_multiples)(const ecfast_context *context, ecfast_word *table,
-                          const ecfast_word *point, size_t window);
+                          const ecfast_word *point, size_t window, ecfast_word *spare);
 };
 
 /* For a curve with no cofactor. */

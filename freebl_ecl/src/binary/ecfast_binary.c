@@ -180,9 +180,9 @@ ecfast_binary_negate(const ecfast_context *context, ecfast_word *projective)
 
 static void
 odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
-              size_t window)
+              size_t window, ecfast_word *spare)
 {
-    ecfast_homogeneous_odd_multiples(context, table, point, window,
+    ecfast_homogeneous_odd_multiples(context, table, point, window, spare,
                                      ecfast_binary_of(context)->point_add_general);
 }
 

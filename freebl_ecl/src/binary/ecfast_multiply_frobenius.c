@@ -125,21 +125,20 @@ recode(const ecfast_curve *curve, const ecfast_recoding *recoding, ecfast_parts 
 /* table[j] = alpha_(2j + 1) * P. The alphas are too small for an addition to be exceptional. */
 static void
 build_table(const ecfast_context *context, const ecfast_table_step *steps, ecfast_word *table,
-            const ecfast_word *xy)
+            const ecfast_word *xy, ecfast_word *entries)
 {
     const ecfast_curve *curve = context->curve;
     size_t words = context->words;
     size_t count = (size_t)1 << (curve->window - 1);
-    ecfast_projective entries[1 << (ECFAST_MAX_WINDOW - 1)];
     ecfast_projective opposite;
-    ecfast_binary_from_xy(context, entries[0], xy);
-    ecfast_number_copy(opposite, entries[0], 3 * words);
+    ecfast_binary_from_xy(context, entries, xy);
+    ecfast_number_copy(opposite, entries, 3 * words);
     ecfast_binary_negate(context, opposite);
 
     for (size_t i = 0; i + 1 < count; i++) {
         const ecfast_table_step *step = &steps[i];
-        ecfast_word *entry = entries[step->target];
-        ecfast_number_copy(entry, entries[step->source], 3 * words);
+        ecfast_word *entry = entries + 3 * words * (size_t)step->target;
+        ecfast_number_copy(entry, entries + 3 * words * (size_t)step->source, 3 * words);
         for (int power = 0; power < step->power; power++) {
             for (ecfast_word *x = entry; x < entry + 3 * words; x += words) {
                 context->backend->square(x, x);
@@ -148,28 +147,29 @@ build_table(const ecfast_context *context, const ecfast_table_step *steps, ecfas
         if (step->sign < 0) {
             ecfast_binary_negate(context, entry);
         }
-        ecfast_binary_of(context)->point_add_general(entry, step->unit < 0 ? opposite : entries[0]);
+        ecfast_binary_of(context)->point_add_general(entry, step->unit < 0 ? opposite : entries);
     }
     ecfast_normalise(context, table, entries, count);
 }
 
-static void
-multiply(const ecfast_context *context, ecfast_word *product, const ecfast_word *scalar,
-         const ecfast_word *xy)
+unsigned
+ecfast_point_by_frobenius(const ecfast_job *job)
 {
+    const ecfast_context *context = job->context;
     const ecfast_curve *curve = context->curve;
+    const ecfast_item *item = job->items;
     const ecfast_frobenius *frobenius = context->backend->of_method;
     const ecfast_recoding *recoding = frobenius->recoding;
-    ECFAST_CACHE_ALIGNED ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_MAX_WINDOW)];
-    ecfast_tables tables = { multiples, curve->window, 1, recoding->digits };
+    ecfast_word *table = job->scratch;
+    ecfast_word *spare = table + (2 * context->words << (curve->window - 1));
     ecfast_parts digits;
     if (curve->window == 4) { /* a copy for each window runs with constant shifts and loops */
-        recode(curve, recoding, &digits, scalar, 4);
+        recode(curve, recoding, &digits, item->scalar, 4);
     } else {
-        recode(curve, recoding, &digits, scalar, 5);
+        recode(curve, recoding, &digits, item->scalar, 5);
     }
-    build_table(context, recoding->steps, multiples, xy);
-    ecfast_multiply_digits(context, product, &digits, &tables, frobenius->point_frobenius);
+    build_table(context, recoding->steps, table, item->point, spare);
+    ecfast_multiply_digits(context, item->product, &digits, recoding->digits, table,
+                           frobenius->point_frobenius);
+    return 0;
 }
-
-const ecfast_method ecfast_frobenius_method = { multiply, ecfast_whole };

@@ -25,6 +25,7 @@ typedef struct {
     const ecfast_recoding *recoding;
 } ecfast_frobenius;
 
-ECFAST_HIDDEN extern const ecfast_method ecfast_frobenius_method;
+/* Point work. For each entry of its table, the scratch has five elements. */
+ECFAST_HIDDEN ecfast_run ecfast_point_by_frobenius;
 
 #endif

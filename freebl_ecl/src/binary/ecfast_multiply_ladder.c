@@ -11,10 +11,13 @@
 
 #include "ecfast_binary.h"
 
-static void
-multiply(const ecfast_context *context, ecfast_word *product, const ecfast_word *scalar,
-         const ecfast_word *xy)
+unsigned
+ecfast_point_by_ladder(const ecfast_job *job)
 {
+    const ecfast_context *context = job->context;
+    const ecfast_word *scalar = job->items->scalar;
+    const ecfast_word *xy = job->items->point;
+    ecfast_word *product = job->items->product;
     const ecfast_backend *backend = context->backend;
     const ecfast_ladder *ladder = backend->of_method;
     const ecfast_modulus *order = &context->curve->order;
@@ -52,6 +55,5 @@ multiply(const ecfast_context *context, ecfast_word *product, const ecfast_word 
     ecfast_binary_from_xy(context, opposite, xy);
     ecfast_binary_negate(context, opposite);
     ecfast_number_copy_if(next_is_identity, product, opposite, 3 * words);
+    return 0;
 }
-
-const ecfast_method ecfast_ladder_method = { multiply, ecfast_whole };

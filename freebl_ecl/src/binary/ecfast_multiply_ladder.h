@@ -19,6 +19,7 @@ typedef struct {
     const ecfast_word *root_of_b;
 } ecfast_ladder;
 
-ECFAST_HIDDEN extern const ecfast_method ecfast_ladder_method;
+/* Point work. It has no scratch. */
+ECFAST_HIDDEN ecfast_run ecfast_point_by_ladder;
 
 #endif

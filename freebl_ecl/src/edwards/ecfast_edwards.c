@@ -116,9 +116,9 @@ ecfast_subgroup_by_squares(const ecfast_context *context, const ecfast_word *xy)
 
 static void
 odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
-              size_t window)
+              size_t window, ecfast_word *spare)
 {
-    ecfast_homogeneous_odd_multiples(context, table, point, window,
+    ecfast_homogeneous_odd_multiples(context, table, point, window, spare,
                                      edwards_of(context)->point_add_general);
 }
 

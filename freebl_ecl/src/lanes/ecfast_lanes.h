@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /*
- * Work in the lanes of vectors. A slot holds one field element for each lane: word i of lane j is
- * at i * count + j. A state has limbs that only the routines read. An argument has a mask c for
- * each lane, and then elements in the back end's layout, fully reduced. So has a finished state.
+ * Routines that work in the lanes of vectors. A slot holds one field element for each lane: word i
+ * of lane j is at i * count + j. A state has limbs that only the routines read. An argument has a
+ * mask c for each lane, and then elements in the back end's layout, fully reduced. So has a
+ * finished state.
  *
  *   sum_start, sum_add   set each lane's sum to a table's entry, or add one; negated if c is set
  *   sum_finish           leaves that sum's four coordinates
@@ -12,50 +13,67 @@
  *   ladder_across        is the step of lane 0 alone, with its products side by side; it works on
  *                        the state that ladder_gather makes, and that ladder_spread undoes
  *
- * All here takes constant time, and wipes the stack that it used.
+ * All here takes constant time.
  */
 
 #ifndef ECFAST_LANES_H
 #define ECFAST_LANES_H
 
-#include <stdbool.h>
+#include "ecfast_multiplier.h"
 
-#include "ecfast_digits.h"
+/* A multiplier's `routines`. */
+typedef struct {
+    size_t count;
+    size_t slot_words;
+    size_t slots; /* of the state, with its temporaries */
+    ecfast_routine *sum_start, *sum_add, *sum_finish;
+    ecfast_routine *ladder_start, *ladder_step, *ladder_finish;
+    ecfast_routine *ladder_gather, *ladder_across, *ladder_spread;
+    ecfast_lookup *lookup; /* as the back end's, with any instructions that the lanes add */
+} ecfast_lanes;
 
-/* The lanes for the first of so many items, or NULL. It lowers `count` to those that they take. */
-ECFAST_INLINE const ecfast_lanes *
-ecfast_take_items(const ecfast_context *context, ecfast_work work, size_t *count)
+/* A job's scratch begins with the state, and then ECFAST_LANE_ARGUMENT_SLOTS for the argument. */
+typedef struct {
+    const ecfast_context *context;
+    const ecfast_lanes *lanes;
+    ecfast_word *argument;
+    ecfast_word *state;
+} ecfast_workspace;
+
+/* Clears the argument, so that a lane that nothing is put in computes on zeros. */
+ECFAST_HIDDEN ecfast_workspace ecfast_open_workspace(const ecfast_job *job);
+
+/* Sets so many elements of a lane's argument, from its element `first` on. */
+ECFAST_INLINE void
+ecfast_put_in_lane(const ecfast_workspace *space, size_t lane, size_t first,
+                   const ecfast_word *elements, size_t count)
 {
-    const ecfast_lanes *lanes = ecfast_lanes_for(context, *count > 2 ? 8 * work : work);
-    size_t most = lanes != NULL ? lanes->count : 1;
-    *count = *count < most ? *count : most;
-    return lanes;
+    size_t words = space->context->words;
+    size_t stride = space->lanes->count;
+    size_t slot_words = space->lanes->slot_words;
+    ecfast_word *slot = space->argument + (1 + first) * slot_words + lane;
+    for (; count > 0; count--) {
+        for (size_t i = 0; i < words; i++) {
+            slot[i * stride] = elements[i];
+        }
+        elements += words;
+        slot += slot_words;
+    }
 }
 
-/* A scalar, and the elements of the ladder's argument, which its result replaces. */
-typedef struct {
-    ecfast_word scalar[ECFAST_MAX_WORDS + 1];
-    ecfast_word elements[3 * ECFAST_MAX_WORDS];
-} ecfast_ladder;
+/* The same for one element, which need not be reduced yet. */
+ECFAST_HIDDEN void ecfast_reduce_into_lane(const ecfast_workspace *space, size_t lane, size_t place,
+                                           const ecfast_word *element);
 
-/* Runs up to lanes->count ladders side by side, over the low `steps` bits of their scalars. */
-ECFAST_HIDDEN void ecfast_lane_ladders(const ecfast_context *context, const ecfast_lanes *lanes,
-                                       ecfast_ladder *ladders, size_t count, size_t elements,
-                                       size_t steps);
+/* Reads the first elements of a lane of a finished state. */
+ECFAST_HIDDEN void ecfast_get_from_lane(const ecfast_workspace *space, size_t lane,
+                                        ecfast_word *elements, size_t count);
 
-typedef ecfast_word ecfast_lane_sum[4 * ECFAST_MAX_WORDS];
-
-/* How a family joins the lanes' sums. */
-typedef struct {
-    size_t entry_elements;
-    bool scalars_are_public; /* then an entry is read by its index, in variable time */
-    void (*add)(const ecfast_context *context, ecfast_word *sum, const ecfast_word *other);
-    void (*shift)(const ecfast_context *context, ecfast_word *sum, size_t doublings);
-} ecfast_summing;
-
-/* Adds up every term of scalar * G but d_0 * G, for up to lanes->count scalars of one part. */
-ECFAST_HIDDEN void ecfast_lane_sums(const ecfast_context *context, const ecfast_lanes *lanes,
-                                    const ecfast_summing *summing, ecfast_lane_sum *sums,
-                                    const ecfast_parts *scalars, size_t count);
+/*
+ * Runs a ladder in each of the first `count` lanes, over the low `steps` bits of its scalar, and
+ * finishes it. The ladders' elements must be in the argument.
+ */
+ECFAST_HIDDEN void ecfast_climb_in_lanes(const ecfast_workspace *space, ecfast_long_number *scalars,
+                                         size_t count, size_t steps);
 
 #endif

@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/* Multiples of G, in constant time. */
+/* Points in extended coordinates, and the multiplications that take constant time. */
 
 #include "ecfast_extended.h"
-
-#include "ecfast_lanes.h"
 
 void
 ecfast_extended_identity(const ecfast_context *context, ecfast_word *point)
@@ -47,15 +45,22 @@ ecfast_extended_to_addend(const ecfast_context *context, ecfast_word *addend,
 }
 
 static void
-add_point(const ecfast_context *context, ecfast_word *sum, const ecfast_word *other)
+negate_addend_if(const ecfast_context *context, ecfast_word mask, ecfast_word *addend)
 {
-    ecfast_extended_point addend;
-    ecfast_extended_to_addend(context, addend, other);
-    ecfast_extended_of(context)->point_add_general(sum, addend);
+    ecfast_number bit;
+    bit[0] = mask & 1;
+    ecfast_extended_of(context)->negate_addend_if(addend, bit);
 }
 
 static void
-shift(const ecfast_context *context, ecfast_word *sum, size_t doublings)
+start_extended(const ecfast_context *context, ecfast_word *sum, const ecfast_word *addend)
+{
+    ecfast_extended_identity(context, sum);
+    context->backend->point_add(sum, addend);
+}
+
+static void
+shift_extended(const ecfast_context *context, ecfast_word *sum, size_t doublings)
 {
     for (; doublings > 1; doublings--) {
         context->backend->point_double(sum, NULL);
@@ -63,59 +68,57 @@ shift(const ecfast_context *context, ecfast_word *sum, size_t doublings)
     ecfast_extended_of(context)->point_double_extended(sum, NULL);
 }
 
-/* sum += the digit at this position, times the point of this table. */
 static void
-add_term(const ecfast_context *context, ecfast_word *sum, const ecfast_parts *k, size_t table,
-         size_t position)
+finish_extended(const ecfast_context *context, ecfast_word *product, ecfast_word *sum,
+                const ecfast_word *addend, size_t window)
 {
-    const ecfast_tables *tables = &context->layout->base;
-    const ecfast_word *points =
-        tables->points + (table * 3 * context->words << (tables->window - 1));
-    ecfast_digit digit = ecfast_digit_at(context, k, 0, position, tables->window);
-    ecfast_word addend[3 * ECFAST_MAX_WORDS];
-    ecfast_number negative;
-    context->backend->lookup(addend, points, digit.reach, digit.index);
-    negative[0] = digit.negative & 1;
-    ecfast_extended_of(context)->negate_addend_if(addend, negative);
+    (void)window;
     context->backend->point_add(sum, addend);
+    ecfast_number_copy(product, sum, 4 * context->words);
 }
 
-static void
-sum_terms(const ecfast_context *context, ecfast_word *sum, const ecfast_parts *k)
+const ecfast_summing ecfast_extended_summing = { 3, negate_addend_if, start_extended,
+                                                 shift_extended, finish_extended };
+
+unsigned
+ecfast_extended_base_by_tables(const ecfast_job *job)
 {
-    const ecfast_tables *tables = &context->layout->base;
-    ecfast_extended_identity(context, sum);
-    for (size_t pass = tables->passes; pass-- > 0;) {
-        for (size_t table = 0; table < tables->count; table++) {
-            size_t position = (table * tables->passes + pass) * tables->window;
-            if (position < k->bits) {
-                add_term(context, sum, k, table, position);
-            }
-        }
-        if (pass > 0) {
-            shift(context, sum, tables->window);
-        }
-    }
+    ecfast_multiply_fixed(job->context, &ecfast_extended_summing, job->items->product,
+                          job->items->base_scalar, job->multiplier->tables);
+    return 0;
 }
 
-void
-ecfast_extended_mul_base(const ecfast_context *context, ecfast_extended_point *products,
-                         ecfast_number *scalars, size_t count)
+/*
+ * Montgomery's ladder. A step leaves the point that it doubled in the first place, so the next is
+ * told whether its bit differs. The scalar is even, so the product ends in the first place.
+ */
+unsigned
+ecfast_extended_point_by_ladder(const ecfast_job *job)
 {
-    static const ecfast_summing summing = { 3, false, add_point, shift };
-    const ecfast_lanes *lanes = ecfast_lanes_for(context, ECFAST_BASE_WORK);
-    ecfast_parts parts[2];
-    for (size_t i = 0; i < count; i++) {
-        ecfast_whole(context, &parts[i], scalars[i]);
+    const ecfast_context *context = job->context;
+    const ecfast_extended *family = ecfast_extended_of(context);
+    const ecfast_item *item = job->items;
+    size_t words = context->words;
+    ecfast_word argument[3 * ECFAST_MAX_WORDS];
+    ecfast_word pair[4 * ECFAST_MAX_WORDS];
+    ecfast_word previous = 0;
+
+    ecfast_number_copy(argument, item->point, words);
+    ecfast_number_copy(argument + words, family->ladder_constant, words);
+
+    /* The identity as (1, 0), and the point as (u, 1). */
+    for (size_t i = 0; i < words; i++) {
+        pair[i] = context->layout->one[i];
+        pair[words + i] = word_barrier(0);
+        pair[2 * words + i] = item->point[i];
+        pair[3 * words + i] = context->layout->one[i];
     }
-    if (lanes != NULL) {
-        ecfast_lane_sums(context, lanes, &summing, products, parts, count);
+    for (size_t i = context->curve->field.bits; i-- > 0;) {
+        ecfast_word bit = ecfast_number_bit(item->scalar, i);
+        argument[2 * words] = bit ^ previous;
+        previous = bit;
+        family->ladder_step(pair, argument);
     }
-    for (size_t i = 0; i < count; i++) {
-        if (lanes != NULL) {
-            add_term(context, products[i], &parts[i], 0, 0);
-        } else {
-            sum_terms(context, products[i], &parts[i]);
-        }
-    }
+    ecfast_number_copy(item->product, pair, 2 * words);
+    return 0;
 }

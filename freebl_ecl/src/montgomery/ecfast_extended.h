@@ -15,8 +15,10 @@
 #ifndef ECFAST_EXTENDED_H
 #define ECFAST_EXTENDED_H
 
+#include "ecfast_fixed_base.h"
 #include "ecfast_hash.h"
 #include "ecfast_montgomery.h"
+#include "ecfast_multiplier.h"
 #include "ecfast_prime.h"
 
 struct ecfast_montgomery_curve {
@@ -41,9 +43,8 @@ typedef struct {
     ecfast_routine *ladder_step;
     const ecfast_word *ladder_constant; /* (A + 2) / 4 */
 
-    const ecfast_word *u_sign;      /* the Montgomery form has u = u_sign * (1 + y) / (1 - y) */
-    const ecfast_word *scale;       /* the Edwards form that the caller knows has scale * x */
-    const ecfast_word *upper_table; /* as verify_table, for 2^(the order's bits / 2) * G */
+    const ecfast_word *u_sign; /* the Montgomery form has u = u_sign * (1 + y) / (1 - y) */
+    const ecfast_word *scale;  /* the Edwards form that the caller knows has scale * x */
 } ecfast_extended;
 
 typedef ecfast_word ecfast_extended_point[4 * ECFAST_MAX_WORDS];
@@ -56,6 +57,13 @@ ecfast_extended_of(const ecfast_context *context)
 
 ECFAST_HIDDEN void ecfast_extended_identity(const ecfast_context *context, ecfast_word *point);
 
+/* The mask of whether (X, Y, Z), which is on the curve, is the identity: no other has y = 1. */
+ECFAST_INLINE ecfast_word
+ecfast_extended_is_identity(const ecfast_context *context, const ecfast_word *point)
+{
+    return ecfast_field_equal(context, point + context->words, point + 2 * context->words);
+}
+
 /* The mask of whether (X, Y, Z) is on the curve. */
 ECFAST_HIDDEN ecfast_word ecfast_extended_is_on_curve(const ecfast_context *context,
                                                       const ecfast_word *point);
@@ -63,10 +71,11 @@ ECFAST_HIDDEN ecfast_word ecfast_extended_is_on_curve(const ecfast_context *cont
 ECFAST_HIDDEN void ecfast_extended_to_addend(const ecfast_context *context, ecfast_word *addend,
                                              const ecfast_word *point);
 
-/* Multiplies G by one scalar or two, each below n. */
-ECFAST_HIDDEN void ecfast_extended_mul_base(const ecfast_context *context,
-                                            ecfast_extended_point *products, ecfast_number *scalars,
-                                            size_t count);
+/* The steps that the fixed-base loop takes on such a curve. */
+ECFAST_HIDDEN extern const ecfast_summing ecfast_extended_summing;
+
+/* On the back end's own routines, with no scratch. The first's `tables` is an ecfast_tables. */
+ECFAST_HIDDEN ecfast_run ecfast_extended_base_by_tables, ecfast_extended_point_by_ladder;
 
 /*
  * Makes a scalar of a key's `length` bytes, in place, as both RFCs do: a multiple of the cofactor

@@ -11,38 +11,13 @@
 #include "ecfast_scalar.h"
 #include "ecfast_short_ratio.h"
 
-#include <string.h>
+#define ENTRIES (1 << (ECFAST_VARTIME_WINDOW - 1))
 
-#define WINDOW 4 /* of the tables that are built for one call */
-#define MAX_DIGITS (8 * ECFAST_MAX_FIELD_BYTES + 3)
-
-enum { KEY, COMMITMENT, LOWER, UPPER, TERMS };
-
-/*
- * Writes `sign` times the `bits` bits of x from `first` up, as digits that are 0, or odd and below
- * 2^window in size. Returns the number of digits up to the last that is not 0.
- */
-static size_t
-recode(int16_t *digits, int sign, const ecfast_word *x, size_t words, size_t first, size_t bits,
-       size_t window)
-{
-    size_t length = 0;
-    int carry = 0;
-    memset(digits, 0, MAX_DIGITS * sizeof(*digits));
-    for (size_t i = 0; i <= bits;) {
-        size_t taken = bits - i < window + 1 ? bits - i : window + 1;
-        ecfast_word next = ecfast_number_bits(x, words, first + i, taken);
-        size_t used = ecfast_naf_step_vartime(&digits[i], &carry, next, window);
-        digits[i] = (int16_t)(sign * digits[i]);
-        length = digits[i] != 0 ? i + 1 : length;
-        i += used;
-    }
-    return length;
-}
+enum { KEY_ROW, COMMITMENT_ROW, LOWER_ROW, UPPER_ROW, ROWS };
 
 /* table[j] = the addend of (2j + 1) * point */
 static void
-odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point)
+odd_addends(const ecfast_context *context, ecfast_word *table, const ecfast_word *point)
 {
     const ecfast_extended *family = ecfast_extended_of(context);
     size_t size = 4 * context->words;
@@ -54,81 +29,105 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
     ecfast_extended_to_addend(context, step, multiple);
     ecfast_number_copy(multiple, point, size);
     ecfast_extended_to_addend(context, table, multiple);
-    for (size_t j = 1; j < 1 << (WINDOW - 1); j++) {
+    for (size_t j = 1; j < ENTRIES; j++) {
         family->point_add_general(multiple, step);
         ecfast_extended_to_addend(context, table + j * size, multiple);
     }
 }
 
-/* sum += digit * P, from P's odd multiples, which have `elements` elements each. */
-static void
-add_digit(const ecfast_context *context, ecfast_word *sum, const ecfast_word *table,
-          size_t elements, int digit)
+/* The tables that are built for one call have four elements in an entry, and the others three. */
+static bool
+add_addend_vartime(const ecfast_context *context, ecfast_word *sum, bool has_sum,
+                   const ecfast_row *row, const ecfast_word *addend, bool negative)
 {
     static const ecfast_number set = { 1 };
     const ecfast_extended *family = ecfast_extended_of(context);
-    size_t size = elements * context->words;
-    const ecfast_word *addend = table + (size_t)(digit < 0 ? -digit : digit) / 2 * size;
     ecfast_extended_point opposite;
-    if (digit < 0) {
-        ecfast_number_copy(opposite, addend, size);
+    if (!has_sum) {
+        ecfast_extended_identity(context, sum);
+    }
+    if (negative) {
+        ecfast_number_copy(opposite, addend, row->entry_words);
         family->negate_addend_if(opposite, set);
         addend = opposite;
     }
-    (elements == 3 ? context->backend->point_add : family->point_add_general)(sum, addend);
+    if (row->entry_words == 3 * context->words) {
+        context->backend->point_add(sum, addend);
+    } else {
+        family->point_add_general(sum, addend);
+    }
+    return true;
 }
 
-bool
-ecfast_extended_balances_vartime(const ecfast_context *context,
-                                 const ecfast_montgomery_curve *curve, const ecfast_word *s,
-                                 const ecfast_word *k, ecfast_extended_point points[2])
+/* Finds the four short scalars. Returns a number of bits that none of their sizes exceeds. */
+static size_t
+shorten_vartime(const ecfast_context *context, ecfast_long_number *scalars, const ecfast_item *item)
 {
-    static const ecfast_signed zero = { 0 };
-    const ecfast_extended *family = ecfast_extended_of(context);
-    const ecfast_modulus *order = &curve->group.order;
-    const ecfast_layout *layout = context->layout;
+    static const ecfast_long_number nothing = { 0 };
+    const ecfast_modulus *order = &context->curve->order;
     size_t words = order->words + 1;
     size_t half = order->bits / 2;
-    ecfast_word multiples[2][4 * ECFAST_MAX_WORDS << (WINDOW - 1)];
-    const ecfast_word *tables[TERMS] = { multiples[KEY], multiples[COMMITMENT],
-                                         layout->verify_table, family->upper_table };
-    int16_t digits[TERMS][MAX_DIGITS];
-    size_t lengths[TERMS];
-    ecfast_signed factors[2];
+    size_t bits = order->bits - half;
+    ecfast_long_number whole;
+
+    /* The group is the first member of its curve. */
+    ecfast_short_ratio_vartime((const ecfast_montgomery_curve *)context->curve, scalars[KEY_ROW],
+                               scalars[COMMITMENT_ROW], item->scalar);
+    ecfast_number_copy(whole, scalars[COMMITMENT_ROW], words);
+    ecfast_scalar_mul(context, whole, item->base_scalar);
+    for (size_t i = 0; i < words; i++) {
+        size_t position = i * ECFAST_WORD_BITS;
+        size_t left = position < half ? half - position : 0;
+        scalars[LOWER_ROW][i] =
+            left < ECFAST_WORD_BITS ? ecfast_number_bits(whole, words, position, left) : whole[i];
+        scalars[UPPER_ROW][i] = ecfast_number_word_at(whole, words, half + position);
+    }
+
+    /* The multiples of the two points are taken away. */
+    for (size_t row = KEY_ROW; row <= COMMITMENT_ROW; row++) {
+        ecfast_word *scalar = scalars[row];
+        bool was_negative = scalar[words - 1] >> (ECFAST_WORD_BITS - 1) != 0;
+        ecfast_number_copy(whole, scalar, words);
+        ecfast_number_sub(scalar, nothing, scalar, words);
+        size_t length = ecfast_bit_length_vartime(was_negative ? scalar : whole, words);
+        bits = length > bits ? length : bits;
+    }
+    return bits;
+}
+
+unsigned
+ecfast_extended_verify_by_halves(const ecfast_job *job)
+{
+    const ecfast_context *context = job->context;
+    const ecfast_sparse_tables *tables = job->multiplier->tables;
+    const ecfast_item *item = job->items;
+    const ecfast_sparse_steps steps = { context->backend->point_double,
+                                        ecfast_extended_of(context)->point_double_extended,
+                                        add_addend_vartime };
+    size_t words = context->words;
+    ecfast_word *of_key = job->scratch;
+    ecfast_word *of_commitment = of_key + 4 * words * ENTRIES;
+    int16_t *digits = (int16_t *)(of_commitment + 4 * words * ENTRIES);
+    ecfast_row rows[ROWS] = {
+        [KEY_ROW] = { NULL, of_key, 4 * words, NULL },
+        [COMMITMENT_ROW] = { NULL, of_commitment, 4 * words, NULL },
+        [LOWER_ROW] = { NULL, tables->lower, 3 * words, NULL },
+        [UPPER_ROW] = { NULL, tables->upper, 3 * words, NULL },
+    };
+    ecfast_long_number scalars[ROWS];
     ecfast_extended_point sum;
 
-    ecfast_short_ratio_vartime(curve, factors[KEY], factors[COMMITMENT], k);
-    for (size_t term = KEY; term <= COMMITMENT; term++) {
-        ecfast_word *factor = factors[term];
-        bool negative = factor[words - 1] >> (ECFAST_WORD_BITS - 1) != 0;
-        if (negative) {
-            ecfast_number_sub(factor, zero, factor, words);
-        }
-        lengths[term] = recode(digits[term], negative ? 1 : -1, factor, words, 0,
-                               ecfast_bit_length_vartime(factor, words), WINDOW);
-        odd_multiples(context, multiples[term], points[term]);
+    size_t length = shorten_vartime(context, scalars, item) + 1;
+    for (size_t row = 0; row < ROWS; row++) {
+        size_t window = row < LOWER_ROW ? ECFAST_VARTIME_WINDOW : tables->window;
+        ecfast_recode_vartime(context, digits + row * length, length, scalars[row], window);
+        rows[row].digits = digits + row * length;
     }
-    ecfast_word *base = factors[COMMITMENT];
-    ecfast_scalar_mul(context, base, s);
-    lengths[LOWER] = recode(digits[LOWER], 1, base, order->words, 0, half, layout->verify_window);
-    lengths[UPPER] = recode(digits[UPPER], 1, base, order->words, half, order->bits - half,
-                            layout->verify_window);
+    odd_addends(context, of_key, item->point);
+    odd_addends(context, of_commitment, item->commitment);
 
-    size_t length = 0;
-    for (size_t term = 0; term < TERMS; term++) {
-        length = lengths[term] > length ? lengths[term] : length;
-    }
-    ecfast_extended_identity(context, sum);
-    for (size_t i = length; i-- > 0;) {
-        bool adds = (digits[0][i] | digits[1][i] | digits[2][i] | digits[3][i]) != 0;
-        (adds ? family->point_double_extended : context->backend->point_double)(sum, NULL);
-        for (size_t term = 0; adds && term < TERMS; term++) {
-            if (digits[term][i] != 0) {
-                add_digit(context, sum, tables[term], term < LOWER ? 4 : 3, digits[term][i]);
-            }
-        }
-    }
-
-    /* Only the identity has y = 1. */
-    return ecfast_field_equal(context, sum + context->words, sum + 2 * context->words) != 0;
+    /* The commitment's scalar is odd, so there is a sum. */
+    ecfast_sum_rows_vartime(context, &steps, sum, rows, ROWS, length);
+    ecfast_number_copy(item->product, sum, 3 * words);
+    return 0;
 }

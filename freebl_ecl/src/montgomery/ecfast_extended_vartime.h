@@ -3,11 +3,13 @@
 #define ECFAST_EXTENDED_VARTIME_H
 
 #include "ecfast_extended.h"
+#include "ecfast_sparse.h"
 
-/* Whether s * G = R + k * A, for an s and a k below n, and points (A, R) of any order. */
-ECFAST_HIDDEN bool ecfast_extended_balances_vartime(const ecfast_context *context,
-                                                    const ecfast_montgomery_curve *curve,
-                                                    const ecfast_word *s, const ecfast_word *k,
-                                                    ecfast_extended_point points[2]);
+/*
+ * Verify work on the back end's own routines. Its `tables` is an ecfast_sparse_tables. The scratch
+ * has two tables for ECFAST_VARTIME_WINDOW, with four elements in each entry, and then four rows
+ * of two more digits than p has bits.
+ */
+ECFAST_HIDDEN ecfast_run ecfast_extended_verify_by_halves;
 
 #endif

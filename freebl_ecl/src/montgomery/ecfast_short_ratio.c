@@ -14,7 +14,7 @@
 #define SURE_BITS (LEADING_BITS / 2 + 1) /* a remainder shorter than this may be mostly error */
 
 typedef struct {
-    ecfast_signed r, t;
+    ecfast_long_number r, t;
 } row;
 
 /* r = u * (the first row's) + v * (the second's), in the leading bits. u and v are signed. */
@@ -54,7 +54,7 @@ is_negative(const ecfast_word *x, size_t words)
 static void
 negate_row(row *x, size_t words)
 {
-    static const ecfast_signed zero = { 0 };
+    static const ecfast_long_number zero = { 0 };
     ecfast_number_sub(x->r, zero, x->r, words);
     ecfast_number_sub(x->t, zero, x->t, words);
 }
@@ -92,7 +92,7 @@ round_of_steps(row rows[2], size_t words, size_t shift, size_t wanted_bits)
             negate_row(&next[i], words);
         }
     }
-    ecfast_signed difference;
+    ecfast_long_number difference;
     size_t larger = (size_t)ecfast_number_sub(difference, next[0].r, next[1].r, words);
     rows[0] = next[larger];
     rows[1] = next[1 - larger];
@@ -114,7 +114,7 @@ ecfast_short_ratio_vartime(const ecfast_montgomery_curve *curve, ecfast_word *nu
     size_t words = order->words + 1;
     size_t wanted_bits = (order->bits + curve->cofactor_bits) / 2;
     row rows[2] = { { { 0 }, { 0 } }, { { 0 }, { 1 } } };
-    ecfast_signed difference;
+    ecfast_long_number difference;
 
     ecfast_number_copy(rows[0].r, order->value, order->words);
     for (size_t i = 0; i < curve->cofactor_bits; i++) {

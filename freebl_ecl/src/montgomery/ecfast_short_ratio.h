@@ -4,13 +4,11 @@
 
 #include "ecfast_extended.h"
 
-/* A signed integer, in two's complement, in one word more than the order. */
-typedef ecfast_word ecfast_signed[ECFAST_MAX_WORDS + 1];
-
 /*
  * For a k below n, finds numerator = denominator * k modulo the number of points on the curve. The
  * denominator is odd, and between 0 and n, so it is invertible. For nearly every k, each has about
- * half of n's bits; neither ever has more bits than p and one more.
+ * half of n's bits; neither ever has more bits than p and one more. Both are in two's
+ * complement, in one word more than the order.
  */
 ECFAST_HIDDEN void ecfast_short_ratio_vartime(const ecfast_montgomery_curve *curve,
                                               ecfast_word *numerator, ecfast_word *denominator,

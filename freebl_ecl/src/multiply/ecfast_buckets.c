@@ -15,10 +15,16 @@
 /* Entry i of each array is for the digits +-(i + 1). */
 typedef struct {
     size_t count;
-    ecfast_projective *points;
+    ecfast_word *points; /* projective */
     ecfast_word *affine;
     bool *finite;
 } buckets;
+
+static ecfast_word *
+bucket_at(const ecfast_context *context, const buckets *all, size_t i)
+{
+    return all->points + i * 3 * context->words;
+}
 
 /* A window of w bits costs an addition for each term, and about three for each of its buckets. */
 static size_t
@@ -51,8 +57,10 @@ static void
 make_affine(const ecfast_context *context, const buckets *all)
 {
     for (size_t i = 0; i < all->count; i++) {
-        if (!all->finite[i]) { /* any point keeps a 0 out of the shared inversion */
-            ecfast_projective_from_affine(context, all->points[i], context->layout->verify_table);
+        /* Any element keeps a 0 out of the shared inversion. */
+        for (size_t j = 0; !all->finite[i] && j < 3; j++) {
+            ecfast_word *coordinate = bucket_at(context, all, i) + j * context->words;
+            ecfast_number_copy(coordinate, context->layout->one, context->words);
         }
     }
     ecfast_normalise(context, all->affine, all->points, all->count);
@@ -66,7 +74,8 @@ map_points(const ecfast_context *context, const buckets *spare, ecfast_multiple 
     for (size_t first = 0; first < count; first += spare->count) {
         size_t size = count - first < spare->count ? count - first : spare->count;
         for (size_t i = 0; i < size; i++) {
-            context->curve->family->from_xy(context, spare->points[i], terms[first + i].point);
+            context->curve->family->from_xy(context, bucket_at(context, spare, i),
+                                            terms[first + i].point);
         }
         ecfast_normalise(context, spare->affine, spare->points, size);
         for (size_t i = 0; i < size; i++) {
@@ -87,7 +96,7 @@ accumulate(const ecfast_context *context, const buckets *all)
             finite =
                 ecfast_add_vartime(context, total, finite, all->affine + i * 2 * context->words);
         }
-        ecfast_number_copy(all->points[i], total, 3 * context->words);
+        ecfast_number_copy(bucket_at(context, all, i), total, 3 * context->words);
         all->finite[i] = finite;
     }
     make_affine(context, all);
@@ -100,7 +109,7 @@ ecfast_sum_buckets_vartime(const ecfast_context *context, ecfast_word *sum, ecfa
     const ecfast_curve *curve = context->curve;
     size_t window = window_for(count);
     buckets all = { (size_t)1 << (window - 1), scratch, NULL, NULL };
-    all.affine = (ecfast_word *)(all.points + all.count);
+    all.affine = all.points + all.count * 3 * ECFAST_MAX_WORDS;
     all.finite = (bool *)(all.affine + all.count * 2 * ECFAST_MAX_WORDS);
     map_points(context, &all, terms, count);
 
@@ -120,8 +129,8 @@ ecfast_sum_buckets_vartime(const ecfast_context *context, ecfast_word *sum, ecfa
             int digit = digit_at(&curve->order, term->scalar, position, window);
             if (digit != 0) {
                 size_t i = (size_t)(digit < 0 ? -digit : digit) - 1;
-                all.finite[i] = ecfast_add_signed_vartime(context, all.points[i], all.finite[i],
-                                                          term->point, digit < 0);
+                all.finite[i] = ecfast_add_signed_vartime(context, bucket_at(context, &all, i),
+                                                          all.finite[i], term->point, digit < 0);
             }
         }
         accumulate(context, &all);

@@ -2,16 +2,21 @@
 #include "ecfast_digits.h"
 
 void
-ecfast_whole(const ecfast_context *context, ecfast_parts *parts, const ecfast_word *k)
+ecfast_make_odd(const ecfast_context *context, ecfast_word *odd, const ecfast_word *k)
 {
     const ecfast_modulus *order = &context->curve->order;
-    ecfast_word *part = parts->part[0];
     ecfast_word is_odd = word_mask(k[0] & 1);
-    ecfast_number_sub(part, k, order->value, order->words);
-    ecfast_number_copy_if(is_odd, part, k, order->words);
-    part[order->words] = ~is_odd;
+    ecfast_number_sub(odd, k, order->value, order->words);
+    ecfast_number_copy_if(is_odd, odd, k, order->words);
+    odd[order->words] = ~is_odd;
+}
+
+void
+ecfast_whole(const ecfast_context *context, ecfast_parts *parts, const ecfast_word *k)
+{
+    ecfast_make_odd(context, parts->part[0], k);
     parts->count = 1;
-    parts->bits = order->bits;
+    parts->bits = context->curve->order.bits;
     parts->beta = NULL;
 }
 

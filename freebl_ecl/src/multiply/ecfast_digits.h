@@ -17,18 +17,18 @@
  * k = part[0] + part[1] * lambda. They are in two's complement, in one word more than the order.
  * All are odd, unless k = 0 and there are two.
  */
-typedef struct {
-    ecfast_word part[2][ECFAST_MAX_WORDS + 1];
+struct ecfast_parts {
+    ecfast_long_number part[2];
     size_t count;
     size_t bits;
     const ecfast_word *beta; /* what lambda multiplies x by, for a loop that gets two parts */
-} ecfast_parts;
+};
 
-/* Prepares a k below n for a loop that doubles, in constant time. */
-typedef void ecfast_splitter(const ecfast_context *context, ecfast_parts *parts,
-                             const ecfast_word *k);
+/* Whichever of k and k - n is odd, for a k below n. */
+ECFAST_HIDDEN void ecfast_make_odd(const ecfast_context *context, ecfast_word *odd,
+                                   const ecfast_word *k);
 
-/* One part: k or k - n. */
+/* That number, as the only part. */
 ECFAST_HIDDEN ecfast_splitter ecfast_whole;
 
 /* How many windows cover the bits. */
@@ -41,16 +41,17 @@ typedef struct {
     size_t reach;
 } ecfast_digit;
 
-/* The digit of this part at this bit position. The top one has only the bits that are left. */
+/* The digit at this position of an odd number below 2^bits in size. The top one has only the bits
+ * that are left. */
 ECFAST_INLINE ecfast_digit
-ecfast_digit_at(const ecfast_context *context, const ecfast_parts *parts, size_t part,
-                size_t position, size_t window)
+ecfast_digit_at(const ecfast_context *context, const ecfast_word *odd, size_t bits, size_t position,
+                size_t window)
 {
     size_t words = context->curve->order.words + 1;
-    ecfast_word is_top = position + window >= parts->bits;
-    ecfast_word v = ecfast_number_bits(parts->part[part], words, position + 1, window);
+    ecfast_word is_top = position + window >= bits;
+    ecfast_word v = ecfast_number_bits(odd, words, position + 1, window);
     ecfast_digit digit;
-    digit.reach = (size_t)1 << ((is_top ? parts->bits - position : window) - 1);
+    digit.reach = (size_t)1 << ((is_top ? bits - position : window) - 1);
     digit.negative = word_mask((v >> (window - 1)) ^ is_top ^ 1);
     digit.index = (v ^ digit.negative) & (ecfast_word)(digit.reach - 1);
     return digit;

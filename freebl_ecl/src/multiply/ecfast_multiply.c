@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /*
- * Constant-time multiplication. One loop serves a fixed point (many tables, few passes) and a
- * variable point (one table, a pass for each digit), the second with one scalar or two halves.
- * The digits, and the names b, w and d_i, are those of ecfast_digits.h.
+ * A fixed point has many tables and few passes, in the loop of ecfast_fixed_base.h. A variable
+ * point has one table and a pass for each digit, of one scalar or of two halves. The digits, and
+ * the names b, w and d_i, are those of ecfast_digits.h.
  *
  * Exceptional cases. The plain addition of T to the accumulator A fails if A = T, A = -T or A is
  * the identity. The digits d_0 come last, and are added by the complete method. No earlier addition
@@ -37,16 +37,29 @@ ecfast_scalar_from_bytes(const ecfast_curve *curve, ecfast_word *scalar, const u
                            ~ecfast_number_is_zero(scalar, order->words));
 }
 
-/* term = d_i times the table's point, for the digit of this part at this bit position. */
-static void
-fetch_term(const ecfast_context *context, ecfast_word *term, const ecfast_word *table,
-           size_t window, const ecfast_parts *parts, size_t part, size_t position)
+void
+ecfast_multiply_base(const ecfast_context *context, ecfast_word *product, const ecfast_word *scalar)
 {
-    ecfast_digit digit = ecfast_digit_at(context, parts, part, position, window);
-    context->backend->lookup(term, table, digit.reach, digit.index);
-    context->curve->family->negate_if(context, digit.negative, term);
-    if (part == 1) {
-        context->backend->mul(term, parts->beta);
+    ecfast_item item = { .base_scalar = scalar };
+    item.product = product;
+    ecfast_dispatch(context, ecfast_base_lists, &item, 1);
+}
+
+void
+ecfast_multiply_point(const ecfast_context *context, ecfast_word *product,
+                      const ecfast_word *scalar, const ecfast_word *xy)
+{
+    ecfast_item item = { .scalar = scalar, .point = xy };
+    item.product = product;
+    ecfast_dispatch(context, ecfast_point_lists, &item, 1);
+}
+
+static void
+start_blinded(const ecfast_context *context, ecfast_word *sum, const ecfast_word *term)
+{
+    ecfast_projective_from_affine(context, sum, term);
+    if (context->curve->family->blind != NULL) {
+        context->curve->family->blind(context, sum);
     }
 }
 
@@ -57,106 +70,124 @@ lowest_term_is_plain(const ecfast_context *context, size_t window)
     return ecfast_number_bits(order->value, order->words, window, 1) == 0;
 }
 
-void
-ecfast_add_lowest_term(const ecfast_context *context, ecfast_word *sum, const ecfast_parts *parts)
+static void
+start_chained(const ecfast_context *context, ecfast_word *sum, const ecfast_word *entry)
 {
-    const ecfast_tables *tables = &context->layout->base;
-    ecfast_affine term;
-    fetch_term(context, term, tables->points, tables->window, parts, 0, 0);
-    if (lowest_term_is_plain(context, tables->window)) {
-        context->backend->point_add(sum, term);
+    start_blinded(context, sum, entry);
+    context->curve->family->chain(context, sum);
+}
+
+static void
+shift_chained(const ecfast_context *context, ecfast_word *sum, size_t doublings)
+{
+    context->curve->family->unchain(context, sum);
+    for (; doublings > 0; doublings--) {
+        context->backend->point_double(sum, context->layout->a);
+    }
+    context->curve->family->chain(context, sum);
+}
+
+static void
+finish_chained(const ecfast_context *context, ecfast_word *product, ecfast_word *sum,
+               const ecfast_word *entry, size_t window)
+{
+    if (lowest_term_is_plain(context, window)) {
+        context->backend->point_add_chained(sum, entry);
+        context->curve->family->unchain(context, sum);
     } else {
-        ecfast_projective_add_complete(context, sum, term);
+        context->curve->family->unchain(context, sum);
+        ecfast_projective_add_complete(context, sum, entry);
     }
+    ecfast_number_copy(product, sum, 3 * context->words);
 }
 
-/* A projective point, or between doublings one in the form of point_add_chained. */
-typedef struct {
-    ecfast_word point[4 * ECFAST_MAX_WORDS];
-    bool chained;
-} accumulator;
-
-/* Returns the point, in the form that is asked for. */
-ECFAST_INLINE ecfast_word *
-in_form(const ecfast_context *context, accumulator *sum, bool chained)
+ecfast_summing
+ecfast_weierstrass_summing(const ecfast_context *context)
 {
-    const ecfast_family *family = context->curve->family;
-    if (chained != sum->chained) {
-        (chained ? family->chain : family->unchain)(context, sum->point);
-    }
-    sum->chained = chained;
-    return sum->point;
-}
-
-void
-ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
-                       const ecfast_parts *parts, const ecfast_tables *tables,
-                       ecfast_routine *shift)
-{
-    const ecfast_backend *backend = context->backend;
-    size_t window = tables->window;
-    size_t table_words = 2 * context->words << (window - 1);
-    size_t part_count = 1 + (size_t)(parts->count == 2);
-    bool doubles = shift == backend->point_double;
-    size_t shifts_per_digit = doubles ? window : 1;
-    bool chain = tables->count > 1;
-    bool all_plain = part_count == 1 && doubles && lowest_term_is_plain(context, window);
-    ecfast_routine *add = chain ? backend->point_add_chained : backend->point_add;
-    ecfast_affine term;
-    accumulator sum = { { 0 }, false };
-    bool started = false;
-
-    for (size_t pass = tables->passes; pass-- > 0;) {
-        size_t shifts = (size_t)started * shifts_per_digit;
-        for (size_t table = tables->count; table-- > 0;) {
-            const ecfast_word *points = tables->points + table * table_words;
-            size_t position = (table * tables->passes + pass) * window;
-            for (size_t part = 0; part < part_count && position < parts->bits; part++) {
-                fetch_term(context, term, points, window, parts, part, position);
-                /* After the fetch, whose stores then have time to settle before the addition. */
-                for (; shifts > 0; shifts--) {
-                    shift(in_form(context, &sum, false), context->layout->a);
-                }
-                if (!started) {
-                    ecfast_projective_from_affine(context, sum.point, term);
-                    if (context->curve->family->blind != NULL) {
-                        context->curve->family->blind(context, sum.point);
-                    }
-                    started = true;
-                } else if (position > 0 || all_plain) {
-                    add(in_form(context, &sum, chain), term);
-                } else {
-                    ecfast_projective_add_complete(context, in_form(context, &sum, false), term);
-                }
-            }
-        }
-    }
-    ecfast_number_copy(product, in_form(context, &sum, false), 3 * context->words);
+    ecfast_summing summing = { 2, context->curve->family->negate_if, start_chained, shift_chained,
+                               finish_chained };
+    return summing;
 }
 
 void
 ecfast_multiply_tables(const ecfast_context *context, ecfast_word *product,
                        const ecfast_word *scalar, const ecfast_tables *tables)
 {
-    ecfast_parts parts;
-    ecfast_whole(context, &parts, scalar);
-    ecfast_multiply_digits(context, product, &parts, tables, context->backend->point_double);
+    const ecfast_summing summing = ecfast_weierstrass_summing(context);
+    ecfast_multiply_fixed(context, &summing, product, scalar, tables);
+}
+
+unsigned
+ecfast_base_by_tables(const ecfast_job *job)
+{
+    const ecfast_item *item = job->items;
+    ecfast_multiply_tables(job->context, item->product, item->base_scalar, job->multiplier->tables);
+    return 0;
+}
+
+/* term = d_i times the table's point, for the digit of this part at this bit position. */
+static void
+fetch_term(const ecfast_context *context, ecfast_word *term, const ecfast_word *table,
+           const ecfast_parts *parts, size_t part, size_t position)
+{
+    ecfast_digit digit =
+        ecfast_digit_at(context, parts->part[part], parts->bits, position, context->curve->window);
+    context->backend->lookup(term, table, digit.reach, digit.index);
+    context->curve->family->negate_if(context, digit.negative, term);
+    if (part == 1) {
+        context->backend->mul(term, parts->beta);
+    }
 }
 
 void
-ecfast_multiply_windows(const ecfast_context *context, ecfast_word *product,
-                        const ecfast_word *scalar, const ecfast_word *xy)
+ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
+                       const ecfast_parts *parts, size_t digits, const ecfast_word *table,
+                       ecfast_routine *shift)
 {
-    const ecfast_curve *curve = context->curve;
-    ECFAST_CACHE_ALIGNED ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_MAX_WINDOW)];
-    ecfast_parts parts;
-    ecfast_projective point;
-    curve->method->split(context, &parts, scalar);
-    size_t digits = ecfast_digit_count(parts.bits, curve->window);
-    ecfast_tables tables = { multiples, curve->window, 1, digits };
-    curve->family->from_xy(context, point, xy);
-    curve->family->odd_multiples(context, multiples, point, curve->window);
-    ecfast_multiply_digits(context, product, &parts, &tables, context->backend->point_double);
+    const ecfast_backend *backend = context->backend;
+    size_t window = context->curve->window;
+    bool doubles = shift == backend->point_double;
+    size_t shifts_per_digit = doubles ? window : 1;
+    bool all_plain = parts->count == 1 && doubles && lowest_term_is_plain(context, window);
+    bool started = false;
+    ecfast_affine term;
+
+    for (size_t digit = digits; digit-- > 0;) {
+        size_t shifts = started ? shifts_per_digit : 0;
+        for (size_t part = 0; part < parts->count; part++) {
+            fetch_term(context, term, table, parts, part, digit * window);
+            /* After the fetch, whose stores then have time to settle before the addition. */
+            for (; shifts > 0; shifts--) {
+                shift(product, context->layout->a);
+            }
+            if (!started) {
+                start_blinded(context, product, term);
+                started = true;
+            } else if (digit > 0 || all_plain) {
+                backend->point_add(product, term);
+            } else {
+                ecfast_projective_add_complete(context, product, term);
+            }
+        }
+    }
 }
 
-const ecfast_method ecfast_windows_method = { ecfast_multiply_windows, ecfast_whole };
+unsigned
+ecfast_point_by_windows(const ecfast_job *job)
+{
+    const ecfast_context *context = job->context;
+    const ecfast_curve *curve = context->curve;
+    const ecfast_item *item = job->items;
+    ecfast_word *table = job->scratch;
+    ecfast_word *spare = table + (2 * context->words << (curve->window - 1));
+    ecfast_parts parts;
+    ecfast_projective point;
+
+    curve->split(context, &parts, item->scalar);
+    curve->family->from_xy(context, point, item->point);
+    curve->family->odd_multiples(context, table, point, curve->window, spare);
+    ecfast_multiply_digits(context, item->product, &parts,
+                           ecfast_digit_count(parts.bits, curve->window), table,
+                           context->backend->point_double);
+    return 0;
+}

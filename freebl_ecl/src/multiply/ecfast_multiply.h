@@ -1,40 +1,43 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/* Scalar multiplication. Scalars are integers in the order's words; results are projective. */
+/* Multiplication on a curve in Weierstrass form, in constant time. Products are projective. */
 
 #ifndef ECFAST_MULTIPLY_H
 #define ECFAST_MULTIPLY_H
 
-#include "ecfast_digits.h"
+#include "ecfast_fixed_base.h"
+#include "ecfast_multiplier.h"
 #include "ecfast_point.h"
 
-/* product = scalar * (x, y), in constant time, for a scalar in [1, n - 1] and a checked point. */
-typedef void ecfast_multiplier(const ecfast_context *context, ecfast_word *product,
-                               const ecfast_word *scalar, const ecfast_word *xy);
+/* Base work on the back end's own routines. Its `tables` is an ecfast_tables; it has no scratch. */
+ECFAST_HIDDEN ecfast_run ecfast_base_by_tables;
 
-struct ecfast_method {
-    ecfast_multiplier *multiply;
-    ecfast_splitter *split;
-};
-
-/* The method that serves any curve: windows over one part. It has no `of_method`. */
-ECFAST_HIDDEN extern const ecfast_method ecfast_windows_method;
-ECFAST_HIDDEN ecfast_multiplier ecfast_multiply_windows;
+/*
+ * Point work that serves any curve: windows over each part of the scalar. For each entry of its
+ * table, the scratch has two elements and the family's spare ones.
+ */
+ECFAST_HIDDEN ecfast_run ecfast_point_by_windows;
 
 /* Reads a scalar, and discloses whether it is in [1, n - 1]. */
 ECFAST_HIDDEN bool ecfast_scalar_from_bytes(const ecfast_curve *curve, ecfast_word *scalar,
                                             const uint8_t *bytes);
 
-/* In constant time, for a scalar in [1, n - 1]. The product is never the identity. */
+/* These three are for one scalar in [1, n - 1]. The product is never the identity. */
+ECFAST_HIDDEN void ecfast_multiply_base(const ecfast_context *context, ecfast_word *product,
+                                        const ecfast_word *scalar);
+ECFAST_HIDDEN void ecfast_multiply_point(const ecfast_context *context, ecfast_word *product,
+                                         const ecfast_word *scalar, const ecfast_word *xy);
 ECFAST_HIDDEN void ecfast_multiply_tables(const ecfast_context *context, ecfast_word *product,
                                           const ecfast_word *scalar, const ecfast_tables *tables);
 
-/* sum += d_0 * G, where the sum is that of all the other terms of one part. */
-ECFAST_HIDDEN void ecfast_add_lowest_term(const ecfast_context *context, ecfast_word *sum,
-                                          const ecfast_parts *parts);
+/* The steps that the fixed-base loop takes on such a curve. */
+ECFAST_HIDDEN ecfast_summing ecfast_weierstrass_summing(const ecfast_context *context);
 
-/* The loop behind ecfast_multiply_tables. `shift` is point_double, or what stands in for it. */
+/*
+ * The loop for a variable point, over so many digits of each part, with a table for the curve's
+ * window. `shift` is point_double, or a routine that stands in for a window's worth of doublings.
+ */
 ECFAST_HIDDEN void ecfast_multiply_digits(const ecfast_context *context, ecfast_word *product,
-                                          const ecfast_parts *parts, const ecfast_tables *tables,
-                                          ecfast_routine *shift);
+                                          const ecfast_parts *parts, size_t digits,
+                                          const ecfast_word *table, ecfast_routine *shift);
 
 #endif

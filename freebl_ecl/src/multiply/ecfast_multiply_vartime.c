@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /*
- * Variable-time multiplication: sparse signed digits (wNAF), with the doublings shared between the
- * terms (Straus). An endomorphism halves the doublings, so that verifying is a sum in four
- * dimensions. Every exceptional case of addition is handled by a branch.
+ * The sums of ecfast_sparse.h. An endomorphism halves the doublings, so that verifying is a sum in
+ * four dimensions. Every exceptional case of addition is handled by a branch.
  */
 
 #include "ecfast_multiply_vartime.h"
 
-#include "ecfast_multiply.h"
+#include "ecfast_digits.h"
 
 #include <string.h>
 
@@ -20,35 +19,40 @@ point_window(const ecfast_curve *curve)
     return curve->window < ECFAST_VARTIME_WINDOW ? curve->window : ECFAST_VARTIME_WINDOW;
 }
 
-/* Each part becomes a sum of digits[i * parts + part] * 2^i: 0, or odd and below 2^window. */
+/* Adds a row for each part of the scalar. */
 static void
-recode_vartime(const ecfast_curve *curve, int16_t *digits, const ecfast_parts *parts, size_t window)
+add_rows_vartime(const ecfast_context *context, ecfast_terms *terms, int16_t *digits,
+                 const ecfast_word *scalar, const ecfast_word *multiples, size_t window)
 {
-    size_t words = curve->order.words + 1;
-    memset(digits, 0, parts->count * (parts->bits + 1) * sizeof(*digits));
-    for (size_t part = 0; part < parts->count; part++) {
-        int carry = 0;
-        for (size_t i = 0; i <= parts->bits;) {
-            ecfast_word next = ecfast_number_bits(parts->part[part], words, i, window + 1);
-            i += ecfast_naf_step_vartime(&digits[i * parts->count + part], &carry, next, window);
-        }
+    ecfast_parts parts;
+    context->curve->split(context, &parts, scalar);
+    terms->length = parts.bits + 1;
+    for (size_t part = 0; part < parts.count; part++) {
+        ecfast_row row = { digits, multiples, 2 * context->words, part > 0 ? parts.beta : NULL };
+        ecfast_recode_vartime(context, digits, terms->length, parts.part[part], window);
+        terms->rows[terms->count++] = row;
+        digits += terms->length;
     }
 }
 
-void
-ecfast_term_vartime(const ecfast_context *context, ecfast_term *term, const ecfast_word *scalar,
-                    const ecfast_word *xy)
+static void
+build_multiples(const ecfast_context *context, ecfast_word *multiples, const ecfast_word *xy,
+                ecfast_word *spare)
 {
-    size_t window = point_window(context->curve);
-    ecfast_parts parts;
+    const ecfast_curve *curve = context->curve;
     ecfast_projective point;
-    context->curve->family->from_xy(context, point, xy);
-    context->curve->method->split(context, &parts, scalar);
-    recode_vartime(context->curve, term->digits, &parts, window);
-    term->parts = parts.count;
-    term->bits = parts.bits;
-    term->beta = parts.beta;
-    context->curve->family->odd_multiples(context, term->multiples, point, window);
+    curve->family->from_xy(context, point, xy);
+    curve->family->odd_multiples(context, multiples, point, point_window(curve), spare);
+}
+
+void
+ecfast_add_term_vartime(const ecfast_context *context, ecfast_terms *terms, ecfast_term *room,
+                        const ecfast_word *scalar, const ecfast_word *xy)
+{
+    ecfast_word spare[ECFAST_MAX_SPARE_ELEMENTS * ECFAST_MAX_WORDS << (ECFAST_VARTIME_WINDOW - 1)];
+    build_multiples(context, room->multiples, xy, spare);
+    add_rows_vartime(context, terms, room->digits, scalar, room->multiples,
+                     point_window(context->curve));
 }
 
 bool
@@ -83,54 +87,50 @@ ecfast_add_signed_vartime(const ecfast_context *context, ecfast_word *sum, bool 
     return ecfast_add_vartime(context, sum, finite, negative ? opposite : addend);
 }
 
-/* sum += digit * P, from P's odd multiples; or with a `beta`, lambda times that. */
 static bool
-add_digit_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
-                  const ecfast_word *multiples, int digit, const ecfast_word *beta)
+add_entry_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
+                  const ecfast_row *row, const ecfast_word *entry, bool negative)
 {
-    size_t words = context->words;
-    const ecfast_word *entry = multiples + (size_t)(digit < 0 ? -digit : digit) / 2 * 2 * words;
     ecfast_affine image;
-    if (beta != NULL) {
-        ecfast_number_copy(image, entry, 2 * words);
-        context->backend->mul(image, beta);
+    if (row->beta != NULL) {
+        ecfast_number_copy(image, entry, 2 * context->words);
+        context->backend->mul(image, row->beta);
+        entry = image;
     }
-    return ecfast_add_signed_vartime(context, sum, finite, beta != NULL ? image : entry, digit < 0);
+    return ecfast_add_signed_vartime(context, sum, finite, entry, negative);
 }
 
 bool
-ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum, const ecfast_word *base_scalar,
-                   const ecfast_term *terms, size_t count)
+ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum, const ecfast_terms *terms)
 {
-    const ecfast_layout *layout = context->layout;
-    size_t parts = terms->parts;
-    int16_t base_digits[ECFAST_MAX_DIGITS] = { 0 };
-    bool finite = false;
+    ecfast_routine *twice = context->backend->point_double;
+    const ecfast_sparse_steps steps = { twice, twice, add_entry_vartime };
+    return ecfast_sum_rows_vartime(context, &steps, sum, terms->rows, terms->count, terms->length);
+}
 
-    if (base_scalar != NULL) {
-        ecfast_parts split;
-        context->curve->method->split(context, &split, base_scalar);
-        recode_vartime(context->curve, base_digits, &split, layout->verify_window);
+unsigned
+ecfast_verify_by_sparse_digits(const ecfast_job *job)
+{
+    const ecfast_context *context = job->context;
+    const ecfast_sparse_tables *tables = job->multiplier->tables;
+    const ecfast_item *item = job->items;
+    size_t window = point_window(context->curve);
+    size_t digit_count = ECFAST_DIGITS_FOR(ecfast_order_bytes(context->curve));
+    int16_t *digits = (int16_t *)job->scratch;
+    ecfast_word *multiples = (ecfast_word *)(digits + 2 * digit_count);
+    ecfast_word *spare = multiples + (2 * context->words << (window - 1));
+    ecfast_row rows[4];
+    ecfast_terms terms = { rows, 0, 0 };
+
+    build_multiples(context, multiples, item->point, spare);
+    add_rows_vartime(context, &terms, digits, item->scalar, multiples, window);
+    add_rows_vartime(context, &terms, digits + digit_count, item->base_scalar, tables->lower,
+                     tables->window);
+    if (!ecfast_sum_vartime(context, item->product, &terms)) {
+        /* In each family, the identity is told by a coordinate that is 0. */
+        memset(item->product, 0, 3 * context->words * sizeof(ecfast_word));
     }
-    for (size_t i = terms->bits + 1; i-- > 0;) {
-        if (finite) {
-            context->backend->point_double(sum, context->layout->a);
-        }
-        for (size_t part = 0; part < parts; part++) {
-            const ecfast_word *beta = part > 0 ? terms->beta : NULL;
-            int digit = base_digits[i * parts + part];
-            if (digit != 0) {
-                finite = add_digit_vartime(context, sum, finite, layout->verify_table, digit, beta);
-            }
-            for (const ecfast_term *term = terms; term < terms + count; term++) {
-                digit = term->digits[i * parts + part];
-                if (digit != 0) {
-                    finite = add_digit_vartime(context, sum, finite, term->multiples, digit, beta);
-                }
-            }
-        }
-    }
-    return finite;
+    return 0;
 }
 
 bool
@@ -140,6 +140,9 @@ ecfast_x_matches_vartime(const ecfast_context *context, const ecfast_word *proje
     const ecfast_curve *curve = context->curve;
     const ecfast_modulus *order = &curve->order;
     ecfast_number x = { 0 };
+    if (ecfast_projective_is_identity(context, projective)) {
+        return false;
+    }
     if (curve->field.bits > order->bits + SHORT_COFACTOR_BITS) {
         ecfast_affine xy;
         ecfast_xy_from_projective(context, xy, projective);

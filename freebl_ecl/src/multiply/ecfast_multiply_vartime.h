@@ -1,36 +1,44 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/* Sums of multiples of points, for public scalars below n. Results are projective. */
+/* Sums of multiples of points in Weierstrass form, for public scalars below n. */
 
 #ifndef ECFAST_MULTIPLY_VARTIME_H
 #define ECFAST_MULTIPLY_VARTIME_H
 
+#include "ecfast_multiplier.h"
 #include "ecfast_point.h"
-
-/* A table that is built for one call pays for itself only while it is small. */
-#define ECFAST_VARTIME_WINDOW 4
+#include "ecfast_sparse.h"
 
 /* Two halves, each with a digit for its sign, are a little longer than one scalar. */
-#define ECFAST_MAX_DIGITS (8 * ECFAST_MAX_ORDER_BYTES + ECFAST_SPARE_DIGITS)
-
-/* One scalar times one point, ready to be summed. */
-typedef struct {
-    ecfast_word multiples[ECFAST_MULTIPLES_WORDS(ECFAST_VARTIME_WINDOW)];
-    int16_t digits[ECFAST_MAX_DIGITS];
-    size_t parts; /* these three are as in ecfast_parts, and the same for each term */
-    size_t bits;
-    const ecfast_word *beta;
-} ecfast_term;
-
-ECFAST_HIDDEN void ecfast_term_vartime(const ecfast_context *context, ecfast_term *term,
-                                       const ecfast_word *scalar, const ecfast_word *xy);
+#define ECFAST_DIGITS_FOR(order_bytes) (8 * (order_bytes) + ECFAST_SPARE_DIGITS)
 
 /*
- * sum = base_scalar * G + the terms, where `base_scalar` may be NULL for 0. There is at least
- * one term. Returns false if the sum is the identity.
+ * Verify work on the back end's own routines. Its `tables` is an ecfast_sparse_tables. The scratch
+ * has the digits of two scalars, and for each entry of the point's table, two elements and the
+ * family's spare ones. That table's window is the curve's, or ECFAST_VARTIME_WINDOW if that is
+ * less.
  */
+ECFAST_HIDDEN ecfast_run ecfast_verify_by_sparse_digits;
+
+/* What the rows of one scalar times one point refer to. */
+typedef struct {
+    ecfast_word multiples[2 * ECFAST_MAX_WORDS << (ECFAST_VARTIME_WINDOW - 1)];
+    int16_t digits[ECFAST_DIGITS_FOR(ECFAST_MAX_ORDER_BYTES)];
+} ecfast_term;
+
+/* A sum that is being put together. Each term adds up to two rows. */
+typedef struct {
+    ecfast_row *rows;
+    size_t count;
+    size_t length; /* of each row */
+} ecfast_terms;
+
+ECFAST_HIDDEN void ecfast_add_term_vartime(const ecfast_context *context, ecfast_terms *terms,
+                                           ecfast_term *room, const ecfast_word *scalar,
+                                           const ecfast_word *xy);
+
+/* The sum is projective. Returns false if it is the identity. */
 ECFAST_HIDDEN bool ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum,
-                                      const ecfast_word *base_scalar, const ecfast_term *terms,
-                                      size_t count);
+                                      const ecfast_terms *terms);
 
 /* sum += addend. `finite` and the result tell whether the sum is not the identity. */
 ECFAST_HIDDEN bool ecfast_add_vartime(const ecfast_context *context, ecfast_word *sum, bool finite,
@@ -40,7 +48,7 @@ ECFAST_HIDDEN bool ecfast_add_vartime(const ecfast_context *context, ecfast_word
 ECFAST_HIDDEN bool ecfast_add_signed_vartime(const ecfast_context *context, ecfast_word *sum,
                                              bool finite, const ecfast_word *addend, bool negative);
 
-/* Whether the x of a point other than the identity is r modulo n, for an r below n. */
+/* Whether a point is not the identity, and its x is r modulo n, for an r below n. */
 ECFAST_HIDDEN bool ecfast_x_matches_vartime(const ecfast_context *context,
                                             const ecfast_word *projective, const ecfast_word *r);
 

@@ -38,6 +38,7 @@ void
 ecfast_fill_own_tables(const ecfast_context *context, ecfast_word *points, const ecfast_word *xy)
 {
     const ecfast_curve *curve = context->curve;
+    ecfast_word spare[ECFAST_MAX_SPARE_ELEMENTS * ECFAST_MAX_WORDS << (ECFAST_MAX_WINDOW - 1)];
     ecfast_projective base;
     curve->family->from_xy(context, base, xy);
     for (size_t left = ecfast_own_tables(curve, NULL).count; left > 0; left--) {
@@ -45,7 +46,7 @@ ecfast_fill_own_tables(const ecfast_context *context, ecfast_word *points, const
             ecfast_affine_from_projective(context, base, base);
             ecfast_projective_from_affine(context, base, base);
         }
-        curve->family->odd_multiples(context, points, base, curve->window);
+        curve->family->odd_multiples(context, points, base, curve->window, spare);
         points += table_words(context);
         for (size_t i = 0; i < curve->window; i++) {
             context->backend->point_double(base, context->layout->a);

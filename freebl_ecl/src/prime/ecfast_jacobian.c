@@ -71,12 +71,11 @@ unchain(const ecfast_context *context, ecfast_word *point)
  */
 static void
 odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
-              size_t window)
+              size_t window, ecfast_word *ratios)
 {
     const ecfast_backend *backend = context->backend;
     size_t words = context->words;
     size_t count = (size_t)1 << (window - 1);
-    ecfast_number ratios[1 << (ECFAST_MAX_WINDOW - 1)];
     ecfast_number z;
     ecfast_word state[5 * ECFAST_MAX_WORDS];
     ecfast_word *multiple = state + 2 * words;
@@ -92,14 +91,14 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
     for (size_t j = 1; j < count; j++) {
         jacobian_of(context)->point_add_co_z(state, NULL);
         backend->mul(z, ratio);
-        ecfast_number_copy(ratios[j], ratio, words);
+        ecfast_number_copy(ratios + words * j, ratio, words);
         ecfast_number_copy(table + 2 * words * j, multiple, 2 * words);
     }
 
     ecfast_prime_invert(context, z, z);
     for (size_t j = count - 1; j > 0; j--) {
         rescale(context, table + 2 * words * j, z);
-        backend->mul(z, ratios[j]);
+        backend->mul(z, ratios + words * j);
     }
 }
 

@@ -3,12 +3,10 @@
 
 #include "ecfast_multiply_glv.h"
 
-static void
-split(const ecfast_context *context, ecfast_parts *parts, const ecfast_word *k)
+void
+ecfast_glv_split(const ecfast_context *context, ecfast_parts *parts, const ecfast_word *k)
 {
     const ecfast_glv *glv = context->backend->of_method;
     ecfast_decompose(context->curve, glv->lattice, parts, k);
     parts->beta = glv->beta;
 }
-
-const ecfast_method ecfast_glv_method = { ecfast_multiply_windows, split };

@@ -10,6 +10,6 @@ typedef struct {
     const ecfast_lattice *lattice;
 } ecfast_glv;
 
-ECFAST_HIDDEN extern const ecfast_method ecfast_glv_method;
+ECFAST_HIDDEN ecfast_splitter ecfast_glv_split;
 
 #endif

@@ -6,12 +6,20 @@
 #include "ecfast_affine.h"
 #include "ecfast_group.h"
 #include "ecfast_invert.h"
-#include "ecfast_lanes.h"
-#include "ecfast_products.h"
+#include "ecfast_multiply.h"
+#include "ecfast_multiply_vartime.h"
+#include "ecfast_scratch.h"
 #include "ecfast_secret.h"
 #include "ecfast_signature.h"
 
 #define RUN_ITEMS 32 /* with more, a shared inversion saves little and the stack grows */
+
+/*
+ * A run of verifications shares so much stack with its multiplier's scratch, which lets it work on
+ * a thread that has 32 KB. Its one inversion is a small part of its time, so a shorter run costs
+ * little.
+ */
+#define VERIFYING_BYTES 20480
 
 /* The caller's arrays. `secrets` are private keys, or the random bytes that become them. */
 typedef struct {
@@ -21,59 +29,130 @@ typedef struct {
     size_t digest_length, count;
 } arrays;
 
-typedef struct {
-    ecfast_context context;
-    const arrays *given;
-    size_t order_bytes, field_bytes;
-    size_t count;
-    size_t items[RUN_ITEMS]; /* which of the caller's each is */
-    ecfast_number scalars[RUN_ITEMS];
-    ecfast_number others[RUN_ITEMS];
-    ecfast_number inverses[RUN_ITEMS];
-    ecfast_projective points[RUN_ITEMS];
-    ecfast_word xys[(size_t)RUN_ITEMS * 2 * ECFAST_MAX_WORDS];
-    uint8_t blinding[RUN_ITEMS * ECFAST_MAX_FIELD_BYTES];
-} run;
+typedef struct batch_run batch_run;
 
 /* The first checks an item and reads it into place `count`. The second finishes the whole run. */
-typedef ecfast_status reader(run *work, size_t item);
-typedef void finisher(run *work);
+typedef ecfast_status item_reader(batch_run *run, size_t item);
+typedef void run_finisher(batch_run *run);
+
+struct batch_run {
+    ecfast_context context;
+    const arrays *given;
+    item_reader *read;
+    run_finisher *finish;
+    size_t order_bytes, field_bytes, blinding_bytes;
+    size_t most, count;
+    size_t items[RUN_ITEMS]; /* which of the caller's each is */
+
+    /* In the scratch, with room for `most` items each, and no gaps. */
+    ecfast_word *scalars, *others;
+    ecfast_word *xys;
+    ecfast_word *products; /* while it has none, each may hold the inverse of a scalar */
+    uint8_t *blinding;
+};
+
+static ecfast_word *
+scalar_at(const batch_run *run, size_t i)
+{
+    return run->scalars + i * run->context.curve->order.words;
+}
+
+static ecfast_word *
+other_at(const batch_run *run, size_t i)
+{
+    return run->others + i * run->context.curve->order.words;
+}
+
+static ecfast_word *
+xy_at(const batch_run *run, size_t i)
+{
+    return run->xys + i * 2 * run->context.words;
+}
+
+static ecfast_word *
+product_at(const batch_run *run, size_t i)
+{
+    return run->products + i * 3 * run->context.words;
+}
+
+static size_t
+scratch_of_run(const batch_run *run)
+{
+    size_t words = 2 * run->context.curve->order.words + 5 * run->context.words;
+    return run->most * (words * sizeof(ecfast_word) + run->blinding_bytes);
+}
 
 static ECFAST_NOINLINE void
-take_runs(run *work, reader *read, finisher *finish)
+take_runs(batch_run *run)
 {
-    const arrays *given = work->given;
-    size_t length = given->blinding != NULL ? ecfast_blinding_bytes(work->context.curve) : 0;
+    const arrays *given = run->given;
+    size_t length = run->blinding_bytes;
     for (size_t item = 0; item < given->count;) {
-        for (work->count = 0; item < given->count && work->count < RUN_ITEMS; item++) {
+        for (run->count = 0; item < given->count && run->count < run->most; item++) {
             if (length > 0) {
-                ecfast_copy(work->blinding + work->count * length, given->blinding + item * length,
+                ecfast_copy(run->blinding + run->count * length, given->blinding + item * length,
                             length);
             }
-            work->items[work->count] = item;
-            given->statuses[item] = read(work, item);
-            work->count += given->statuses[item] == ECFAST_OK;
+            run->items[run->count] = item;
+            given->statuses[item] = run->read(run, item);
+            run->count += given->statuses[item] == ECFAST_OK;
         }
-        if (work->count > 0) {
-            finish(work);
+        if (run->count > 0) {
+            run->finish(run);
         }
     }
 }
 
-/* A run is too large for ecfast_wipe_stack to reach past, so that is called from beside it. */
-static ECFAST_NOINLINE ecfast_status
-batch(const ecfast_curve *curve, ecfast_cpu cpu, const arrays *given, reader *read,
-      finisher *finish)
+static void
+place_run(batch_run *run, ecfast_word *scratch)
 {
-    run work;
-    ecfast_timing timing = ecfast_begin_secret(cpu);
-    work.context = ecfast_context_for(curve, cpu);
-    work.given = given;
-    work.order_bytes = ecfast_order_bytes(curve);
-    work.field_bytes = ecfast_field_bytes(curve);
-    take_runs(&work, read, finish);
-    ecfast_wipe(&work, sizeof(work));
+    run->scalars = scratch;
+    run->others = scalar_at(run, run->most);
+    run->xys = other_at(run, run->most);
+    run->products = xy_at(run, run->most);
+    run->blinding = (uint8_t *)product_at(run, run->most);
+}
+
+/* The scratch is too large for ecfast_wipe_stack to reach past, so that is called from beside it.
+ */
+static void
+take_secret_runs(void *argument, ecfast_word *scratch)
+{
+    batch_run *run = argument;
+    ecfast_timing timing = ecfast_begin_secret(run->context.cpu);
+    place_run(run, scratch);
+    take_runs(run);
+    ecfast_wipe(scratch, scratch_of_run(run));
     ecfast_end_secret(timing, ECFAST_OK);
+}
+
+static void
+take_public_runs(void *argument, ecfast_word *scratch)
+{
+    place_run(argument, scratch);
+    take_runs(argument);
+}
+
+static ecfast_status
+do_batch(const ecfast_curve *curve, ecfast_cpu cpu, const arrays *given, item_reader *read,
+         run_finisher *finish, size_t room)
+{
+    batch_run run;
+    run.context = ecfast_context_for(curve, cpu);
+    run.given = given;
+    run.read = read;
+    run.finish = finish;
+    run.order_bytes = ecfast_order_bytes(curve);
+    run.field_bytes = ecfast_field_bytes(curve);
+    run.blinding_bytes = given->blinding != NULL ? ecfast_blinding_bytes(curve) : 0;
+    run.most = RUN_ITEMS;
+    while (scratch_of_run(&run) > room || scratch_of_run(&run) > ECFAST_MAX_SCRATCH_BYTES) {
+        run.most /= 2;
+    }
+    run.most = given->count < run.most ? given->count : run.most;
+
+    ecfast_scratch_user *take = given->secrets != NULL ? take_secret_runs : take_public_runs;
+    ecfast_with_scratch(scratch_of_run(&run), take, &run);
     for (size_t item = 0; item < given->count; item++) {
         if (given->statuses[item] != ECFAST_OK) {
             return given->statuses[item];
@@ -82,97 +161,117 @@ batch(const ecfast_curve *curve, ecfast_cpu cpu, const arrays *given, reader *re
     return ECFAST_OK;
 }
 
-/* ecfast_invert on each of these scalars, none of them 0, by Montgomery's trick. */
+/* Leaves what ecfast_invert makes of each scalar in its product's place, by Montgomery's trick. */
 static void
-invert_all(const ecfast_context *context, ecfast_number *inverses, ecfast_number *scalars,
-           size_t count)
+invert_scalars(const batch_run *run)
 {
-    const ecfast_modulus *order = &context->curve->order;
+    const ecfast_modulus *order = &run->context.curve->order;
+    ecfast_routine *order_mul = run->context.backend->order_mul;
     ecfast_number running;
     ecfast_number_copy(running, order->one, order->words);
-    for (size_t i = 0; i < count; i++) {
-        ecfast_number_copy(inverses[i], running, order->words);
-        context->backend->order_mul(running, scalars[i]);
+    for (size_t i = 0; i < run->count; i++) {
+        ecfast_number_copy(product_at(run, i), running, order->words);
+        order_mul(running, scalar_at(run, i));
     }
     ecfast_invert(running, order);
-    for (size_t i = count; i-- > 0;) {
-        context->backend->order_mul(inverses[i], running);
-        context->backend->order_mul(running, scalars[i]);
+    for (size_t i = run->count; i-- > 0;) {
+        order_mul(product_at(run, i), running);
+        order_mul(running, scalar_at(run, i));
     }
+}
+
+/*
+ * Describes as many of the items from `first` on as the widest lanes take, and returns that number.
+ * It gives each an xy and both scalars, of which a kind of work reads what it needs.
+ */
+static size_t
+describe_items(const batch_run *run, ecfast_item *items, size_t first, bool has_two_scalars)
+{
+    size_t count = 0;
+    for (size_t i = first; i < run->count && count < ECFAST_MAX_LANES; i++) {
+        ecfast_item *item = &items[count++];
+        item->product = product_at(run, i);
+        item->base_scalar = has_two_scalars ? other_at(run, i) : scalar_at(run, i);
+        item->scalar = scalar_at(run, i);
+        item->point = xy_at(run, i);
+        item->commitment = NULL;
+    }
+    return count;
 }
 
 /* Leaves the xy of each product. */
 static void
-multiply_all(run *work, size_t (*multiply)(const ecfast_context *, ecfast_projective *,
-                                           ecfast_number *, size_t))
+multiply_all(batch_run *run, ecfast_lists work)
 {
-    ecfast_context context = work->context;
-    for (size_t i = 0; i < work->count;) {
-        context.blinding = work->blinding + i * ecfast_blinding_bytes(context.curve);
-        i += multiply(&context, work->points + i, work->scalars + i, work->count - i);
+    ecfast_context context = run->context;
+    for (size_t first = 0; first < run->count;) {
+        ecfast_item items[ECFAST_MAX_LANES];
+        size_t count = describe_items(run, items, first, false);
+        context.blinding = run->blinding + first * run->blinding_bytes;
+        ecfast_dispatch(&context, work, items, count);
+        first += count;
     }
-    for (size_t i = 0; i < work->count; i++) {
-        work->context.curve->family->to_xy(&work->context, work->points[i]);
+    for (size_t i = 0; i < run->count; i++) {
+        context.curve->family->to_xy(&context, product_at(run, i));
     }
-    ecfast_normalise(&work->context, work->xys, work->points, work->count);
+    ecfast_normalise(&context, run->xys, run->products, run->count);
 }
 
 /* The xy of product i, or NULL after a fault. */
 static const ecfast_word *
-checked_xy(run *work, size_t i)
+checked_xy(batch_run *run, size_t i)
 {
-    const ecfast_word *xy = work->xys + 2 * work->context.words * i;
-    if (ecfast_disclose(work->context.curve->family->is_on_curve(&work->context, xy))) {
+    const ecfast_word *xy = xy_at(run, i);
+    if (ecfast_disclose(run->context.curve->family->is_on_curve(&run->context, xy))) {
         return xy;
     }
-    work->given->statuses[work->items[i]] = ECFAST_FAULT;
+    run->given->statuses[run->items[i]] = ECFAST_FAULT;
     return NULL;
 }
 
+/* Reads scalar `index` of an array. */
 static bool
-read_scalar(run *work, ecfast_number *scalars, const uint8_t *bytes, size_t index)
+read_scalar_at(const batch_run *run, ecfast_word *scalar, const uint8_t *bytes, size_t index)
 {
-    bytes += index * work->order_bytes;
-    return ecfast_scalar_from_bytes(work->context.curve, scalars[work->count], bytes);
+    return ecfast_scalar_from_bytes(run->context.curve, scalar, bytes + index * run->order_bytes);
 }
 
 static bool
-read_point(run *work, size_t item)
+read_point_at(const batch_run *run, size_t item)
 {
-    const uint8_t *bytes = work->given->points + 2 * item * work->field_bytes;
-    return ecfast_xy_from_bytes(&work->context, work->points[work->count], bytes);
+    const uint8_t *bytes = run->given->points + 2 * item * run->field_bytes;
+    return ecfast_xy_from_bytes(&run->context, xy_at(run, run->count), bytes);
 }
 
 static ecfast_digest
-digest_of(const run *work, size_t i)
+digest_of(const batch_run *run, size_t i)
 {
-    size_t length = work->given->digest_length;
-    ecfast_digest digest = { length > 0 ? work->given->digests + work->items[i] * length : NULL,
+    size_t length = run->given->digest_length;
+    ecfast_digest digest = { length > 0 ? run->given->digests + run->items[i] * length : NULL,
                              length };
     return digest;
 }
 
 static ecfast_status
-read_random(run *work, size_t item)
+read_random(batch_run *run, size_t item)
 {
     uint8_t candidate[ECFAST_MAX_ORDER_BYTES];
-    const uint8_t *random = work->given->secrets + item * work->order_bytes;
-    ecfast_scalar_candidate(work->context.curve, candidate, random);
-    return read_scalar(work, work->scalars, candidate, 0) ? ECFAST_OK : ECFAST_RETRY;
+    const uint8_t *random = run->given->secrets + item * run->order_bytes;
+    ecfast_scalar_candidate(run->context.curve, candidate, random);
+    return read_scalar_at(run, scalar_at(run, run->count), candidate, 0) ? ECFAST_OK : ECFAST_RETRY;
 }
 
 static void
-make_keys(run *work)
+make_keys(batch_run *run)
 {
-    multiply_all(work, ecfast_multiply_base);
-    for (size_t i = 0; i < work->count; i++) {
-        const ecfast_word *xy = checked_xy(work, i);
-        size_t item = work->items[i], length = work->order_bytes;
+    multiply_all(run, ecfast_base_lists);
+    for (size_t i = 0; i < run->count; i++) {
+        const ecfast_word *xy = checked_xy(run, i);
+        size_t item = run->items[i], length = run->order_bytes;
         if (xy != NULL) {
-            ecfast_number_to_bytes(work->given->private_keys + item * length, length,
-                                   work->scalars[i]);
-            ecfast_xy_to_bytes(&work->context, work->given->output + 2 * item * work->field_bytes,
-                               xy);
+            ecfast_number_to_bytes(run->given->private_keys + item * length, length,
+                                   scalar_at(run, i));
+            ecfast_xy_to_bytes(&run->context, run->given->output + 2 * item * run->field_bytes, xy);
         }
     }
 }
@@ -186,27 +285,27 @@ ecfast_keygen_many(const ecfast_curve *curve, ecfast_cpu cpu, ecfast_status *sta
     given.statuses = statuses;
     given.output = public_keys;
     given.private_keys = private_keys;
-    return batch(curve, cpu, &given, read_random, make_keys);
+    return do_batch(curve, cpu, &given, read_random, make_keys, ECFAST_MAX_SCRATCH_BYTES);
 }
 
 static ecfast_status
-read_agreement(run *work, size_t item)
+read_agreement(batch_run *run, size_t item)
 {
-    if (!read_scalar(work, work->scalars, work->given->secrets, item)) {
+    if (!read_scalar_at(run, scalar_at(run, run->count), run->given->secrets, item)) {
         return ECFAST_BAD_SCALAR;
     }
-    return read_point(work, item) ? ECFAST_OK : ECFAST_BAD_POINT;
+    return read_point_at(run, item) ? ECFAST_OK : ECFAST_BAD_POINT;
 }
 
 static void
-agree(run *work)
+agree_all(batch_run *run)
 {
-    multiply_all(work, ecfast_multiply_points);
-    for (size_t i = 0; i < work->count; i++) {
-        const ecfast_word *xy = checked_xy(work, i);
+    multiply_all(run, ecfast_point_lists);
+    for (size_t i = 0; i < run->count; i++) {
+        const ecfast_word *xy = checked_xy(run, i);
         if (xy != NULL) {
-            uint8_t *secret = work->given->output + work->items[i] * work->field_bytes;
-            ecfast_field_to_bytes(&work->context, secret, xy);
+            uint8_t *secret = run->given->output + run->items[i] * run->field_bytes;
+            ecfast_field_to_bytes(&run->context, secret, xy);
         }
     }
 }
@@ -221,30 +320,31 @@ ecfast_ecdh_many(const ecfast_curve *curve, ecfast_cpu cpu, ecfast_status *statu
     };
     given.statuses = statuses;
     given.output = secrets;
-    return batch(curve, cpu, &given, read_agreement, agree);
+    return do_batch(curve, cpu, &given, read_agreement, agree_all, ECFAST_MAX_SCRATCH_BYTES);
 }
 
 static ecfast_status
-read_key_and_nonce(run *work, size_t item)
+read_key_and_nonce(batch_run *run, size_t item)
 {
-    if (!read_scalar(work, work->others, work->given->secrets, item)) {
+    if (!read_scalar_at(run, other_at(run, run->count), run->given->secrets, item)) {
         return ECFAST_BAD_SCALAR;
     }
-    return read_scalar(work, work->scalars, work->given->nonces, item) ? ECFAST_OK : ECFAST_RETRY;
+    return read_scalar_at(run, scalar_at(run, run->count), run->given->nonces, item) ? ECFAST_OK
+                                                                                     : ECFAST_RETRY;
 }
 
 static void
-sign(run *work)
+sign_all(batch_run *run)
 {
-    multiply_all(work, ecfast_multiply_base);
-    invert_all(&work->context, work->inverses, work->scalars, work->count);
-    for (size_t i = 0; i < work->count; i++) {
-        const ecfast_word *xy = checked_xy(work, i);
+    multiply_all(run, ecfast_base_lists);
+    invert_scalars(run);
+    for (size_t i = 0; i < run->count; i++) {
+        const ecfast_word *xy = checked_xy(run, i);
         if (xy != NULL) {
-            uint8_t *signature = work->given->output + 2 * work->items[i] * work->order_bytes;
-            work->given->statuses[work->items[i]] =
-                ecfast_finish_signature(ecfast_ecdsa_sign_inverted, &work->context, signature,
-                                        work->others[i], work->inverses[i], xy, digest_of(work, i));
+            uint8_t *signature = run->given->output + 2 * run->items[i] * run->order_bytes;
+            run->given->statuses[run->items[i]] = ecfast_finish_signature(
+                ecfast_ecdsa_sign_inverted, &run->context, signature, other_at(run, i),
+                product_at(run, i), xy, digest_of(run, i));
         }
     }
 }
@@ -263,47 +363,51 @@ ecfast_ecdsa_sign_many(const ecfast_curve *curve, ecfast_cpu cpu, ecfast_status 
                      .count = count };
     given.statuses = statuses;
     given.output = signatures;
-    return batch(curve, cpu, &given, read_key_and_nonce, sign);
+    return do_batch(curve, cpu, &given, read_key_and_nonce, sign_all, ECFAST_MAX_SCRATCH_BYTES);
 }
 
 static ecfast_status
-read_signature(run *work, size_t item)
+read_signature(batch_run *run, size_t item)
 {
-    if (!read_point(work, item)) {
+    if (!read_point_at(run, item)) {
         return ECFAST_BAD_POINT;
     }
-    bool in_range = read_scalar(work, work->others, work->given->signatures, 2 * item) &&
-                    read_scalar(work, work->scalars, work->given->signatures, 2 * item + 1);
+    bool in_range =
+        read_scalar_at(run, other_at(run, run->count), run->given->signatures, 2 * item) &&
+        read_scalar_at(run, scalar_at(run, run->count), run->given->signatures, 2 * item + 1);
     return in_range ? ECFAST_OK : ECFAST_BAD_SIGNATURE;
 }
 
+/* Each s becomes its claim's v, and each r its u. */
 static void
-verify_vartime(run *work)
+make_claims_vartime(const batch_run *run)
 {
-    const ecfast_context *context = &work->context;
-    size_t words = context->curve->order.words;
-    ecfast_claim claims[ECFAST_MAX_LANES];
-    ecfast_projective sums[ECFAST_MAX_LANES];
-    invert_all(context, work->inverses, work->scalars, work->count);
-    for (size_t first = 0, taken; first < work->count; first += taken) {
-        taken = work->count - first;
-        const ecfast_lanes *lanes = ecfast_take_items(context, ECFAST_VERIFY_WORK, &taken);
-        for (size_t lane = 0, i = first; lane < taken; lane++, i++) {
-            ecfast_ecdsa_verify_inverted(context, &claims[lane], work->others[i], work->inverses[i],
-                                         digest_of(work, i));
-            ecfast_number_copy(work->scalars[i], claims[lane].v, words);
-            ecfast_number_copy(work->others[i], claims[lane].u, words);
-            ecfast_number_copy(sums[lane], work->points[i], 2 * context->words);
-        }
-        if (lanes != NULL) {
-            ecfast_lane_sums_vartime(context, lanes, sums, work->scalars + first,
-                                     work->others + first, taken);
-        }
-        for (size_t lane = 0, i = first; lane < taken; lane++, i++) {
-            const ecfast_word *sum = lanes != NULL ? sums[lane] : NULL;
-            if (!ecfast_claim_holds_vartime(context, &claims[lane], work->points[i], sum)) {
-                work->given->statuses[work->items[i]] = ECFAST_BAD_SIGNATURE;
-            }
+    size_t words = run->context.curve->order.words;
+    invert_scalars(run);
+    for (size_t i = 0; i < run->count; i++) {
+        ecfast_claim claim;
+        ecfast_ecdsa_verify_inverted(&run->context, &claim, other_at(run, i), product_at(run, i),
+                                     digest_of(run, i));
+        ecfast_number_copy(scalar_at(run, i), claim.v, words);
+        ecfast_number_copy(other_at(run, i), claim.u, words);
+    }
+}
+
+static void
+verify_all_vartime(batch_run *run)
+{
+    make_claims_vartime(run);
+    for (size_t first = 0; first < run->count;) {
+        ecfast_item items[ECFAST_MAX_LANES];
+        size_t count = describe_items(run, items, first, true);
+        ecfast_dispatch_vartime(&run->context, ecfast_verify_lists, items, count);
+        first += count;
+    }
+    for (size_t i = 0; i < run->count; i++) {
+        ecfast_word *r = other_at(run, i);
+        read_scalar_at(run, r, run->given->signatures, 2 * run->items[i]);
+        if (!ecfast_x_matches_vartime(&run->context, product_at(run, i), r)) {
+            run->given->statuses[run->items[i]] = ECFAST_BAD_SIGNATURE;
         }
     }
 }
@@ -319,5 +423,7 @@ ecfast_ecdsa_verify_many_vartime(const ecfast_curve *curve, ecfast_cpu cpu, ecfa
                      .digest_length = digest_length,
                      .count = count };
     given.statuses = statuses;
-    return batch(curve, cpu, &given, read_signature, verify_vartime);
+    ecfast_context context = ecfast_context_for(curve, cpu);
+    size_t room = VERIFYING_BYTES - ecfast_scratch_bytes(&context, ecfast_verify_lists, RUN_ITEMS);
+    return do_batch(curve, cpu, &given, read_signature, verify_all_vartime, room);
 }

@@ -3,7 +3,6 @@
  */
 
 #include "ecfast_extended_encoding.h"
-#include "ecfast_extended_vartime.h"
 #include "ecfast_scalar.h"
 #include "ecfast_secret.h"
 
@@ -76,10 +75,11 @@ prepare(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *output,
     uint8_t prepared[3 * MAX_LENGTH];
     ecfast_number a;
     ecfast_extended_point point;
+    const ecfast_item item = { .product = point, .base_scalar = a };
 
     expand(curve, prepared, private_key);
     ecfast_scalar_reduce(&context, a, prepared, length, ECFAST_LITTLE_ENDIAN);
-    ecfast_extended_mul_base(&context, &point, &a, 1);
+    ecfast_dispatch(&context, ecfast_montgomery_base_lists, &item, 1);
     if (!ecfast_disclose(ecfast_extended_encode(&context, prepared + 2 * length, &point, 1))) {
         return ECFAST_FAULT;
     }
@@ -114,10 +114,11 @@ sign(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *signature, c
     uint8_t expanded[2 * MAX_LENGTH];
     uint8_t encodings[2 * MAX_LENGTH];
     ecfast_extended_point points[2];
-    ecfast_number scalars[2];
-    ecfast_word *r = scalars[0];
-    ecfast_word *a = scalars[1];
+    ecfast_number r;
+    ecfast_number a;
     ecfast_number s;
+    const ecfast_item items[2] = { { .product = points[0], .base_scalar = r },
+                                   { .product = points[1], .base_scalar = a } };
     size_t count = is_prepared ? 1 : 2;
 
     if (is_prepared) {
@@ -128,7 +129,7 @@ sign(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *signature, c
     }
     ecfast_scalar_reduce(&context, a, expanded, length, ECFAST_LITTLE_ENDIAN);
     hash_to_scalar(&context, curve, r, expanded + length, NULL, about);
-    ecfast_extended_mul_base(&context, points, scalars, count);
+    ecfast_dispatch(&context, ecfast_montgomery_base_lists, items, count);
     if (!ecfast_disclose(ecfast_extended_encode(&context, encodings, points, count))) {
         return ECFAST_FAULT;
     }
@@ -197,8 +198,14 @@ verify(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, const uint8_t *sign
     const uint8_t *encodings[2] = { public_key, signature };
     size_t length = ecfast_eddsa_bytes(curve);
     ecfast_extended_point points[2];
-    ecfast_word s[ECFAST_MAX_WORDS + 1];
+    ecfast_long_number s;
     ecfast_number k;
+    ecfast_projective difference;
+    const ecfast_item item = { .product = difference,
+                               .base_scalar = s,
+                               .scalar = k,
+                               .point = points[0],
+                               .commitment = points[1] };
 
     size_t decoded = ecfast_extended_decode_vartime(&context, points, encodings, 2);
     if (decoded == 0 || (rule == LARGE_ORDER && ecfast_extended_has_small_order_vartime(
@@ -213,8 +220,8 @@ verify(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, const uint8_t *sign
         return ECFAST_BAD_SIGNATURE;
     }
     hash_to_scalar(&context, curve, k, signature, public_key, about);
-    return ecfast_extended_balances_vartime(&context, curve, s, k, points) ? ECFAST_OK
-                                                                           : ECFAST_BAD_SIGNATURE;
+    ecfast_dispatch_vartime(&context, ecfast_montgomery_verify_lists, &item, 1);
+    return ecfast_extended_is_identity(&context, difference) ? ECFAST_OK : ECFAST_BAD_SIGNATURE;
 }
 
 ecfast_status

@@ -11,7 +11,6 @@
 
 #include "ecfast_affine.h"
 #include "ecfast_own_tables.h"
-#include "ecfast_products.h"
 #include "ecfast_scalar.h"
 #include "ecfast_secret.h"
 #include "ecfast_y_rules.h"
@@ -138,7 +137,7 @@ mul_fixed(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uin
         ecfast_tables tables = ecfast_own_tables(curve, own + HEADER_WORDS);
         ecfast_multiply_tables(&context, result, k, &tables);
     } else {
-        ecfast_multiply_base(&context, &result, &k, 1);
+        ecfast_multiply_base(&context, result, k);
     }
     return write_product(&context, product, result, is_zero | (own != NULL ? own[0] : 0));
 }
@@ -164,8 +163,7 @@ mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *
         return ECFAST_BAD_POINT;
     }
     ecfast_word is_zero = read_multiplier(&context, k, multiplier, length);
-    ecfast_number_copy(result, p.xy, 2 * context.words);
-    ecfast_multiply_points(&context, &result, &k, 1);
+    ecfast_multiply_point(&context, result, k, p.xy);
     return write_product(&context, product, result, is_zero | p.is_identity);
 }
 

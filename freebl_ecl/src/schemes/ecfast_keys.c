@@ -3,7 +3,7 @@
 
 #include "ecfast_keys.h"
 
-#include "ecfast_products.h"
+#include "ecfast_multiply.h"
 #include "ecfast_secret.h"
 
 static ECFAST_NOINLINE ecfast_status
@@ -46,7 +46,7 @@ ecfast_mul_fixed(const ecfast_context *context, uint8_t *product, const uint8_t 
     if (tables != NULL) {
         ecfast_multiply_tables(context, result, k, tables);
     } else {
-        ecfast_multiply_base(context, &result, &k, 1);
+        ecfast_multiply_base(context, result, k);
     }
     if (!ecfast_disclose(ecfast_xy_from_product(context, xy, result))) {
         return ECFAST_FAULT;
@@ -77,14 +77,14 @@ mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *
     if (!ecfast_scalar_from_bytes(curve, k, scalar)) {
         return ECFAST_BAD_SCALAR;
     }
-    if (!ecfast_xy_from_bytes(&context, result, point)) {
+    if (!ecfast_xy_from_bytes(&context, xy, point)) {
         return ECFAST_BAD_POINT;
     }
     if (kind == X_WITH_COFACTOR) {
         /* Reducing modulo n here is right only because the point is known to have order n. */
         context.backend->order_mul(k, curve->cofactor);
     }
-    ecfast_multiply_points(&context, &result, &k, 1);
+    ecfast_multiply_point(&context, result, k, xy);
     if (!ecfast_disclose(ecfast_xy_from_product(&context, xy, result))) {
         return ECFAST_FAULT;
     }

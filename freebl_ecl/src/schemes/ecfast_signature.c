@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 #include "ecfast_signature.h"
 
+#include "ecfast_multiply.h"
 #include "ecfast_multiply_vartime.h"
-#include "ecfast_products.h"
 #include "ecfast_secret.h"
 
 ecfast_status
@@ -45,7 +45,7 @@ ecfast_sign_in_secret(ecfast_sign_equation *equation, const ecfast_context *cont
     if (!ecfast_scalar_from_bytes(context->curve, k, nonce)) {
         return ECFAST_RETRY;
     }
-    ecfast_multiply_base(context, &commitment, &k, 1);
+    ecfast_multiply_base(context, commitment, k);
     if (!ecfast_disclose(ecfast_xy_from_product(context, xy, commitment))) {
         return ECFAST_FAULT;
     }
@@ -64,30 +64,18 @@ ecfast_sign(ecfast_sign_equation *equation, const ecfast_curve *curve, ecfast_cp
         timing, ecfast_sign_in_secret(equation, &context, signature, private_key, nonce, e, NULL));
 }
 
-ECFAST_NOINLINE bool /* or its frame would add to that of the lanes */
-ecfast_claim_holds_vartime(const ecfast_context *context, const ecfast_claim *claim,
-                           const ecfast_word *key, const ecfast_word *from_lanes)
-{
-    ecfast_term term;
-    ecfast_projective commitment;
-    if (from_lanes != NULL && !ecfast_projective_is_identity(context, from_lanes)) {
-        return ecfast_x_matches_vartime(context, from_lanes, claim->x);
-    }
-    ecfast_term_vartime(context, &term, claim->v, key);
-    return ecfast_sum_vartime(context, commitment, claim->u, &term, 1) &&
-           ecfast_x_matches_vartime(context, commitment, claim->x);
-}
-
 ecfast_status
 ecfast_verify_vartime(ecfast_verify_equation *equation, const ecfast_curve *curve, ecfast_cpu cpu,
                       const uint8_t *signature, const uint8_t *public_key, ecfast_digest digest)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    const ecfast_lanes *lanes = ecfast_lanes_for(&context, ECFAST_VERIFY_WORK);
     ecfast_affine key;
     ecfast_number first, second;
     ecfast_claim claim;
     ecfast_projective sum;
+    const ecfast_item item = {
+        .product = sum, .base_scalar = claim.u, .scalar = claim.v, .point = key
+    };
 
     if (!ecfast_xy_from_bytes(&context, key, public_key)) {
         return ECFAST_BAD_POINT;
@@ -97,10 +85,6 @@ ecfast_verify_vartime(ecfast_verify_equation *equation, const ecfast_curve *curv
         !equation(&context, &claim, first, second, digest)) {
         return ECFAST_BAD_SIGNATURE;
     }
-    if (lanes != NULL) {
-        ecfast_number_copy(sum, key, 2 * context.words);
-        ecfast_lane_sums_vartime(&context, lanes, &sum, &claim.v, &claim.u, 1);
-    }
-    bool holds = ecfast_claim_holds_vartime(&context, &claim, key, lanes != NULL ? sum : NULL);
-    return holds ? ECFAST_OK : ECFAST_BAD_SIGNATURE;
+    ecfast_dispatch_vartime(&context, ecfast_verify_lists, &item, 1);
+    return ecfast_x_matches_vartime(&context, sum, claim.x) ? ECFAST_OK : ECFAST_BAD_SIGNATURE;
 }

@@ -55,15 +55,12 @@ ECFAST_HIDDEN ecfast_status ecfast_verify_vartime(ecfast_verify_equation *equati
                                                   const uint8_t *signature,
                                                   const uint8_t *public_key, ecfast_digest digest);
 
-/* The last steps of those two. `commitment` is the xy of k * G, and `from_lanes` may be NULL. */
+/* The last step of signing. `commitment` is the xy of k * G. */
 ECFAST_HIDDEN ecfast_status ecfast_finish_signature(ecfast_sign_equation *equation,
                                                     const ecfast_context *context,
                                                     uint8_t *signature, ecfast_word *d,
                                                     ecfast_word *k, const ecfast_word *commitment,
                                                     ecfast_digest digest);
-ECFAST_HIDDEN bool ecfast_claim_holds_vartime(const ecfast_context *context,
-                                              const ecfast_claim *claim, const ecfast_word *key,
-                                              const ecfast_word *from_lanes);
 
 /* ECDSA's equations. An inverted one takes a k or an s that has been through ecfast_invert. */
 ECFAST_HIDDEN ecfast_sign_equation ecfast_ecdsa_equation, ecfast_ecdsa_sign_inverted;

@@ -31,34 +31,26 @@ read_multiple_vartime(const ecfast_context *context, ecfast_multiple *term, cons
     return ecfast_xy_from_bytes(context, term->point, point) ? ECFAST_OK : ECFAST_BAD_POINT;
 }
 
-static ecfast_status
-read_term_vartime(const ecfast_context *context, ecfast_term *term, const uint8_t *scalar,
-                  const uint8_t *point)
-{
-    ecfast_multiple read;
-    ecfast_status status = read_multiple_vartime(context, &read, scalar, point);
-    if (status == ECFAST_OK) {
-        ecfast_term_vartime(context, term, read.scalar, read.point);
-    }
-    return status;
-}
-
 ecfast_status
 ecfast_mul_double_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *u,
                           const uint8_t *v, const uint8_t *point)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_number base_scalar;
-    ecfast_term term;
+    ecfast_multiple term;
     ecfast_projective total;
+    const ecfast_item item = {
+        .product = total, .base_scalar = base_scalar, .scalar = term.scalar, .point = term.point
+    };
     if (!read_scalar_vartime(curve, base_scalar, u)) {
         return ECFAST_BAD_SCALAR;
     }
-    ecfast_status status = read_term_vartime(&context, &term, v, point);
+    ecfast_status status = read_multiple_vartime(&context, &term, v, point);
     if (status != ECFAST_OK) {
         return status;
     }
-    if (!ecfast_sum_vartime(&context, total, base_scalar, &term, 1)) {
+    ecfast_dispatch_vartime(&context, ecfast_verify_lists, &item, 1);
+    if (ecfast_projective_is_identity(&context, total)) {
         return ECFAST_IDENTITY;
     }
     ecfast_projective_to_bytes(&context, sum, total);
@@ -83,28 +75,33 @@ ecfast_multiscalar_scratch_bytes(const ecfast_curve *curve, size_t count)
 
 ecfast_status
 ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum,
-                           const uint8_t *scalars, const uint8_t *points, size_t count,
+                           const uint8_t *residues, const uint8_t *points, size_t count,
                            void *scratch)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
     bool by_buckets = count >= FEWEST_FOR_BUCKETS;
     size_t size = batch_size(count);
-    ecfast_term *terms = scratch;
+    ecfast_term *rooms = scratch;
+    ecfast_row rows[2 * SHORT_BATCH];
     ecfast_multiple *multiples = scratch;
     ecfast_projective total;
     bool finite = false;
 
     for (; count > 0; count -= size) {
         ecfast_affine earlier;
+        ecfast_terms terms = { rows, 0, 0 };
         size = count < size ? count : size;
         for (size_t i = 0; i < size; i++) {
-            ecfast_status status =
-                by_buckets ? read_multiple_vartime(&context, &multiples[i], scalars, points)
-                           : read_term_vartime(&context, &terms[i], scalars, points);
+            ecfast_multiple alone;
+            ecfast_multiple *term = by_buckets ? &multiples[i] : &alone;
+            ecfast_status status = read_multiple_vartime(&context, term, residues, points);
             if (status != ECFAST_OK) {
                 return status;
             }
-            scalars += ecfast_order_bytes(curve);
+            if (!by_buckets) {
+                ecfast_add_term_vartime(&context, &terms, &rooms[i], term->scalar, term->point);
+            }
+            residues += ecfast_order_bytes(curve);
             points += 2 * ecfast_field_bytes(curve);
         }
         if (finite) {
@@ -112,7 +109,7 @@ ecfast_multiscalar_vartime(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *s
         }
         bool batch_finite = by_buckets ? ecfast_sum_buckets_vartime(&context, total, multiples,
                                                                     size, multiples + size)
-                                       : ecfast_sum_vartime(&context, total, NULL, terms, size);
+                                       : ecfast_sum_vartime(&context, total, &terms);
         finite = finite ? ecfast_add_vartime(&context, total, batch_finite, earlier) : batch_finite;
     }
     if (!finite) {

@@ -2,7 +2,6 @@
 /* The key agreement of RFC 7748. */
 
 #include "ecfast_extended.h"
-#include "ecfast_lanes.h"
 #include "ecfast_scalar.h"
 #include "ecfast_secret.h"
 
@@ -31,11 +30,12 @@ public_key_of(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *pub
     ecfast_extended_point product;
     ecfast_word *y = product + context.words;
     ecfast_word *z = y + context.words;
+    const ecfast_item item = { .product = product, .base_scalar = k };
 
     ecfast_copy(key, private_key, length);
     ecfast_clamp(curve, key, length);
     ecfast_scalar_reduce(&context, k, key, length, ECFAST_LITTLE_ENDIAN);
-    ecfast_extended_mul_base(&context, &product, &k, 1);
+    ecfast_dispatch(&context, ecfast_montgomery_base_lists, &item, 1);
     if (!ecfast_disclose(ecfast_extended_is_on_curve(&context, product))) {
         return ECFAST_FAULT;
     }
@@ -68,56 +68,25 @@ read_u(const ecfast_context *context, ecfast_word *u, const uint8_t *bytes)
     context->layout->conversions->from_number(context, u, u);
 }
 
-/*
- * Montgomery's ladder, as ecfast_lane_ladders runs it. A step leaves the point that it doubled in
- * the first place, so the next is told whether its bit differs. The scalar is even, so the product
- * ends in the first place.
- */
-static void
-climb(const ecfast_context *context, ecfast_ladder *ladder)
-{
-    size_t words = context->words;
-    ecfast_word *argument = ladder->elements;
-    ecfast_extended_point pair;
-    ecfast_word previous = 0;
-
-    for (size_t i = 0; i < words; i++) {
-        pair[i] = pair[3 * words + i] = context->layout->one[i];
-        pair[words + i] = word_barrier(0);
-        pair[2 * words + i] = argument[i];
-    }
-    for (size_t i = context->curve->field.bits; i-- > 0;) {
-        ecfast_word bit = ecfast_number_bit(ladder->scalar, i);
-        argument[2 * words] = bit ^ previous;
-        previous = bit;
-        ecfast_extended_of(context)->ladder_step(pair, argument);
-    }
-    ecfast_number_copy(ladder->elements, pair, 2 * words);
-}
-
 static ECFAST_NOINLINE ecfast_status
 agree(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *secret,
       const uint8_t *private_key, const uint8_t *peer)
 {
     ecfast_context context = ecfast_context_for(&curve->group, cpu);
-    const ecfast_lanes *lanes = ecfast_lanes_for(&context, ECFAST_POINT_WORK);
     const ecfast_range *field = &curve->group.field;
     size_t length = ecfast_xdh_bytes(curve);
     uint8_t key[ECFAST_MAX_FIELD_BYTES];
-    ecfast_ladder ladder;
-    ecfast_word *second = ladder.elements + context.words;
+    ecfast_number k;
+    ecfast_number u;
+    ecfast_word product[2 * ECFAST_MAX_WORDS];
+    const ecfast_item item = { .product = product, .scalar = k, .point = u };
 
     ecfast_copy(key, private_key, length);
     ecfast_clamp(curve, key, length);
-    ecfast_number_from_little(ladder.scalar, field->words, key, length);
-    read_u(&context, ladder.elements, peer);
-    ecfast_number_copy(second, ecfast_extended_of(&context)->ladder_constant, context.words);
-    if (lanes != NULL) {
-        ecfast_lane_ladders(&context, lanes, &ladder, 1, 2, field->bits);
-    } else {
-        climb(&context, &ladder);
-    }
-    if (!ecfast_disclose(write_quotient(&context, key, ladder.elements, second))) {
+    ecfast_number_from_little(k, field->words, key, length);
+    read_u(&context, u, peer);
+    ecfast_dispatch(&context, ecfast_montgomery_point_lists, &item, 1);
+    if (!ecfast_disclose(write_quotient(&context, key, product, product + context.words))) {
         return ECFAST_IDENTITY;
     }
     ecfast_copy(secret, key, length);

@@ -311,12 +311,14 @@ class Core(BaseCore):
         verify = self._lib.ecfast_schnorr_verify_vartime
         return not verify(self.handle, self.cpu, signature, point, message, len(message))
 
-    def verify_many(self, records: list[bytes]) -> list[bool]:
-        """Each record is a signature, a point and a digest. The digests have one length."""
-        count, valid = len(records), self._new("_Bool[]", len(records))
-        verify = self._lib.ecfast_host_verify_many_vartime
-        verify(self.handle, self.cpu, valid, b"".join(records), len(records[0]), count)
-        return list(valid)
+    def verify_many(self, items: Iterable[tuple[bytes, bytes, bytes]]) -> list[bool]:
+        """Each item is a signature, a point and a digest. The digests have one length."""
+        signatures, points, digests = zip(*items, strict=True)
+        count, statuses = len(digests), self._new("ecfast_status[]", len(digests))
+        arrays = map(b"".join, (signatures, points, digests))
+        verify = self._lib.ecfast_ecdsa_verify_many_vartime
+        verify(self.handle, self.cpu, statuses, *arrays, len(digests[0]), count)
+        return [not status for status in statuses]
 
 
 def cores_of(module: _Binding, choice: str) -> dict[str, Core]:

@@ -68,7 +68,7 @@ def _verify(
     low_s: bool,
     choice: SchemeChoice,
 ) -> list[bool]:
-    jobs: dict[Core, dict[int, bytes]] = {}
+    jobs: dict[Core, dict[int, tuple[bytes, bytes, bytes]]] = {}
     results, curve = [False] * len(items), None
     for index, item in enumerate(items):
         try:
@@ -90,7 +90,7 @@ def _verify(
         try:
             if scheme == "ecdsa":  # the one that the core does in batches
                 digest = function.digest(message)
-                records[index] = public._decode(signature, form, low_s) + public._xy + digest
+                records[index] = public._decode(signature, form, low_s), public._xy, digest
             else:
                 public.verify(signature, message, hash=hash, format=form, scheme=scheme)
                 results[index] = True
@@ -98,7 +98,7 @@ def _verify(
             continue
 
     for core, records in jobs.items():
-        verdicts = core.verify_many([*records.values()]) if records else []
+        verdicts = core.verify_many(records.values()) if records else []
         for index, valid in zip(records, verdicts, strict=True):
             results[index] = valid
     return results

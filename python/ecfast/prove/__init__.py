@@ -147,10 +147,10 @@ def _check_curve(params: CurveParams, wired: Sequence[Wired]) -> str:
 
 
 def _check_tables(params: CurveParams, users: Sequence[Wired], text: str) -> str:
-    for each in users:
-        constants = Constants(params, each.struct())
-        count = check_tables(constants, read_tables(text, each.tables_condition, constants.field))
-    return f"{count} points"
+    constants = [Constants(params, each.struct()) for each in users]
+    views = {(each.tables_condition, x.field) for each, x in zip(users, constants, strict=True)}
+    require(len(views) == 1, "two back ends take it for different things")
+    return f"{check_tables(constants, read_tables(text, *views.pop()))} points"
 
 
 def _check_targets(text: str, cpu: str) -> str:

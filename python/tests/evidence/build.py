@@ -19,6 +19,7 @@ from this_cpu import RUNS, lanes_of
 
 HERE = Path(__file__).parent
 CORE = source_dir("freebl_ecl")
+DRIVER_SOURCES = [HERE / "driver.c", *sorted(HERE.glob("driver_parts/*.c"))]
 
 ALL_CURVES = (*CURVES, *MONTGOMERY_CURVES)
 CC = shlex.split(os.environ.get("CC") or "cc")
@@ -218,7 +219,7 @@ class Build:
         # Lazy binding would run the dynamic linker in the middle of the first call alone.
         return self._make(name, *flags, *objects, "-Wl,-z,now", *link_flags)
 
-    def driver(self, backend, flags=(), link_flags=(), **options):
-        sources = [HERE / "driver.c", HERE / "planted.c"]
+    def driver(self, backend, flags=(), link_flags=(), more_sources=(), **options):
+        sources = [*DRIVER_SOURCES, HERE / "planted.c", *more_sources]
         word_bits = BACKENDS[backend].word_bits
         return self.link("driver", sources, word_bits, flags, link_flags, **options)

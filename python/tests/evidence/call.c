@@ -269,6 +269,31 @@ curve_named(const char *name)
     }
 }
 
+const ecfast_multiplier *const *
+listed_multipliers(const ecfast_curve *curve, size_t kind)
+{
+    static const ecfast_multiplier *const *const lists[2][KINDS_OF_WORK] = {
+        { ecfast_base_lists, ecfast_point_lists, ecfast_verify_lists },
+        { ecfast_montgomery_base_lists, ecfast_montgomery_point_lists,
+          ecfast_montgomery_verify_lists },
+    };
+    return &lists[curve->family == NULL][kind][*curve->place];
+}
+
+const ecfast_multiplier *
+multiplier_in_lanes(const ecfast_curve *curve, const char *name)
+{
+    for (size_t kind = 0; kind < KINDS_OF_WORK; kind++) {
+        const ecfast_multiplier *each = *listed_multipliers(curve, kind);
+        for (; each->needs != 0; each++) {
+            if (each->routines != NULL && strcmp(each->name, name) == 0) {
+                return each;
+            }
+        }
+    }
+    return NULL;
+}
+
 const char *
 runnable_backend(const ecfast_curve *curve, size_t index)
 {
@@ -278,16 +303,17 @@ runnable_backend(const ecfast_curve *curve, size_t index)
     while (backend->needs != 0 && strstr(runnable, backend->name) == NULL) {
         backend++;
     }
-    const ecfast_lanes *lanes = backend->lanes;
     for (bool more = true; more; backend++) {
         if (index-- == 0) {
             return backend->name;
         }
         more = backend->needs != 0;
     }
-    for (; lanes != NULL; lanes = lanes->next) {
-        if (strstr(runnable, lanes->name) != NULL && index-- == 0) {
-            return lanes->name;
+    static const char *const lanes[] = { "x86_64-ifma", "x86_64-avx2" };
+    for (size_t i = 0; i < sizeof(lanes) / sizeof(*lanes); i++) {
+        bool runs = strstr(runnable, lanes[i]) != NULL && multiplier_in_lanes(curve, lanes[i]);
+        if (runs && index-- == 0) {
+            return lanes[i];
         }
     }
     return NULL;
@@ -297,13 +323,12 @@ runnable_backend(const ecfast_curve *curve, size_t index)
 static ecfast_cpu
 cpu_for(const ecfast_curve *curve, const char *name)
 {
+    const ecfast_multiplier *in_lanes = multiplier_in_lanes(curve, name);
+    if (in_lanes != NULL) {
+        return in_lanes->needs;
+    }
     const ecfast_backend *backend = curve->backends;
     for (; strcmp(backend->name, name) != 0; backend++) {
-        for (const ecfast_lanes *lanes = backend->lanes; lanes != NULL; lanes = lanes->next) {
-            if (strcmp(lanes->name, name) == 0) {
-                return backend->needs | lanes->needs;
-            }
-        }
         REQUIRE(backend->needs != 0);
     }
     return backend->needs;

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ecfast_curve.h"
+#include "ecfast_multiplier.h"
 
 #define REQUIRE(condition) require(condition, #condition, __FILE__, __LINE__)
 
@@ -111,5 +111,13 @@ void call_close(const call *self);
 typedef ecfast_status caller(const char *curve, const char *backend, const char *function,
                              operands *values);
 caller call_once;
+
+enum { KINDS_OF_WORK = 3 };
+
+/* Where the core finds a curve's list of multipliers for base, point or verify work. */
+const ecfast_multiplier *const *listed_multipliers(const ecfast_curve *curve, size_t kind);
+
+/* The first multiplier in lanes of any kind that has this name, or NULL. */
+const ecfast_multiplier *multiplier_in_lanes(const ecfast_curve *curve, const char *name);
 
 #endif

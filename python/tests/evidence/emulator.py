@@ -22,7 +22,7 @@ from platforms.triples import WARNINGS, ZIG
 _BARE = HERE / "bare"
 _ENTRIES = "bare_open", "bare_load", "bare_run", "bare_store"
 _MEMORY_BYTES, _RETURN = 1 << 24, 0x1000
-_NAME_BYTES, _DIGEST_BYTES, _SLOTS = 64, 64, 16  # as in bare.c, driver.c and call.h
+_NAME_BYTES, _DIGEST_BYTES, _SLOTS = 64, 64, 16  # as in bare.c, samples.c and call.h
 _STDINT_H = """#if __has_include(<stdint-gcc.h>)
 #include <stdint-gcc.h>
 #else

@@ -7,6 +7,11 @@
 #include "ecfast_extended.h"
 #include "ecfast_point.h"
 
+#if ECFAST_X86_64 && ECFAST_ELF
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
 static ecfast_montgomery_curve own_curve; /* a Weierstrass curve takes only the group */
 static ecfast_context honest;
 static const ecfast_lanes *honest_lanes;
@@ -120,23 +125,64 @@ own_backend(call *target)
     return backends;
 }
 
+/* The core's lists are constant, so their page must first be made writable. */
+static void
+list_multipliers(const ecfast_multiplier *const *place, const ecfast_multiplier *list)
+{
+#if ECFAST_X86_64 && ECFAST_ELF
+    uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+    char *page = (char *)place - ((uintptr_t)place & (page_size - 1));
+    REQUIRE(mprotect(page, page_size, PROT_READ | PROT_WRITE) == 0);
+    *(const ecfast_multiplier **)place = list;
+#else
+    REQUIRE(*place == list);
+#endif
+}
+
+ecfast_lanes *
+own_lanes(const call *target, const ecfast_lanes **original)
+{
+    enum { LONGEST_LIST = 8 };
+    static struct {
+        const ecfast_multiplier *const *place;
+        const ecfast_multiplier *real;
+        ecfast_multiplier copy[LONGEST_LIST];
+    } lists[KINDS_OF_WORK];
+    static ecfast_lanes lanes;
+
+    for (size_t kind = 0; kind < KINDS_OF_WORK && lists[kind].place != NULL; kind++) {
+        list_multipliers(lists[kind].place, lists[kind].real);
+    }
+    const char *name = ecfast_backend_name(target->curve, target->cpu);
+    const ecfast_multiplier *in_lanes = multiplier_in_lanes(target->curve, name);
+    *original = in_lanes != NULL ? in_lanes->routines : NULL;
+    for (size_t kind = 0; kind < KINDS_OF_WORK && in_lanes != NULL; kind++) {
+        lanes = **original;
+        lists[kind].place = listed_multipliers(target->curve, kind);
+        lists[kind].real = *lists[kind].place;
+        for (size_t i = 0; i == 0 || lists[kind].real[i - 1].needs != 0; i++) {
+            REQUIRE(i < LONGEST_LIST);
+            lists[kind].copy[i] = lists[kind].real[i];
+            if (lists[kind].real[i].routines == *original) {
+                lists[kind].copy[i].routines = &lanes;
+            }
+        }
+        list_multipliers(lists[kind].place, lists[kind].copy);
+    }
+    return &lanes;
+}
+
 void
 plant(call *target, const char *fault)
 {
     static ecfast_family family;
     static ecfast_extended extended;
-    static ecfast_lanes lanes;
     if (strcmp(fault, "none") == 0) {
         return;
     }
     honest = ecfast_context_for(target->curve, target->cpu);
     past_the_key = target->at[KEY] + target->size[KEY];
     ecfast_backend *backend = own_backend(target);
-    honest_lanes = ecfast_lanes_for(&honest, ECFAST_ANY_WORK);
-    if (honest_lanes != NULL) {
-        lanes = *honest_lanes;
-        backend->lanes = &lanes;
-    }
     if (montgomery_of(honest.curve) != NULL) {
         extended = *ecfast_extended_of(&honest);
         backend->of_family = &extended;
@@ -147,12 +193,14 @@ plant(call *target, const char *fault)
         backend->order_mul = order_mul_with_branch;
         extended.ladder_step = ladder_step_with_branch;
     } else if (strcmp(fault, "address") == 0) {
-        backend->lookup = lanes.lookup = lookup_by_address;
-        lanes.ladder_start = start_by_address;
+        ecfast_lanes *lanes = own_lanes(target, &honest_lanes);
+        backend->lookup = lanes->lookup = lookup_by_address;
+        lanes->ladder_start = start_by_address;
         extended.ladder_step = ladder_step_by_address;
     } else if (strcmp(fault, "glitch") == 0) {
-        backend->lookup = lanes.lookup = lookup_with_glitch;
-        lanes.ladder_finish = finish_with_glitch;
+        ecfast_lanes *lanes = own_lanes(target, &honest_lanes);
+        backend->lookup = lanes->lookup = lookup_with_glitch;
+        lanes->ladder_finish = finish_with_glitch;
     } else if (strcmp(fault, "deep") == 0) {
         backend->mul = mul_with_deep_copy;
     } else if (strcmp(fault, "plain") == 0) {

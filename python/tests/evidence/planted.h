@@ -6,6 +6,7 @@
 #define PLANTED_H
 
 #include "call.h"
+#include "ecfast_lanes.h"
 
 /*
  * Points the call at a copy of its curve that has a fault:
@@ -22,5 +23,11 @@ void plant(call *target, const char *fault);
 
 /* Points the call at such a copy, with no fault yet, and returns its back end. */
 ecfast_backend *own_backend(call *target);
+
+/*
+ * Until the next such call, the curve's multipliers in the call's lanes take their routines from
+ * the copy that this returns. `original` gets the real ones, or NULL if the call has no lanes.
+ */
+ecfast_lanes *own_lanes(const call *target, const ecfast_lanes **original);
 
 #endif

@@ -10,15 +10,27 @@ from evidence.build import FUNCTIONS, HERE, SANITIZERS, curves_of
 from evidence.driver import ALL_SAMPLES, drive
 
 
-def test_every_function_is_clean(build, backend):
-    results = drive(
-        [build.driver(backend, SANITIZERS)], "calls", backend, curves_of(backend), FUNCTIONS
-    )
+@pytest.fixture
+def driver(build, backend):
+    """Its scratches have just the size that is declared for them."""
+    wrapping = ["-Wl,--wrap=ecfast_with_scratch"]
+    return build.driver(backend, SANITIZERS, wrapping, [HERE / "exact_scratch.c"])
+
+
+def test_every_function_is_clean(driver, backend):
+    results = drive([driver], "calls", backend, curves_of(backend), FUNCTIONS)
     assert all(calls == ALL_SAMPLES for (calls,) in results.values())
 
 
-def test_planted_overrun_of_one_byte_is_flagged(build, backend, capfd):
-    driver = build.driver(backend, SANITIZERS)
+@pytest.mark.parametrize("backend", ["portable32"])
+def test_a_scratch_that_is_too_small_is_flagged(driver, backend, capfd, monkeypatch):
+    monkeypatch.setenv("TEST_SHORTFALL", "4")
+    with pytest.raises(subprocess.CalledProcessError):
+        drive([driver], "calls", backend, ["secp256r1"], ["ecdsa_verify_vartime"])
+    assert "heap-buffer-overflow" in capfd.readouterr().err
+
+
+def test_planted_overrun_of_one_byte_is_flagged(driver, backend, capfd):
     with pytest.raises(subprocess.CalledProcessError):
         drive([driver], "calls", backend, curves_of(backend)[:1], ["ecdh"], "overrun")
     assert "heap-buffer-overflow" in capfd.readouterr().err

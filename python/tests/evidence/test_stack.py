@@ -18,16 +18,16 @@ from evidence.driver import drive
 from gen.published_forms import E222
 
 
+def depth_limit(function):
+    return limits.STACK_OF_A_BATCH if function.endswith("_many") else limits.STACK_OF_A_CALL
+
+
 def faults(command, backend, curves, functions, fault="none"):
     """The cases that leave something behind, and those that go too deep, each with its bytes."""
     results = drive(command, "stack", backend, curves, functions, fault).items()
     return (
         {case: left for case, (left, _) in results if left and case[1] in WIPING},
-        {
-            case: depth
-            for case, (_, depth) in results
-            if depth > (limits.STACK_OF_A_BATCH if "_many" in case[1] else limits.STACK_OF_A_CALL)
-        },
+        {case: depth for case, (_, depth) in results if depth > depth_limit(case[1])},
     )
 
 

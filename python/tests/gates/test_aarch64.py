@@ -16,7 +16,7 @@ import pytest
 
 from ecfast import _catalogue, gen
 from ecfast._base.sources import core_folders
-from evidence.build import CONSTANT_TIME, HERE, WIPING, functions_of
+from evidence.build import CONSTANT_TIME, DRIVER_SOURCES, HERE, WIPING, functions_of
 from evidence.test_stack import faults
 from evidence.test_traces import GLV, SMALLEST
 from gates.cross import TARGETS, build
@@ -137,7 +137,7 @@ def stack_driver(emulator):
     objects = [path for path in folder.glob("*.o") if path.name != "one_call.c.o"]
     headers = [f"-I{path}" for path in (*core_folders(), folder / "generated")]
     command = [TARGETS["aarch64"].compiler, "-O2", "-static", *headers, "-idirafter/usr/include"]
-    subprocess.run([*command, HERE / "driver.c", *objects, "-o", folder / "stack"], check=True)
+    subprocess.run([*command, *DRIVER_SOURCES, *objects, "-o", folder / "stack"], check=True)
     return ["qemu-aarch64", *WITHOUT_DIT, folder / "stack"]
 
 

@@ -21,7 +21,7 @@ from ecfast import gen
 from ecfast.bench._curves import select_curves
 from ecfast.bench._suites import row, stack
 from ecfast.bench._timer import ADAPTERS, compile_program
-from evidence.build import BACKENDS, FUNCTIONS, HERE, curves_of
+from evidence.build import BACKENDS, DRIVER_SOURCES, FUNCTIONS, HERE, curves_of
 from evidence.test_stack import faults
 from gates.cross import DRIVER, check_answers
 from gates.harness import require
@@ -131,7 +131,7 @@ def test_routines_keep_the_registers_and_unwind(build, note):
 
 
 def test_nothing_is_left_on_the_stack_and_a_planted_frame_shows(build):
-    sources = [*(HERE / f"{name}.c" for name in ("driver", "planted", "call")), DRIVERS / "probe.S"]
+    sources = [*DRIVER_SOURCES, HERE / "planted.c", HERE / "call.c", DRIVERS / "probe.S"]
     command = build.program("stack", f"-I{DRIVERS}", "-idirafter/usr/include", *sources)
     for backend in runnable():
         curves = curves_of(backend, [*CURVES, MONTGOMERY])

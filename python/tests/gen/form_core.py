@@ -4,7 +4,7 @@
 import ctypes
 from pathlib import Path
 
-from ecfast._base.sources import needed_files
+from ecfast._base.sources import included, needed_files
 from gen.native import RUNNABLE, Core, compile_library, core_sources
 
 OK, BAD_POINT, BAD_SIGNATURE, IDENTITY = 0, 2, 3, 4
@@ -23,6 +23,7 @@ def compile_form_cores(folder, generated):
     """A library for each word size, with only the files that these curves need."""
     sources = core_sources()
     roots = ["ecfast_xdh.c", "ecfast_eddsa.c", *(name for name in sources if "_sha" in name)]
+    roots += [name for text in generated.values() for name in included(text)]
     files = generated | {name: sources[name] for name in needed_files(roots)}
     files[_INTERNALS.name] = _INTERNALS.read_text()
     sizes = {backend.word_bits for backend in RUNNABLE.values()}

@@ -3,7 +3,6 @@
 /* Exports the steps that ecfast_montgomery.h hides. Numbers are little-endian, in E bytes. */
 
 #include "ecfast_extended_encoding.h"
-#include "ecfast_extended_vartime.h"
 #include "ecfast_jacobi.h"
 #include "ecfast_short_ratio.h"
 
@@ -24,7 +23,8 @@ internal_mul_base(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t 
     ecfast_extended_point product;
     ecfast_number k;
     read_scalar(curve, k, scalar);
-    ecfast_extended_mul_base(&context, &product, &k, 1);
+    const ecfast_item item = { .product = product, .base_scalar = k };
+    ecfast_dispatch(&context, ecfast_montgomery_base_lists, &item, 1);
     return ecfast_extended_encode(&context, encoding, &product, 1) == 0;
 }
 
@@ -61,7 +61,10 @@ internal_balances(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, const ui
     if (ecfast_extended_decode_vartime(&context, points, encodings, 2) < 2) {
         return 2;
     }
-    return !ecfast_extended_balances_vartime(&context, curve, s, k, points);
+    ecfast_projective difference;
+    const ecfast_item item = { difference, s, k, points[0], points[1] };
+    ecfast_dispatch_vartime(&context, ecfast_montgomery_verify_lists, &item, 1);
+    return !ecfast_extended_is_identity(&context, difference);
 }
 
 /* Writes the numerator and the denominator, with all their words. Returns the bytes of each. */
@@ -71,8 +74,8 @@ internal_short_ratio(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8
 {
     size_t words = curve->group.order.words + 1;
     size_t length = words * sizeof(ecfast_word);
-    ecfast_signed numerator;
-    ecfast_signed denominator;
+    ecfast_long_number numerator;
+    ecfast_long_number denominator;
     ecfast_number k;
     (void)cpu;
     read_scalar(curve, k, scalar);

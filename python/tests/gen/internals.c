@@ -4,9 +4,22 @@
 
 #include "ecfast_binary.h"
 #include "ecfast_invert.h"
+#include "ecfast_lanes.h"
 #include "ecfast_multiply.h"
+#include "ecfast_sparse.h"
 
 #include <string.h>
+
+/* The one that takes a long batch. */
+static const ecfast_multiplier *
+widest_multiplier(const ecfast_curve *curve, ecfast_cpu cpu, ecfast_lists work)
+{
+    const ecfast_multiplier *each = work[*curve->place];
+    while ((each->needs & ~cpu) != 0) {
+        each++;
+    }
+    return each;
+}
 
 /* NOLINTBEGIN(misc-use-internal-linkage): the caller is Python */
 
@@ -19,7 +32,7 @@ internal_split(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *halves, const
     ecfast_parts parts;
     ecfast_context context = ecfast_context_for(curve, cpu);
     ecfast_number_from_bytes(k, curve->order.words, scalar, length);
-    curve->method->split(&context, &parts, k);
+    curve->split(&context, &parts, k);
     for (size_t i = 0; i < parts.count; i++) {
         ecfast_number_to_bytes(halves + i * (length + 1), length + 1, parts.part[i]);
     }
@@ -46,18 +59,17 @@ int
 internal_lookup_errors(const ecfast_curve *curve, ecfast_cpu cpu)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    const ecfast_lanes *lanes = ecfast_lanes_for(&context, ECFAST_ANY_WORK);
+    const ecfast_lanes *lanes = widest_multiplier(curve, cpu, ecfast_base_lists)->routines;
     ecfast_lookup *lookup = lanes != NULL ? lanes->lookup : context.backend->lookup;
-    const ecfast_layout *layout = context.layout;
+    const ecfast_sparse_tables *tables = widest_multiplier(curve, 0, ecfast_verify_lists)->tables;
     size_t words = 2 * context.words;
     int errors = 0;
-    for (size_t count = 1; count <= (size_t)1 << (layout->verify_window - 1); count++) {
+    for (size_t count = 1; count <= (size_t)1 << (tables->window - 1); count++) {
         for (size_t index = 0; index < count; index++) {
             ecfast_word point[2 * ECFAST_MAX_WORDS + 1];
             memset(point, 0xff, sizeof(point));
-            lookup(point, layout->verify_table, count, (ecfast_word)index);
-            errors +=
-                memcmp(point, layout->verify_table + index * words, words * sizeof(*point)) != 0;
+            lookup(point, tables->lower, count, (ecfast_word)index);
+            errors += memcmp(point, tables->lower + index * words, words * sizeof(*point)) != 0;
             errors += point[words] != (ecfast_word)-1;
         }
     }

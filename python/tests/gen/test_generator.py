@@ -62,7 +62,7 @@ def test_turning_the_endomorphism_off_changes_only_the_constants(tmp_path):
     gen.write_core(tmp_path / "off", ["secp160k1"], endomorphism=False)
     on, off = contents(tmp_path / "on"), contents(tmp_path / "off")
     assert [name for name in on if on[name] != off[name]] == ["ecfast_secp160k1.c"]
-    assert b"ecfast_glv_method" in on["ecfast_secp160k1.c"]
+    assert b"ecfast_glv_split" in on["ecfast_secp160k1.c"]
     assert b"glv" not in off["ecfast_secp160k1.c"]
 
 

@@ -133,6 +133,13 @@ def test_verification_with_every_multiplier_of_the_key(core, toy, scalars):
     assert found == verdicts
 
 
+def test_a_sum_in_which_either_multiplier_is_zero(core, toy):
+    """The ladder takes no 0, and the lanes cannot tell the identity from an exceptional case."""
+    for u, v in ((0, 0), (0, 1), (1, 0), (0, 5), (5, 0), (3, toy.order - 1)):
+        found = core.point("ecfast_mul_double_vartime", u, v, toy.multiple(3))
+        assert found == toy.multiple(u + 3 * v)
+
+
 def test_each_item_keeps_its_own_status_and_a_bad_one_gets_no_output(core, toy):
     n, rng, size = toy.order, random.Random(2), core.order_bytes
     keys, nonces = ([rng.choice([0, *[rng.randrange(1, n)] * 5]) for _ in range(40)] for _ in "kn")

@@ -123,7 +123,7 @@ def test_a_fault_in_a_choice_or_a_relaxed_value_is_named(file_name, pattern, rep
     ("pattern", "replacement", "reason"),
     [
         *(
-            (rf"( {name}\[\] = \{{ )0x\w+", r"\g<1>0x0000000000000002", reason)
+            (rf"(\d_{name}\[\] = \{{ )0x\w+", r"\g<1>0x0000000000000002", reason)
             for name, reason in (
                 ("a", "a is not 1 or -1"),
                 ("b", "d or scale is wrong"),
@@ -133,12 +133,12 @@ def test_a_fault_in_a_choice_or_a_relaxed_value_is_named(file_name, pattern, rep
                 ("root_of_unity", "root"),
             )
         ),
-        (r"= u_sign,(\s+\.scale) = scale,", r"= scale,\1 = u_sign,", "cannot read|is wrong"),
+        (r"u_sign,(\s+\.scale = \w+_)scale,", r"scale,\1u_sign,", "cannot read|is wrong"),
         (r"cofactor_bits = 2", "cofactor_bits = 3", "cofactor_bits is wrong"),
         (r"ecfast_shake256", "ecfast_sha512", "hash is wrong"),
-        (r"(\.upper_table = \w+)upper", r"\1verify", "table|not used"),
-        (r"\.verify_window = 6", ".verify_window = 5", "table"),
-        (r"\.base\.passes = 2", ".base.passes = 1", "table"),
+        (r"(\.upper = \w+)upper", r"\1verify", "table|not used"),
+        (r"\.window = 6(,\s+\.lower)", r".window = 5\1", "table"),
+        (r"\.passes = 2", ".passes = 1", "table"),
         (r"(\.cofactor_bits)", r".group.family = &ecfast_edwards_family,\n\1", "not a member"),
         (r"const ecfast_montgomery_curve ", "const ecfast_curve ", "ecfast_curve|in place of|type"),
         *((rf"(\.{role} = \w+?)_{role},", r"\1_point_add,", "not this|not used") for role in ROLES),
@@ -165,7 +165,7 @@ def test_each_element_of_a_table_s_first_and_last_addend_is_checked(toy, table):
 @pytest.mark.parametrize(
     ("file_name", "pattern", "replacement", "reason"),
     [
-        ("ecfast_curves.c", r"    &\w+,\n", "", "empty"),
+        ("ecfast_curves.c", r"    &\w+,\n", "", "in place of"),
         ("ecfast_curves.c", r"    &\w+,\n", r"\g<0>\g<0>", "repeats"),
         ("ecfast_curves.c", r"(    &\w+,\n)    NULL,\n", r"\1", "in place of"),
         ("ecfast_curves.c", r"(    NULL,\n.*?)(    &\w+,\n)", r"\2\1", "in place of|form|type"),

@@ -82,15 +82,15 @@ def test_a_fault_in_a_lane_file_is_refused(name, pattern, replacement, reason):
 @pytest.mark.parametrize(
     ("pattern", "replacement", "reason"),
     [
-        (r"\.needs = ECFAST_CPU_LANES", ".needs = ECFAST_CPU_ADX", "needs must be"),
-        (r"\.needs = ECFAST_CPU_IFMA", ".needs = ECFAST_CPU_LANES", "needs must be"),
+        (r" \| ECFAST_CPU_LANES", "", "needs must be"),
+        ("ECFAST_CPU_IFMA", "ECFAST_CPU_LANES", "needs must be"),
         (r"(\.lookup = \w+_)avx2_", r"\1ifma_", "is not this|declared|not used"),
         (r"\.count = 4,", ".count = 8,", "count is wrong"),
         (r"\.slot_words = 36", ".slot_words = 40", "slot_words is wrong"),
         (r"(\.slot_words = 36,\s+\.slots = )\d+", r"\g<1>9", "outside its slots"),
         (r"(\.slot_words = 36,\s+\.slots = )\d+", r"\g<1>99", "no room"),
         (r"(sum_add = \w+avx2_)sum_add(.*?_)sum_start,", r"\1sum_start\2sum_add,", "is not this"),
-        (r'"x86_64-avx2"', '"x86_64-sse"', "no curve uses it"),
+        (r'"x86_64-avx2"', '"x86_64-sse"', "not a multiplier in"),
     ],
 )
 def test_a_fault_in_the_wiring_is_refused(pattern, replacement, reason):

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """The prover on faults in a curve's back ends, in the list of curves and in the buffer limits."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -33,8 +34,8 @@ ADX, VPCLMUL, CLMUL = (
         ),
         (
             PRIME,
-            r"&x86_64_adx_of_family(.*)&of_family(.*&of_family)",
-            r"&of_family\1&of_family\2",
+            r"(&\w+r1_)x86_64_adx_of_family",
+            r"\1of_family",
             "not used",
         ),
         (
@@ -58,8 +59,8 @@ ADX, VPCLMUL, CLMUL = (
             "ecfast_plain_conversions",
             "conversions is wrong",
         ),
-        (PRIME, r"ecfast_jacobian_family", "ecfast_edwards_family", "other headers"),
-        (PRIME, r"\.window = \d,(?!\s+\.base)", ".window = 6,", "out of range"),
+        (PRIME, r"ecfast_jacobian_family", "ecfast_edwards_family", "not this"),
+        (PRIME, r"\.window = \d(,\s+\.family)", r".window = 6\1", "out of range"),
         (PRIME, ADX, "", "not used|must be"),
         (PRIME, r"#if ECFAST_X86_64(\n    \{)", r"#if ECFAST_AARCH64\1", "not used|must be"),
         (PRIME, r"#if ECFAST_X86_64", "#if 0", "no build has"),
@@ -101,11 +102,11 @@ def test_the_provers_own_list_of_needs_is_held_to_the_instructions(name, unit, f
 @pytest.mark.parametrize(
     ("file_name", "pattern", "replacement", "reason"),
     [
-        (LIST, r"    &\w+,\n", "", "empty"),
+        (LIST, r"    &\w+,\n", "", "in place of"),
         (LIST, r"    &\w+,\n", r"\g<0>\g<0>", "repeats"),
         (LIST, r"    &\w+,\n", r"NULL,\n\g<0>", "in place of"),
         (LIST, r"    NULL,\n", "", "in place of"),
-        (LIST, r"secp112r1", "secp112r2", "missing"),
+        (LIST, r"secp112r1", "secp112r2", "in place of"),
         (HEADER, r"extern const ecfast_curve \w+;", "", "in place of"),
         (HEADER, r"FIELD_BYTES 14", "FIELD_BYTES 13", "FIELD_BYTES must be 14"),
         (HEADER, r"ORDER_BYTES 14", "ORDER_BYTES 13", "ORDER_BYTES must be 14"),
@@ -119,6 +120,16 @@ def test_a_fault_in_the_list_or_its_header_is_named(file_name, pattern, replacem
     files = edited(files_of("secp112r1"), file_name, pattern, replacement)
     with pytest.raises(prove.NotProved, match=reason):
         task_for("secp112r1", files, file_name).run()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "reason"),
+    [(r".*secp112r1.*", "", "empty"), ("secp112r1", "secp112r2", "missing")],
+)
+def test_a_list_with_no_curve_or_with_another_is_refused(pattern, replacement, reason):
+    files = files_of("secp112r1")
+    with pytest.raises(prove.NotProved, match=reason):
+        prove.listed_curves(files | {LIST: re.sub(pattern, replacement, files[LIST])})
 
 
 def test_a_curve_that_the_list_lacks_is_not_proved():

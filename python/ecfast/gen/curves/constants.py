@@ -68,6 +68,7 @@ class Struct:
 
     type: str
     members: "Members"
+    name: str | None = None  # if the member that points to it does not tell it from others
 
 
 # A str is C text, a list is a run of words, and a tuple is a few small integers.

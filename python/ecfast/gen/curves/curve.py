@@ -28,7 +28,7 @@ class Tuning:
     base_passes: int  # digits that share one of the generator's tables: more is smaller and slower
     verify_base_window: int  # for the generator, in variable time
     endomorphism: bool = True  # whether to use GLV, if the curve allows it
-    method: str | None = None  # for a variable point on a binary curve: an ecfast_*_method
+    method: str | None = None  # for a variable point on a binary curve
     lanes: tuple[tuple[str, str], ...] = ()  # a lane back end, and a kind of work that it serves
 
     @classmethod
@@ -62,7 +62,7 @@ class Curve(ABC):
     @property
     @abstractmethod
     def method(self) -> str:
-        """Which ecfast_*_method takes a variable point."""
+        """How its back ends multiply a variable point: windows, glv, ladder or frobenius."""
 
     @property
     @abstractmethod

@@ -81,7 +81,7 @@ class ExtendedCurve(PrimeCurve):
         return tuple(each % p for each in (*pair, self.d * x * y))
 
     @cached_property
-    def _upper_table(self) -> Table:
+    def upper_table(self) -> Table:
         shift, entries = self.order.bit_length() // 2, 1 << self.tuning.verify_base_window - 1
         contract = f"(2j + 1) * 2^{shift} * G, for j below {entries}"
         return Table("upper", contract, self.odd_multiples(self.multiple(1 << shift), entries))
@@ -94,6 +94,5 @@ class ExtendedCurve(PrimeCurve):
             "ladder_constant": Element(self.ladder_constant),
             "u_sign": Element(self.u_sign),
             "scale": Element(self.scale),
-            "upper_table": self._upper_table,
         }
         return Struct("ecfast_extended", members)

@@ -1,51 +1,103 @@
 # SPDX-License-Identifier: MPL-2.0
-"""The files that describe one curve to the core: its constants, its back ends and its tables."""
+"""The files that describe one curve to the core: constants, back ends, multipliers and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ecfast.gen.backends.layouts import conversions
 from ecfast.gen.backends.plan import Arithmetic
-from ecfast.gen.backends.x86_64_lanes import LaneUnit
-from ecfast.gen.curves.constants import Constant, Element, Members, Provided, Struct, provided
+from ecfast.gen.backends.unit import Unit
+from ecfast.gen.curves.constants import (
+    Constant,
+    Element,
+    Members,
+    Provided,
+    Struct,
+    Table,
+    provided,
+)
 from ecfast.gen.curves.curve import Curve
 from ecfast.gen.kernels.multiword import split_words
 from ecfast.gen.output.curve_list import curve_type
 from ecfast.gen.output.definitions import Definitions, modulus_members
-from ecfast.gen.text import hex_words, source_file
+from ecfast.gen.output.multipliers import KINDS_OF_WORK, multipliers_of
+from ecfast.gen.text import hex_words, identifier, source_file
 
 
 def curve_files(curve: Curve, served: Sequence[Arithmetic]) -> dict[str, str]:
     """`served` is in order of preference, so each word size ends with its portable back end."""
-    method = "" if curve.method == "windows" else f"_{curve.method}"
-    body = [f'#include "ecfast_{curve.model}.h"']
-    body += [f'#include "ecfast_multiply{method}.h"'] * (curve.params.form == "weierstrass")
-    multiplies = curve.params.form == "weierstrass" and curve.subgroup_test == "by_multiplying"
-    body += ['#include "ecfast_subgroup.h"'] * multiplies
+    body = [f'#include "{name}"' for name in _headers(curve, served)]
+    body += ["", f"ECFAST_HIDDEN extern const size_t {curve.symbol}_place;"]
     files: dict[str, str] = {}
     for word_bits in dict.fromkeys(each.backend.word_bits for each in served):
         *tuned, portable = (each for each in served if each.backend.word_bits == word_bits)
-        shared = Definitions(portable, f"{curve.symbol}_tables{word_bits}")
-        last_entry = _backend_entry(curve, shared)
-        files |= _table_file(curve, shared)
-        blocks, entries = [], []
-        for each in tuned:
-            own_layout = each.field.field != portable.field.field
-            prefix = f"{curve.symbol}_tables_{each.backend.identifier}"
-            own = Definitions(each, prefix if own_layout else shared.table_prefix, shared)
-            guard = f"#if {each.backend.condition}"
-            entries += [guard, *_backend_entry(curve, own), "#endif"]
-            blocks += [guard, *own.lines, "#endif", ""]
-            files |= _table_file(curve, own) if own_layout else {}
-        body += ["", f"#if {portable.backend.condition}", "", *shared.lines, "", *blocks]
-        body += ["static const ecfast_backend backends[] = {", *entries, *last_entry, "};", ""]
-        body += [f"const {curve_type(curve)} {curve.symbol} = {{"]
-        body += [*shared.initialisers(_curve_members(curve, portable)), "};", "", "#endif"]
-    summary = [f"The constants and back ends of {curve.name}."]
+        shared = Definitions(portable, _static_prefix(curve), f"{curve.symbol}_tables{word_bits}")
+        others = [_tuned_definitions(curve, each, shared) for each in tuned]
+        body += ["", f"#if {portable.backend.condition}", "", *_build(curve, shared, others)]
+        body += ["", "#endif"]
+        files |= _table_files(curve, [shared, *others])
+    summary = [f"The constants, back ends and multipliers of {curve.name}."]
     return {f"{curve.symbol}.c": source_file(summary, body), **files}
 
 
+def _static_prefix(curve: Curve) -> str:
+    return f"curve_{identifier(curve.name)}"
+
+
+def _headers(curve: Curve, served: Sequence[Arithmetic]) -> list[str]:
+    """A library takes only the files of the core that its curves include."""
+    needed = {f"ecfast_{curve.model}.h"}
+    needed |= {each.header for arithmetic in served for each in multipliers_of(curve, arithmetic)}
+    if curve.method == "glv":
+        needed.add("ecfast_multiply_glv.h")
+    if curve.params.form == "weierstrass" and curve.subgroup_test == "by_multiplying":
+        needed.add("ecfast_subgroup.h")
+    return sorted(needed)
+
+
+def _tuned_definitions(curve: Curve, tuned: Arithmetic, shared: Definitions) -> Definitions:
+    """A back end reads the portable one's tables, unless it has a layout of its own."""
+    name, tables = tuned.backend.identifier, shared.table_prefix
+    if tuned.field.field != shared.arithmetic.field.field:
+        tables = f"{curve.symbol}_tables_{name}"
+    return Definitions(tuned, f"{shared.name_prefix}_{name}", tables, shared)
+
+
+def _build(curve: Curve, shared: Definitions, tuned: Sequence[Definitions]) -> list[str]:
+    """All that one word size has. Writing an entry defines whatever it points to."""
+    portable_entries = _entries(curve, shared)
+    arrays: dict[str, list[str]] = {declared: [] for declared in portable_entries}
+    blocks = []
+    for each in tuned:
+        guard = f"#if {each.arithmetic.backend.condition}"
+        for declared, entries in _entries(curve, each).items():
+            arrays[declared] += [guard, *entries, "#endif"]
+        blocks += [guard, *each.lines, "#endif", ""]
+
+    lines = [*shared.lines, "", *blocks]
+    for declared, entries in arrays.items():
+        lines += [f"{declared}[] = {{", *entries, *portable_entries[declared], "};", ""]
+    members = shared.initialisers(_curve_members(curve, shared.arithmetic))
+    return [*lines, f"const {curve_type(curve)} {curve.symbol} = {{", *members, "};"]
+
+
+def _entries(curve: Curve, definitions: Definitions) -> dict[str, list[str]]:
+    """What one back end adds to each of the curve's arrays, by the array's declaration."""
+    backends = f"static const ecfast_backend {_static_prefix(curve)}_backends"
+    entries = {backends: _backend_entry(curve, definitions)}
+    multipliers = multipliers_of(curve, definitions.arithmetic)
+    for work in KINDS_OF_WORK:
+        declared = f"ECFAST_HIDDEN const ecfast_multiplier {curve.symbol}_{work}_multipliers"
+        of_work = (each.members() for each in multipliers if each.work == work)
+        entries[declared] = [line for members in of_work for line in _entry(definitions, members)]
+    return entries
+
+
+def _entry(definitions: Definitions, members: Members) -> list[str]:
+    return ["    {", *(f"    {line}" for line in definitions.initialisers(members)), "    },"]
+
+
 def _backend_entry(curve: Curve, definitions: Definitions) -> list[str]:
-    unit, tuning = definitions.arithmetic.field, curve.tuning
+    unit = definitions.arithmetic.field
     layout: Members = {
         "words": unit.field.words,
         "conversions": f"&ecfast_{conversions(unit.field)}_conversions",
@@ -53,19 +105,12 @@ def _backend_entry(curve: Curve, definitions: Definitions) -> list[str]:
         "one": Element(1),
         "a": Element(curve.coefficients[0]),
         "b": Element(curve.coefficients[1]),
-        "base.points": curve.base_tables,
-        "base.window": tuning.base_window,
-        "base.count": curve.base_table_count,
-        "base.passes": tuning.base_passes,
-        "verify_table": curve.verify_table,
-        "verify_window": tuning.verify_base_window,
     }
     chains = any(routine.name == "point_add_chained" for routine in unit.routines)
     members: dict[str, Constant] = {
         "name": f'"{unit.backend.name}"',
         "needs": unit.backend.needs,
         "layout": Struct("ecfast_layout", layout),
-        **_lanes_member("lanes", definitions.arithmetic.lanes),
         **provided("mul", "square", "add", "sub", "reduce", "point_double", "point_add"),
         "point_add_chained": Provided("point_add_chained" if chains else "point_add"),
         "lookup": Provided("lookup", "ecfast_lookup"),
@@ -73,27 +118,7 @@ def _backend_entry(curve: Curve, definitions: Definitions) -> list[str]:
         "of_family": curve.of_family(unit.field),
         "of_method": curve.of_method() or "NULL",
     }
-    return ["    {", *(f"    {line}" for line in definitions.initialisers(members)), "    },"]
-
-
-def _lanes_member(name: str, served: Sequence[tuple[LaneUnit, tuple[str, ...]]]) -> Members:
-    """None if there are no lanes, so that the pointer is NULL."""
-    if not served:
-        return {}
-    (unit, work), *others = served
-    limbs, roles = unit.plan.limbs, (each.routine.formula.name for each in unit.plan.routines)
-    members: Members = {
-        "name": f'"{unit.backend.name}"',
-        "needs": unit.backend.needs,
-        "serves": " | ".join(f"ECFAST_{kind.upper()}_WORK" for kind in work),
-        **_lanes_member("next", others),
-        "count": limbs.unit.lanes,
-        "slot_words": limbs.slot_bytes // 8,
-        "slots": unit.slots,
-        **{role: Provided(role, prefix=unit.prefix) for role in roles},
-        "lookup": Provided("lookup", "ecfast_lookup", prefix=unit.prefix),
-    }
-    return {name: Struct("ecfast_lanes", members)}
+    return _entry(definitions, members)
 
 
 def _curve_members(curve: Curve, portable: Arithmetic) -> Members:
@@ -101,7 +126,8 @@ def _curve_members(curve: Curve, portable: Arithmetic) -> Members:
     order = modulus_members(curve.order, scalars.radix, scalars.word_bits, scalars.words)
     numbers: Members = {
         "name": f'"{curve.name}"',
-        "backends": "backends",
+        "place": f"&{curve.symbol}_place",
+        "backends": f"{_static_prefix(curve)}_backends",
         "field.bits": curve.field_bits,
         "field.words": words,
         "field.value": split_words(curve.field_size, scalars.word_bits, words),
@@ -113,7 +139,7 @@ def _curve_members(curve: Curve, portable: Arithmetic) -> Members:
         return {
             **numbers,
             "family": f"&ecfast_{curve.model}_family",
-            "method": f"&ecfast_{curve.method}_method",
+            "split": "ecfast_glv_split" if curve.method == "glv" else "ecfast_whole",
             "has_order_n": f"ecfast_subgroup_{curve.subgroup_test}",
         }
     return {
@@ -123,11 +149,20 @@ def _curve_members(curve: Curve, portable: Arithmetic) -> Members:
     }
 
 
-def _table_file(curve: Curve, definitions: Definitions) -> dict[str, str]:
-    unit = definitions.arithmetic.field
+def _table_files(curve: Curve, everything: Sequence[Definitions]) -> dict[str, str]:
+    """The first back end that names a file is the one whose builds have it."""
+    files = {}
+    for prefix in dict.fromkeys(each.table_prefix for each in everything):
+        users = [each for each in everything if each.table_prefix == prefix]
+        tables = {symbol: table for each in users for symbol, table in each.tables.items()}
+        files[f"{prefix}.c"] = _table_file(curve, users[0].arithmetic.field, tables)
+    return files
+
+
+def _table_file(curve: Curve, unit: Unit, tables: Mapping[str, Table]) -> str:
     layout = unit.field
     body = ['#include "ecfast_word.h"', "", f"#if {unit.backend.condition}", ""]
-    for symbol, table in definitions.tables.items():
+    for symbol, table in tables.items():
         body += [
             f"/* {table.contract} */",
             f"ECFAST_HIDDEN ECFAST_CACHE_ALIGNED const ecfast_word {symbol}[] = {{",
@@ -136,4 +171,4 @@ def _table_file(curve: Curve, definitions: Definitions) -> dict[str, str]:
             "",
         ]
     summary = [f"The tables of {curve.name}, with a line for each coordinate."]
-    return {f"{definitions.table_prefix}.c": source_file(summary, [*body, "#endif"])}
+    return source_file(summary, [*body, "#endif"])

@@ -42,6 +42,7 @@ class Definitions:
     """What one back end's constants point to. Those that `shared` already has are not repeated."""
 
     arithmetic: Arithmetic
+    name_prefix: str  # of what is static, so that every file of a core can be in one unit
     table_prefix: str
     shared: "Definitions | None" = None
     lines: list[str] = field(default_factory=list)
@@ -72,9 +73,9 @@ class Definitions:
             case Provided(role, kind, prefix):
                 symbol = f"{prefix or (order if role.startswith('order_') else unit).prefix}_{role}"
                 return self._define(symbol, f"ECFAST_HIDDEN {kind} {{}};")
-            case Struct(kind, members):
+            case Struct(kind, members, own_name):
                 lines = [f"static const {kind} {{}} = {{", *self.initialisers(members), "};"]
-                return "&" + self._define(name, *lines, static=True)
+                return "&" + self._define(own_name or name, *lines, static=True)
             case list():
                 return f"{{ {hex_words(value, layout.word_bits)} }}"
             case tuple():
@@ -90,8 +91,8 @@ class Definitions:
         key = name, first, *rest
         if known := self._names.get(key) or (self.shared and self.shared._names.get(key)):
             return known
-        if static and self.shared:
-            name = f"{self.arithmetic.backend.identifier}_{name}"
+        if static:
+            name = f"{self.name_prefix}_{name}"
         self._names[key] = name
         self.lines += [first.replace("{}", name), *rest]
         return name

@@ -3,12 +3,12 @@
 
 from functools import cache
 
-from ecfast._base.sources import core_limit
 from ecfast._catalogue import CurveParams
 from ecfast.prove.claims.binary_constants import check_binary_constants
 from ecfast.prove.claims.extended_constants import model_of
 from ecfast.prove.claims.group import group_of
 from ecfast.prove.claims.layout import Constants
+from ecfast.prove.claims.multipliers import check_window, multipliers_of, tables_of
 from ecfast.prove.claims.prime_constants import PrimeModel, check_modulus
 from ecfast.prove.failure import require, within
 
@@ -18,12 +18,14 @@ def check_constants(constants: Constants, tables_stem: str) -> None:
     params, curve = constants.params, constants.curve
     _check_group(params)
     require(curve.text("name") == f'"{params.name}"', "name is wrong")
-    require(curve.text("backends") == "backends", "backends is wrong")
     _check_integers(constants)
     _check_layout(constants)
-    check_windows(constants)
-    for struct, member, name in constants.tables():
-        require(struct.table(member) == f"{tables_stem}_{name}", f"{member} is another table")
+    check_window(constants, curve.count("window"), "MAX_WINDOW")
+    for multiplier in multipliers_of(constants):
+        with within(multiplier.run):
+            multiplier.check()
+    for symbol in (*(x.symbol for x in tables_of(constants)), *constants.linear_maps().values()):
+        require(symbol.startswith(f"{tables_stem}_"), f"{symbol} is another table")
 
     if constants.method == "windows":
         require(curve.text("backend.of_method") == "NULL", "of_method is wrong")
@@ -32,6 +34,8 @@ def check_constants(constants: Constants, tables_stem: str) -> None:
     else:
         check_binary_constants(constants)
     if constants.family != "extended":
+        split = "ecfast_glv_split" if constants.method == "glv" else "ecfast_whole"
+        require(curve.text("split") == split, "split is wrong")
         with within("has_order_n"):
             _check_subgroup_test(constants)
     curve.finish()
@@ -73,20 +77,6 @@ def _check_layout(constants: Constants) -> None:
         "conversions is wrong",
     )
     require(constants.element(layout, "radix") == field.radix, "radix is wrong")
-
-
-def check_windows(constants: Constants) -> None:
-    """What the argument in ecfast_multiply.c needs of them, and what the core has room for."""
-    n, layout = constants.params.order, constants.layout
-    base_window, bits = layout.count("base.window"), n.bit_length()
-    for window, limit in (
-        (constants.curve.count("window"), "MAX_WINDOW"),
-        (base_window, "MAX_TABLE_WINDOW"),
-        (layout.count("verify_window"), "MAX_TABLE_WINDOW"),
-    ):
-        require(2 <= window <= core_limit(limit) and 2**window < n, "a window is out of range")
-    stride, count = base_window * layout.count("base.passes"), layout.count("base.count")
-    require((count - 1) * stride < bits <= count * stride, "the base tables do not fit a scalar")
 
 
 def _check_subgroup_test(constants: Constants) -> None:

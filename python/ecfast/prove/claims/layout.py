@@ -8,12 +8,21 @@ from ecfast._catalogue import CurveParams
 from ecfast.prove.claims.group import Group, group_of
 from ecfast.prove.failure import require
 from ecfast.prove.model import Representation
-from ecfast.prove.readers.structs import Struct
+from ecfast.prove.readers.structs import Struct, StructType, Value
 
 
 def entry_elements(family: str) -> int:
     """How many elements a point of a table has."""
     return 3 if family == "extended" else 2
+
+
+def method_of(of_method: Value | None) -> str:
+    """How a back end multiplies a variable point, by the type of what that member points to."""
+    if isinstance(of_method, StructType):
+        known = of_method.name in ("ecfast_glv", "ecfast_ladder", "ecfast_frobenius")
+        require(known, "of_method has the wrong type")
+        return of_method.name.removeprefix("ecfast_")
+    return "windows"
 
 
 @dataclass(frozen=True)
@@ -38,9 +47,7 @@ class Constants:
 
     @property
     def method(self) -> str:
-        if self.family == "extended":
-            return "windows"
-        return self.curve.text("method").removeprefix("&ecfast_").removesuffix("_method")
+        return method_of(self.curve.members.get(f"{self.curve.path}backend.of_method"))
 
     @property
     def layout(self) -> Struct:
@@ -74,13 +81,10 @@ class Constants:
         )
         return Representation(n, pow(2, words * word_bits, n), word_bits, words)
 
-    def tables(self) -> list[tuple[Struct, str, str]]:
-        """Each member that points to a table, in its struct, and how that table's name ends."""
-        found = [(self.layout, "base.points", "base"), (self.layout, "verify_table", "verify")]
-        if self.family == "extended":
-            found.append((self.of_family, "upper_table", "upper"))
-        maps = ("half_traces", "multi_squares") if self.field.binary else ()
-        return found + [(self.of_family, name, name) for name in maps]
+    def linear_maps(self) -> dict[str, str]:
+        """The symbol of each table of a binary field, by its member's name."""
+        names = ("half_traces", "multi_squares") if self.field.binary else ()
+        return {name: self.of_family.table(name) for name in names}
 
     def element(self, struct: Struct, name: str) -> int:
         """What the words that this member points to stand for."""

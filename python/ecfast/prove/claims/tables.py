@@ -1,50 +1,53 @@
 # SPDX-License-Identifier: MPL-2.0
 """Checks every entry of a curve's tables."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from ecfast._catalogue import CurveParams
 from ecfast.prove.claims.binary_constants import check_linear_maps
-from ecfast.prove.claims.constants import check_windows
 from ecfast.prove.claims.extended_constants import model_of
 from ecfast.prove.claims.group import Point, group_of
 from ecfast.prove.claims.layout import Constants, entry_elements
+from ecfast.prove.claims.multipliers import Multiples, tables_of
 from ecfast.prove.failure import require
 
 
-def check_tables(constants: Constants, tables: dict[str, list[int]]) -> int:
-    """Returns the number of points in them."""
-    check_windows(constants)
-    group, layout, field = constants.group, constants.layout, constants.field
-    symbols = {name: struct.table(member) for struct, member, name in constants.tables()}
-    require(tables.keys() == {*symbols.values()}, "it has other tables than the curve uses")
-    words = (x for table in tables.values() for x in table)
-    require(max(words, default=0) < field.canonical_bound, "a table entry is not reduced")
-    plain = {
-        name: [group.times(x, constants.unit) for x in tables[s]] for name, s in symbols.items()
-    }
+def check_tables(users: Sequence[Constants], tables: dict[str, list[int]]) -> int:
+    """Each user is a back end that reads the file. Returns the number of points in it."""
+    used: set[str] = set()
+    points: dict[str, int] = {}
+    for constants in users:
+        maps, multiples = constants.linear_maps(), tables_of(constants)
+        symbols = {*maps.values(), *(each.symbol for each in multiples)}
+        require(symbols <= tables.keys(), "it has other tables than the curve uses")
+        used |= symbols
+        plain = {symbol: _plain(constants, tables[symbol]) for symbol in symbols}
+        for each in multiples:
+            points[each.symbol] = _check_multiples(constants, each, plain[each.symbol])
+        if maps:
+            check_linear_maps(constants, plain[maps["half_traces"]], plain[maps["multi_squares"]])
+    require(used == tables.keys(), "it has other tables than the curve uses")
+    return sum(points.values())
 
-    window = layout.count("base.window")
-    verify_window, half = layout.count("verify_window"), constants.params.order.bit_length() // 2
-    shapes = {
-        "base": (0, window, window * layout.count("base.passes"), layout.count("base.count")),
-        "verify": (0, verify_window, 0, 1),
-        **({"upper": (half, verify_window, 0, 1)} if "upper" in symbols else {}),
-    }
-    size = entry_elements(constants.family)
-    for name, (first, window, stride, count) in shapes.items():
-        found = plain[name]
-        require(2 * len(found) == size * count * 2**window, f"{symbols[name]} has the wrong length")
-        entries = [tuple(found[i : i + size]) for i in range(0, len(found), size)]
-        points = _multiples(constants.params, first, window, stride, count)
-        if field.binary:
-            matches = [(x, group.times(x, x ^ slope)) for x, slope in entries] == points
-        else:
-            matches = entries == model_of(constants).image(list(filter(None, points)))
-        require(matches, f"{symbols[name]} is wrong")
-    if field.binary:
-        check_linear_maps(constants, plain["half_traces"], plain["multi_squares"])
-    return sum(len(plain[name]) // size for name in shapes)
+
+def _plain(constants: Constants, table: list[int]) -> list[int]:
+    """What its elements stand for."""
+    require(max(table, default=0) < constants.field.canonical_bound, "a table entry is not reduced")
+    return [constants.group.times(x, constants.unit) for x in table]
+
+
+def _check_multiples(constants: Constants, wanted: Multiples, found: list[int]) -> int:
+    size, count = entry_elements(constants.family), wanted.count << wanted.window - 1
+    require(len(found) == size * count, f"{wanted.symbol} has the wrong length")
+    entries = [tuple(found[i : i + size]) for i in range(0, len(found), size)]
+    points = _multiples(constants.params, wanted.first, wanted.window, wanted.stride, wanted.count)
+    if constants.field.binary:
+        matches = [(x, constants.group.times(x, x ^ slope)) for x, slope in entries] == points
+    else:
+        matches = entries == model_of(constants).image(list(filter(None, points)))
+    require(matches, f"{wanted.symbol} is wrong")
+    return count
 
 
 @cache

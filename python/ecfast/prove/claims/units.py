@@ -8,7 +8,6 @@ from ecfast._base.sources import core_limit
 from ecfast.prove.backends import check_features
 from ecfast.prove.claims.binary_kernels import prove_vector_kernel
 from ecfast.prove.claims.binary_routines import BinaryChecker
-from ecfast.prove.claims.constants import check_windows
 from ecfast.prove.claims.edwards_routines import EdwardsChecker
 from ecfast.prove.claims.extended_constants import model_of
 from ecfast.prove.claims.extended_routines import ExtendedChecker
@@ -16,6 +15,7 @@ from ecfast.prove.claims.jacobian_routines import JacobianChecker
 from ecfast.prove.claims.kernels import prove_kernel
 from ecfast.prove.claims.layout import Constants, entry_elements
 from ecfast.prove.claims.lookups import Lookup
+from ecfast.prove.claims.multipliers import check_window, tables_of
 from ecfast.prove.claims.routines import RoutineChecker
 from ecfast.prove.claims.wiring import UnitName, Wired
 from ecfast.prove.failure import require, within
@@ -44,8 +44,8 @@ class Demand:
 def demands(wired: Wired, constants: Constants) -> tuple[Demand, Demand]:
     """In the field, and modulo the order."""
     params, window = constants.params, constants.curve.count("window")
-    widest = max(window, constants.layout.count("base.window"))
-    check_windows(constants)  # before a wrong one makes the lookup's proof long
+    check_window(constants, window, "MAX_WINDOW")  # before a wrong one makes a proof long
+    widest = max([window, *(each.window for each in tables_of(constants) if each.is_secret)])
     field = Demand(wired.field, constants.field, constants.family, lookup_window=widest)
     if params.p:
         field = replace(field, a=model_of(constants).coefficient)

@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Checks that a curve lists the right back ends, and that each points to the right functions."""
+"""Checks that a curve lists the right back ends and multipliers, each with the right functions."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ecfast.prove.backends import BACKENDS, PORTABLE, Backend
+from ecfast.prove.backends import BACKENDS, LANE_BACKENDS, PORTABLE, Backend
 from ecfast.prove.claims.lane_wiring import WiredLanes, take_lanes
+from ecfast.prove.claims.layout import method_of
+from ecfast.prove.claims.multipliers import kind_of
 from ecfast.prove.failure import require, within
 from ecfast.prove.readers.description import Description, read_descriptions
 from ecfast.prove.readers.lines import parts
@@ -51,33 +53,36 @@ class Wired:
     backend: Backend
     field: UnitName
     order: UnitName
-    lanes: tuple[WiredLanes, ...]
+    lanes: tuple[WiredLanes, ...]  # that its multipliers use
+    headers: frozenset[str]  # that declare those
     tables_stem: str
     tables_condition: str
     constants: frozenset[tuple[str, Value]]  # every member that is not wiring
     prefix: str  # of those of the ecfast_curve
 
     def struct(self) -> Struct:
-        """The curve's members, with the back end's under `backend`."""
+        """The curve's members, with the back end's under `backend`, and its `multipliers`."""
         return Struct(dict(self.constants), self.backend.word_bits)
 
 
 def read_wiring(text: str, symbol: str, types: Mapping[str, str]) -> tuple[str, list[Wired]]:
     """The curve's name, and its back ends. `types` has each curve of the core, by its symbol."""
-    headers, descriptions = read_descriptions(text, f"{types[symbol]} {symbol}")
+    headers, descriptions = read_descriptions(text, types[symbol], symbol)
     first = Struct(descriptions[0].curve, 64)
+    require(descriptions[0].backends, "it has no back end")
+    method = method_of(descriptions[0].backends[0].get("of_method"))
     if types[symbol] == "ecfast_curve":
         (family,) = parts("&ecfast_(jacobian|edwards|binary)_family", first.text("family"))
-        (method,) = parts(f"&ecfast_({'|'.join(_METHOD_ROLES)})_method", first.text("method"))
-        prefix, fixed = "", ["name", "family", "method"]
-        needed = [family, "multiply" if method == "windows" else f"multiply_{method}"]
-        needed += ["subgroup"] * (first.text("has_order_n") == "ecfast_subgroup_by_multiplying")
+        prefix, fixed, needed = "", ["name", "family"], {f"ecfast_{family}.h"}
+        if method == "glv":
+            needed.add("ecfast_multiply_glv.h")
+        if first.text("has_order_n") == "ecfast_subgroup_by_multiplying":
+            needed.add("ecfast_subgroup.h")
     else:
-        family, method, prefix = "extended", "windows", "group."
-        fixed, needed = ["group.name"], [family]
+        require(method == "windows", "of_method is wrong")
+        family, prefix, fixed, needed = "extended", "group.", ["group.name"], {"ecfast_extended.h"}
     (name,) = parts(r'"([\w .+-]+)"', first.text(fixed[0]))
     require(symbol == "ecfast_" + re.sub(r"\W", "_", name), "the name does not fit the symbol")
-    require(headers == [f"ecfast_{x}.h" for x in needed], "it includes other headers than it needs")
 
     curve = _Curve(symbol, family, method, prefix, types)
     wired: list[Wired] = []
@@ -85,7 +90,33 @@ def read_wiring(text: str, symbol: str, types: Mapping[str, str]) -> tuple[str, 
         for member in fixed:
             require(description.curve.get(member) == first.text(member), f"{member} varies")
         wired += curve.backends(description)
+    needed = needed.union(*(each.headers for each in wired))
+    require(headers == sorted(needed), "it includes other headers than it needs")
     return name, list(dict.fromkeys(wired))
+
+
+def _take_needs(members: dict[str, Value], features: Iterable[str]) -> None:
+    needs = members.pop("needs", None)
+    asked = set() if needs == 0 else set(str(needs).split(" | "))
+    wanted = {f"ECFAST_CPU_{feature}" for feature in features}
+    require(asked == wanted, f"needs must be {' | '.join(sorted(wanted)) or 0}")
+
+
+def _by_backend(listed: Sequence[Members], backends: Sequence[Backend]) -> list[Sequence[Members]]:
+    """Cuts a list after each back end's own multiplier.
+
+    The core takes the first back end that the CPU runs, and the first multiplier. In such a list,
+    the second is then always one of those that were checked with the first.
+    """
+    names, groups, start = [each.get("name") for each in listed], [], 0
+    for backend in backends:
+        own = f'"{backend.name}"'
+        require(own in names[start:], f"{backend.name} has no multiplier in its place")
+        end = names.index(own, start) + 1
+        groups.append(listed[start:end])
+        start = end
+    require(start == len(listed), "a multiplier follows the portable one")
+    return groups
 
 
 @dataclass(frozen=True)
@@ -108,18 +139,32 @@ class _Curve:
             names == [f'"{each.name}"' for each in expected],
             f"the back ends must be {', '.join(each.name for each in expected)}, in that order",
         )
+        curve = dict(description.curve)
+        static_name = f"curve_{self.symbol.removeprefix('ecfast_')}_backends"
+        for member, value in (("backends", static_name), ("place", f"&{self.symbol}_place")):
+            require(curve.pop(self.prefix + member, None) == value, f"{member} is wrong")
+        taken = any(re.search(r"backend\.|multipliers\.", key) for key in curve)
+        require(not taken, "the curve has a member that the prover does not know")
+
+        groups = {work: _by_backend(x, expected) for work, x in description.multipliers.items()}
         wired = []
-        for backend, members in zip(expected, description.backends, strict=True):
+        for i, backend in enumerate(expected):
+            listed = [(work, each) for work in groups for each in groups[work][i]]
             with within(backend.name):
-                wired.append(self.backend(backend, description.curve, dict(members)))
+                wired.append(self.backend(backend, curve, dict(description.backends[i]), listed))
         return wired
 
-    def backend(self, backend: Backend, curve: Members, members: dict[str, Value]) -> Wired:
+    def backend(
+        self,
+        backend: Backend,
+        curve: Members,
+        members: dict[str, Value],
+        listed: Sequence[tuple[str, Members]],
+    ) -> Wired:
+        """`listed` has its multipliers, each after its kind of work."""
         del members["name"]
-        needs = members.pop("needs", None)
-        asked = set() if needs == 0 else set(str(needs).split(" | "))
-        wanted = {f"ECFAST_CPU_{feature}" for feature in backend.needs}
-        require(asked == wanted, f"needs must be {' | '.join(sorted(wanted)) or 0}")
+        _take_needs(members, backend.needs)
+        require(method_of(members.get("of_method")) == self.method, "of_method varies")
 
         roles = {role: role for role in _FIELD_ROLES}
         roles["point_add_chained"] = "point_add" + "_chained" * (self.family == "jacobian")
@@ -128,24 +173,50 @@ class _Curve:
         field = self.unit("field", backend, roles, members)
         for_order = backend if backend.prime else PORTABLE[backend.word_bits]
         order = self.unit("order", for_order, {role: role for role in _ORDER_ROLES}, members)
-        lanes = take_lanes(backend, self.family, members, self.symbols)
+        own = {f"backend.{key}": value for key, value in members.items()}
+
+        own["multipliers.count"] = len(listed)
+        lanes: list[WiredLanes] = []
+        headers = set()
+        for i, (work, multiplier) in enumerate(listed):
+            with within(f"{work} work"):
+                rest = dict(multiplier)
+                lanes += self.multiplier(backend, work, rest)
+            headers.add(kind_of(Struct(rest, 64)).header)
+            own |= {f"multipliers.{i}.{key}": value for key, value in rest.items()}
 
         # Tables are the portable back end's, or else this one's alone.
-        owner, tables = PORTABLE[backend.word_bits], f"{self.symbol}_tables{backend.word_bits}"
-        if members.get("layout->base.points") != Declared("table", f"{tables}_base"):
-            owner, tables = backend, f"{self.symbol}_tables_{backend.identifier}"
-        require(not any("backend." in key for key in curve), "backend is not a member")
-        own = {f"{self.prefix}backend.{key}": value for key, value in members.items()}
+        owner, tables = backend, f"{self.symbol}_tables_{backend.identifier}"
+        if not any(isinstance(x, Declared) and x.symbol.startswith(tables) for x in own.values()):
+            owner, tables = PORTABLE[backend.word_bits], f"{self.symbol}_tables{backend.word_bits}"
+        constants = {**curve, **{self.prefix + key: value for key, value in own.items()}}
         return Wired(
             backend,
             field,
             order,
-            lanes,
+            tuple(dict.fromkeys(lanes)),
+            frozenset(headers),
             tables,
             owner.condition,
-            frozenset({**curve, **own}.items()),
+            frozenset(constants.items()),
             self.prefix,
         )
+
+    def multiplier(
+        self, backend: Backend, work: str, members: dict[str, Value]
+    ) -> list[WiredLanes]:
+        """Takes away its name, its needs and its functions. Returns its lanes, if it has any."""
+        kind, name = kind_of(Struct(dict(members), 64)), members.pop("name", None)
+        require(kind.work == work, f"{kind.run} does other work")
+        if name == f'"{backend.name}"':
+            require(not kind.in_lanes, f"{kind.run} needs lanes")
+            _take_needs(members, backend.needs)
+            return []
+        found = [x for x in LANE_BACKENDS if (x.beside, f'"{x.name}"') == (backend.name, name)]
+        require(found and kind.in_lanes, f"{name} is not a multiplier in this back end's lanes")
+        with within(found[0].name):
+            _take_needs(members, backend.needs | found[0].needs)
+            return [take_lanes(found[0], members, self.symbols)]
 
     def unit(
         self, modulus: str, backend: Backend, roles: dict[str, str], members: dict[str, Value]

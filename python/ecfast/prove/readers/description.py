@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ecfast.prove.backends import BACKENDS, BUILDS
+from ecfast.prove.backends import BUILDS
 from ecfast.prove.failure import NotProved, require
+from ecfast.prove.readers.curve_list import KINDS_OF_WORK
 from ecfast.prove.readers.lines import Lines, parts
 from ecfast.prove.readers.structs import Array, Declared, Members, StructType, Value
 
 _INTEGER = r"0x[0-9a-f]{1,16}|0|-?[1-9]\d{0,8}"
-_BACKEND_PREFIX = f"(?:(?:{'|'.join(each.identifier for each in BACKENDS)})_)?"
 
 
 @dataclass(frozen=True)
@@ -21,17 +21,21 @@ class Description:
     build: frozenset[str]
     curve: Members
     backends: list[Members]
+    multipliers: dict[str, list[Members]]  # by kind of work
 
 
-def read_descriptions(text: str, declared: str) -> tuple[list[str], list[Description]]:
-    """The headers that it includes, and what each build makes of the type and symbol `declared`."""
+def read_descriptions(text: str, kind: str, symbol: str) -> tuple[list[str], list[Description]]:
+    """The headers that it includes, and what each build makes of this curve and its type."""
     lines = Lines.of_file(text)
     headers = []
     while match := lines.accept(r'#include "(\w+\.h)"'):
         headers.append(match[1])
+    lines.expect(f"ECFAST_HIDDEN extern const size_t {symbol}_place;")
     guarded = list(_with_conditions(lines))
     return headers, [
-        _Reader(Lines(line for needed, line in guarded if needed <= build)).read(declared, build)
+        _Reader(Lines(line for needed, line in guarded if needed <= build), symbol).read(
+            kind, build
+        )
         for build in BUILDS
     ]
 
@@ -51,23 +55,34 @@ def _with_conditions(lines: Lines) -> Iterator[tuple[frozenset[str], str]]:
 
 
 class _Reader:
-    def __init__(self, lines: Lines) -> None:
-        self.lines = lines
+    def __init__(self, lines: Lines, symbol: str) -> None:
+        self.lines, self.symbol = lines, symbol
+        self.static_prefix = f"curve_{symbol.removeprefix('ecfast_')}_"
         self.defined: dict[str, Array | Declared | tuple[StructType, Members]] = {}
         self.unused: set[str] = set()
 
-    def read(self, declared: str, build: frozenset[str]) -> Description:
-        lines = self.lines
-        while not lines.accept(r"static const ecfast_backend backends\[\] = \{"):
+    def read(self, kind: str, build: frozenset[str]) -> Description:
+        lines, backends_name = self.lines, f"{self.static_prefix}backends"
+        while not lines.accept(rf"static const ecfast_backend {backends_name}\[\] = \{{"):
             self.define(lines.next())
-        backends = []
-        while lines.accept(r"\{"):
-            backends.append(self.members("},"))
-        lines.expect("};", f"const {declared} = {{")
+        backends, multipliers = self.entries(), {}
+        for work in KINDS_OF_WORK:
+            name = f"{self.symbol}_{work}_multipliers"
+            lines.expect(f"ECFAST_HIDDEN const ecfast_multiplier {name}[] = {{")
+            multipliers[work] = self.entries()
+        lines.expect(f"const {kind} {self.symbol} = {{")
         curve = self.members("};")
         lines.finish()
         require(not self.unused, f"{min(self.unused, default='')} is not used")
-        return Description(build, curve, backends)
+        return Description(build, curve, backends, multipliers)
+
+    def entries(self) -> list[Members]:
+        """The rest of an array of structs."""
+        found = []
+        while self.lines.accept(r"\{"):
+            found.append(self.members("},"))
+        self.lines.expect("};")
+        return found
 
     def define(self, line: str) -> None:
         value: Array | Declared | tuple[StructType, Members]
@@ -102,8 +117,7 @@ class _Reader:
         self.unused.discard(name)
         found = self.defined[name]
         if not isinstance(found, Declared):
-            # So it cannot hide a name of the core.
-            parts(_BACKEND_PREFIX + re.escape(member.rpartition(".")[2]), name)
+            parts(rf"{self.static_prefix}\w+", name)  # so it cannot hide a name of the core
         if isinstance(found, tuple) != (name != text):
             raise NotProved(f"{member} has the wrong type")
         if not isinstance(found, tuple):

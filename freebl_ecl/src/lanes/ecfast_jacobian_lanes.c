@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+#include "ecfast_jacobian_lanes.h"
+
+#include "ecfast_multiply.h"
+
+/* The other point is affine on the isomorphic curve that its Z makes. */
+static void
+join_chained(const ecfast_context *context, ecfast_word *sum, const ecfast_word *other)
+{
+    const ecfast_backend *backend = context->backend;
+    size_t words = context->words;
+    backend->mul(sum, other + 2 * words);
+    backend->mul(sum + words, other + 3 * words);
+    backend->point_add_chained(sum, other);
+    backend->mul(sum + 2 * words, other + 2 * words);
+    backend->mul(sum + 3 * words, other + 3 * words);
+}
+
+unsigned
+ecfast_base_in_lanes(const ecfast_job *job)
+{
+    const ecfast_summing summing = ecfast_weierstrass_summing(job->context);
+    ecfast_sum_in_lanes(job, &summing, join_chained, false);
+    return 0;
+}
+
+/* Masks that tell how a ladder's result becomes the product. */
+typedef struct {
+    ecfast_word is_negated;
+    ecfast_word is_one;
+} ladder_fix;
+
+/*
+ * Let k be the smaller of the scalar and its opposite. The ladder's length must not depend on k, so
+ * it takes the one of k + n and k + 2n that has a bit more than n. A step from j * P and
+ * (j + 1) * P fails, with Z = 0 from then on, if n divides 2j + 1. With k < n / 2, that happens
+ * only for k = 1, in the last step but one.
+ */
+static ladder_fix
+pad_scalar(const ecfast_modulus *order, ecfast_word *padded, const ecfast_word *scalar)
+{
+    size_t words = order->words;
+    ecfast_long_number k;
+    ladder_fix fix;
+
+    ecfast_number_sub(k, order->value, scalar, words);
+    fix.is_negated = ecfast_number_is_below(k, scalar, words);
+    ecfast_number_copy_if(~fix.is_negated, k, scalar, words);
+    fix.is_one = word_is_zero(k[0] ^ 1) & ecfast_number_is_zero(k + 1, words - 1);
+
+    k[words] = ecfast_number_add(k, k, order->value, words);
+    padded[words] = k[words] + ecfast_number_add(padded, k, order->value, words);
+    ecfast_word is_long_enough = word_mask(ecfast_number_bit(k, order->bits));
+    ecfast_number_copy_if(is_long_enough, padded, k, words + 1);
+    return fix;
+}
+
+/* The ladder works on the curve as the caller knows it, and leaves a Jacobian point there. */
+static void
+finish_ladder(const ecfast_workspace *space, size_t lane, const ecfast_item *item, ladder_fix fix)
+{
+    const ecfast_context *context = space->context;
+    const ecfast_family *family = context->curve->family;
+    size_t words = context->words;
+    ecfast_projective result;
+
+    ecfast_get_from_lane(space, lane, result, 3);
+    ecfast_number_copy_if(fix.is_one, result, item->point, 2 * words);
+    family->from_xy(context, item->product, result);
+    ecfast_number_copy_if(~fix.is_one, item->product + 2 * words, result + 2 * words, words);
+    family->negate_if(context, fix.is_negated, item->product);
+}
+
+ECFAST_NOINLINE unsigned /* or its frame would add to that of a verification's sum */
+ecfast_point_in_lanes(const ecfast_job *job)
+{
+    const ecfast_context *context = job->context;
+    const ecfast_workspace space = ecfast_open_workspace(job);
+    ecfast_long_number scalars[ECFAST_MAX_LANES];
+    ladder_fix fixes[ECFAST_MAX_LANES];
+    size_t count = job->count;
+
+    for (size_t lane = 0; lane < count; lane++) {
+        const ecfast_item *item = &job->items[lane];
+        fixes[lane] = pad_scalar(&context->curve->order, scalars[lane], item->scalar);
+        ecfast_reduce_into_lane(&space, lane, 0, item->point);
+        ecfast_reduce_into_lane(&space, lane, 1, item->point + context->words);
+        ecfast_put_in_lane(&space, lane, 2, context->layout->a, 1);
+    }
+    ecfast_climb_in_lanes(&space, scalars, count, context->curve->order.bits);
+    for (size_t lane = 0; lane < count; lane++) {
+        finish_ladder(&space, lane, &job->items[lane], fixes[lane]);
+    }
+    return 0;
+}
+
+/* Finishes the multiple of G, and adds it to the product that is there. */
+static void
+finish_onto_product(const ecfast_context *context, ecfast_word *product, ecfast_word *sum,
+                    const ecfast_word *entry, size_t window)
+{
+    const ecfast_family *family = context->curve->family;
+    ecfast_chained of_base;
+    ecfast_weierstrass_summing(context).finish(context, of_base, sum, entry, window);
+    family->chain(context, of_base);
+
+    ecfast_number_copy(sum, product, 3 * context->words);
+    family->chain(context, sum);
+    join_chained(context, sum, of_base);
+    family->unchain(context, sum);
+    ecfast_number_copy(product, sum, 3 * context->words);
+}
+
+/* Every exceptional case ends in Z = 0, but for a scalar of 0, which the ladder does not take. */
+unsigned
+ecfast_verify_in_lanes(const ecfast_job *job)
+{
+    const ecfast_context *context = job->context;
+    ecfast_summing summing = ecfast_weierstrass_summing(context);
+    unsigned given_up = 0;
+
+    summing.finish = finish_onto_product;
+    ecfast_point_in_lanes(job);
+    ecfast_sum_in_lanes(job, &summing, join_chained, true);
+    for (size_t i = 0; i < job->count; i++) {
+        const ecfast_item *item = &job->items[i];
+        if (ecfast_number_is_zero(item->scalar, context->curve->order.words) ||
+            ecfast_projective_is_identity(context, item->product)) {
+            given_up |= 1U << i;
+        }
+    }
+    return given_up;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MPL-2.0 */
+/* The fixed-base loop, with a share of the terms in each lane. */
+
+#ifndef ECFAST_LANE_SUMS_H
+#define ECFAST_LANE_SUMS_H
+
+#include "ecfast_fixed_base.h"
+#include "ecfast_lanes.h"
+
+/* sum += other, for two sums in the form of point_add_chained. */
+typedef void ecfast_joiner(const ecfast_context *context, ecfast_word *sum,
+                           const ecfast_word *other);
+
+/*
+ * Gives each item's base_scalar * G to the family's `finish`. The job's `tables` is an
+ * ecfast_tables with at least two. After the state, its scratch has a slot for the masks, one for
+ * each element of an entry, and ECFAST_LANE_SUM_SLOTS more.
+ *
+ * This takes constant time, unless `scalars_are_public`: then an entry is read by its index.
+ */
+ECFAST_HIDDEN void ecfast_sum_in_lanes(const ecfast_job *job, const ecfast_summing *summing,
+                                       ecfast_joiner *join, bool scalars_are_public);
+
+#endif

@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: MPL-2.0
+"""The prover on faults in a curve's multipliers, and in the lists that lead to them."""
+
+import re
+
+import pytest
+
+from ecfast import prove
+from ecfast.gen.curves.curve_file import read_any
+from ecfast.gen.curves.families import curve_of
+from ecfast.gen.output.core import generate
+from gen.proving import assert_refused, check, edited, files_of
+
+PRIME, GLV, LADDER, TAU, XDH = (
+    f"ecfast_{name}.c"
+    for name in ("secp192r1", "secp160k1", "sect113r1", "sect163k1", "Curve25519")
+)
+
+
+def entry(name, run=r"\w+"):
+    return rf'    \{{\n\s+\.name = "{name}",[^{{}}]*\.run = ecfast_{run},\n    \}},\n'
+
+
+def before_run(run, member):
+    """That member's value in the first multiplier with this function."""
+    return rf"(?<=\.{member} = )[^,]+(?=,[^{{}}]*\.run = ecfast_{run},)"
+
+
+ADX, AVX2 = entry("x86_64-adx"), entry("x86_64-avx2")
+
+
+@pytest.mark.parametrize(
+    ("file_name", "pattern", "replacement", "reason"),
+    [
+        (PRIME, ADX, "", "has no multiplier"),
+        (PRIME, entry("portable64", "point_by_windows"), "", "has no multiplier"),
+        (PRIME, entry("portable64"), r"\g<0>\g<0>", "follows the portable one"),
+        (PRIME, rf"({AVX2})({ADX})", r"\2\1", "not a multiplier in"),
+        (PRIME, ADX, r"\g<0>\g<0>", "not a multiplier in"),
+        (PRIME, r"= ecfast_base_by_tables", "= ecfast_point_by_windows", "other work"),
+        (PRIME, r"= ecfast_base_by_tables", "= ecfast_base_in_lanes", "needs lanes"),
+        (PRIME, r"= ecfast_base_in_lanes", "= ecfast_base_by_tables", "not a multiplier in"),
+        (PRIME, r"= ecfast_base_by_tables", "= ecfast_wipe", "that the prover knows"),
+        (PRIME, before_run("base_by_tables", "needs"), "0", "needs must be"),
+        (PRIME, before_run("base_in_lanes", "needs"), "ECFAST_CPU_IFMA", "needs must be"),
+        (PRIME, before_run("base_by_tables", "most_items"), "2", "one item"),
+        (PRIME, before_run("base_by_tables", "fewest_items"), "2", "one item"),
+        (PRIME, before_run("point_in_lanes", "most_items"), "9", "most_items must be 8"),
+        (PRIME, before_run("point_in_lanes", "fewest_items"), "0", "fewest_items"),
+        (PRIME, before_run("base_by_tables", "tables"), "NULL", "wrong type"),
+        (PRIME, before_run("point_by_windows", "tables"), "ecfast_whole", "tables is wrong"),
+        (PRIME, before_run("point_by_windows", "routines"), "ecfast_whole", "routines is wrong"),
+        (
+            PRIME,
+            before_run("verify_in_lanes", "tables"),
+            "&curve_secp192r1_sparse_tables",
+            "not an ecfast_tables",
+        ),
+        (PRIME, r"(\.run = )", r".spare = 1,\n\1", "not a member"),
+        (PRIME, r"(\.place = )", r".multipliers.count = 0,\n\1", "does not know"),
+        (PRIME, r"&ecfast_secp192r1_place", "NULL", "place is wrong"),
+        (PRIME, r"_point_multipliers", "_verify_multipliers", "in place of"),
+        (PRIME, r'#include "ecfast_jacobian_lanes.h"\n', "", "other headers"),
+        (PRIME, r"= ecfast_whole", "= ecfast_glv_split", "split is wrong"),
+        (GLV, r"= ecfast_glv_split", "= ecfast_whole", "split is wrong"),
+        (LADDER, r"= ecfast_point_by_ladder", "= ecfast_point_by_windows", "does not suit"),
+        (TAU, r"= ecfast_point_by_frobenius", "= ecfast_point_by_windows", "does not suit"),
+        (XDH, before_run("extended_point_in_lanes", "most_items"), "8", "most_items must be 1"),
+        (XDH, r"= ecfast_extended_base_by_tables", "= ecfast_base_by_tables", "other headers"),
+    ],
+)
+def test_a_fault_in_a_multiplier_is_named(file_name, pattern, replacement, reason):
+    assert_refused(file_name, pattern, replacement, reason)
+
+
+@pytest.mark.parametrize("file_name", [PRIME, LADDER, TAU, XDH])
+def test_each_kind_must_declare_just_the_scratch_that_it_uses(file_name):
+    files = files_of(file_name.removeprefix("ecfast_").removesuffix(".c"))
+    assert check(files, file_name)
+    for run in set(re.findall(r"\.run = ecfast_(\w+),", files[file_name])):
+        pattern = before_run(run, "scratch_bytes")
+        declared = int(re.search(pattern, files[file_name])[0])
+        assert_refused(file_name, pattern, str(abs(declared - 8)), f"must be {declared}")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [
+        (r"_place = 0", "_place = 1"),
+        (r"(    \w+_base_multipliers,\n)(    \w+_base_multipliers,\n)", r"\2\1"),
+        (r"(    \w+)_point_multipliers,", r"\1_base_multipliers,"),
+        (r"    \w+_verify_multipliers,\n", ""),
+        (r"ecfast_base_lists", "ecfast_montgomery_base_lists"),
+    ],
+)
+def test_each_list_must_be_at_its_curves_place(pattern, replacement):
+    curves = [read_any(name) for name in ("secp112r1", "secp112r2")]
+    files = edited(generate(list(map(curve_of, curves))), "ecfast_curves.c", pattern, replacement)
+    with pytest.raises(prove.NotProved, match=r"ecfast_curves\.c: .*in place of"):
+        prove.tasks(curves, files)
