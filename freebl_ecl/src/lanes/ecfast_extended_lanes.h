@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/* The multipliers in lanes of the family of ecfast_extended.h. */
+/* The fixed-base multiplier in lanes of the family of ecfast_extended.h. */
 
 #ifndef ECFAST_EXTENDED_LANES_H
 #define ECFAST_EXTENDED_LANES_H
@@ -8,8 +8,5 @@
 
 /* Its tables and scratch are those of ecfast_sum_in_lanes. */
 ECFAST_HIDDEN ecfast_run ecfast_extended_base_in_lanes;
-
-/* Montgomery's ladder for one item, with its products side by side. Its scratch is a workspace. */
-ECFAST_HIDDEN ecfast_run ecfast_extended_point_in_lanes;
 
 #endif

@@ -13,7 +13,7 @@
  *   ladder_across        is the step of lane 0 alone, with its products side by side; it works on
  *                        the state that ladder_gather makes, and that ladder_spread undoes
  *
- * All here takes constant time.
+ * Only a curve in Weierstrass form has the ladder's routines. All here takes constant time.
  */
 
 #ifndef ECFAST_LANES_H

@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 
 from ecfast._catalogue import CurveParams
 from ecfast.prove.claims.constants import check_constants
-from ecfast.prove.claims.lane_units import check_lane_unit
-from ecfast.prove.claims.lane_wiring import WiredLanes
+from ecfast.prove.claims.lane_units import check_lane_unit, check_loop_unit
+from ecfast.prove.claims.lane_wiring import WiredLanes, WiredLoop
 from ecfast.prove.claims.layout import Constants
 from ecfast.prove.claims.tables import check_tables
 from ecfast.prove.claims.units import Demand, check_unit, demands
@@ -68,6 +68,7 @@ def tasks(
     symbols = {name: symbol for symbol, (name, _) in listed.items()}
     asked: dict[str, dict[Demand, None]] = defaultdict(dict)
     asked_of_lanes: dict[str, dict[tuple[WiredLanes, Demand], None]] = defaultdict(dict)
+    loops: dict[tuple[WiredLoop, Demand], None] = {}
     for params in curves:
         require(params.name in symbols, f"{params.name} is not among the curves of {_LIST}")
         file_name, wired = f"{symbols[params.name]}.c", listed[symbols[params.name]][1]
@@ -82,7 +83,10 @@ def tasks(
                 for demand in (field, order):
                     asked[demand.unit.file_name][demand] = None
                 for lanes in each.lanes:
-                    asked_of_lanes[lanes.file_name][lanes, field] = None
+                    if isinstance(lanes, WiredLoop):
+                        loops[lanes, field] = None
+                    else:
+                        asked_of_lanes[lanes.file_name][lanes, field] = None
 
     headers = {}
     for name, wanted in asked.items():
@@ -94,6 +98,9 @@ def tasks(
     for name, pairs in asked_of_lanes.items():
         macros = files[str(next(iter(pairs))[1].unit.backend.prime)]
         found.append(Task(name, check_lane_unit, (tuple(pairs), files[name], macros)))
+    for loop, field in loops:
+        name, macros = loop.file_name, files[str(field.unit.backend.prime)]
+        found.append(Task(name, check_loop_unit, (loop, field, files[name], macros)))
     return [*found, *headers.values()]
 
 

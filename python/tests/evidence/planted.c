@@ -14,7 +14,7 @@
 
 static ecfast_montgomery_curve own_curve; /* a Weierstrass curve takes only the group */
 static ecfast_context honest;
-static const ecfast_lanes *honest_lanes;
+static lane_routines honest_in_lanes;
 static const uint8_t *past_the_key;
 static volatile ecfast_word sink;
 
@@ -72,15 +72,22 @@ lookup_with_glitch(ecfast_word *point, const ecfast_word *table, size_t count, e
 static void
 start_by_address(ecfast_word *state, const ecfast_word *argument)
 {
-    honest_lanes->ladder_start(state, argument);
+    honest_in_lanes.lanes.ladder_start(state, argument);
     sink = state[argument[0] & 1];
+}
+
+static void
+loop_by_address(ecfast_word *scratch, const ecfast_word *argument)
+{
+    honest_in_lanes.loop.ladder(scratch, argument);
+    sink = scratch[argument[0] >> 3 & 7];
 }
 
 static void
 finish_with_glitch(ecfast_word *state, const ecfast_word *argument)
 {
-    honest_lanes->ladder_finish(state, argument);
-    for (size_t lane = 0; lane < honest_lanes->count; lane++) {
+    honest_in_lanes.lanes.ladder_finish(state, argument);
+    for (size_t lane = 0; lane < honest_in_lanes.lanes.count; lane++) {
         state[lane] ^= 1;
     }
 }
@@ -139,8 +146,8 @@ list_multipliers(const ecfast_multiplier *const *place, const ecfast_multiplier 
 #endif
 }
 
-ecfast_lanes *
-own_lanes(const call *target, const ecfast_lanes **original)
+lane_routines *
+own_lanes(const call *target, lane_routines *original)
 {
     enum { LONGEST_LIST = 8 };
     static struct {
@@ -148,28 +155,35 @@ own_lanes(const call *target, const ecfast_lanes **original)
         const ecfast_multiplier *real;
         ecfast_multiplier copy[LONGEST_LIST];
     } lists[KINDS_OF_WORK];
-    static ecfast_lanes lanes;
+    static lane_routines own;
 
     for (size_t kind = 0; kind < KINDS_OF_WORK && lists[kind].place != NULL; kind++) {
         list_multipliers(lists[kind].place, lists[kind].real);
     }
     const char *name = ecfast_backend_name(target->curve, target->cpu);
-    const ecfast_multiplier *in_lanes = multiplier_in_lanes(target->curve, name);
-    *original = in_lanes != NULL ? in_lanes->routines : NULL;
-    for (size_t kind = 0; kind < KINDS_OF_WORK && in_lanes != NULL; kind++) {
-        lanes = **original;
+    bool has_lanes = multiplier_in_lanes(target->curve, name) != NULL;
+    for (size_t kind = 0; kind < KINDS_OF_WORK && has_lanes; kind++) {
         lists[kind].place = listed_multipliers(target->curve, kind);
         lists[kind].real = *lists[kind].place;
         for (size_t i = 0; i == 0 || lists[kind].real[i - 1].needs != 0; i++) {
             REQUIRE(i < LONGEST_LIST);
-            lists[kind].copy[i] = lists[kind].real[i];
-            if (lists[kind].real[i].routines == *original) {
-                lists[kind].copy[i].routines = &lanes;
+            ecfast_multiplier *each = &lists[kind].copy[i];
+            *each = lists[kind].real[i];
+            if (each->routines == NULL || strcmp(each->name, name) != 0) {
+                continue;
+            }
+            if (each->run == ecfast_extended_point_by_loop) {
+                own.loop = *(const ecfast_loop *)each->routines;
+                each->routines = &own.loop;
+            } else {
+                own.lanes = *(const ecfast_lanes *)each->routines;
+                each->routines = &own.lanes;
             }
         }
         list_multipliers(lists[kind].place, lists[kind].copy);
     }
-    return &lanes;
+    *original = own;
+    return &own;
 }
 
 void
@@ -193,14 +207,15 @@ plant(call *target, const char *fault)
         backend->order_mul = order_mul_with_branch;
         extended.ladder_step = ladder_step_with_branch;
     } else if (strcmp(fault, "address") == 0) {
-        ecfast_lanes *lanes = own_lanes(target, &honest_lanes);
-        backend->lookup = lanes->lookup = lookup_by_address;
-        lanes->ladder_start = start_by_address;
+        lane_routines *own = own_lanes(target, &honest_in_lanes);
+        backend->lookup = own->lanes.lookup = lookup_by_address;
+        own->lanes.ladder_start = start_by_address;
+        own->loop.ladder = loop_by_address;
         extended.ladder_step = ladder_step_by_address;
     } else if (strcmp(fault, "glitch") == 0) {
-        ecfast_lanes *lanes = own_lanes(target, &honest_lanes);
-        backend->lookup = lanes->lookup = lookup_with_glitch;
-        lanes->ladder_finish = finish_with_glitch;
+        lane_routines *own = own_lanes(target, &honest_in_lanes);
+        backend->lookup = own->lanes.lookup = lookup_with_glitch;
+        own->lanes.ladder_finish = finish_with_glitch;
     } else if (strcmp(fault, "deep") == 0) {
         backend->mul = mul_with_deep_copy;
     } else if (strcmp(fault, "plain") == 0) {

@@ -7,13 +7,14 @@
 
 #include "call.h"
 #include "ecfast_lanes.h"
+#include "ecfast_loop.h"
 
 /*
  * Points the call at a copy of its curve that has a fault:
  *
  *   "branch"   field multiplication branches on a bit of its operand
  *   "address"  a table lookup reads only the entry that it wants; a ladder indexes by its bit
- *   "glitch"   a table lookup flips a bit, and so does a ladder in lanes
+ *   "glitch"   a table lookup flips a bit, and so does a ladder in lanes on a Weierstrass curve
  *   "deep"     field multiplication copies its operand to below the stack that gets wiped
  *   "overrun"  field multiplication reads a byte past the caller's key
  *   "plain"    multiplication ignores the blinding
@@ -24,10 +25,15 @@ void plant(call *target, const char *fault);
 /* Points the call at such a copy, with no fault yet, and returns its back end. */
 ecfast_backend *own_backend(call *target);
 
+typedef struct {
+    ecfast_lanes lanes;
+    ecfast_loop loop;
+} lane_routines;
+
 /*
  * Until the next such call, the curve's multipliers in the call's lanes take their routines from
- * the copy that this returns. `original` gets the real ones, or NULL if the call has no lanes.
+ * the copy that this returns. `original` gets the real ones, as far as the call has any.
  */
-ecfast_lanes *own_lanes(const call *target, const ecfast_lanes **original);
+lane_routines *own_lanes(const call *target, lane_routines *original);
 
 #endif

@@ -7,6 +7,7 @@ from evidence.build import LANE_BACKENDS, TAKE_A_SCALAR, curves_of, functions_of
 from evidence.stepping import distinct_steps
 
 QUICK = {("secp256r1", "ecdh"), ("secp256r1", "ecdsa_sign_many"), ("Curve25519", "eddsa_sign")}
+QUICK |= {("Curve25519", "xdh")}
 SLOW = {"secp256r1", "secp384r1", "secp521r1", "Curve25519", "Curve448"}
 FUNCTIONS = [
     x for x in TAKE_A_SCALAR if x.startswith(("ecdh", "ecdsa", "keygen", "xdh", "eddsa_sign"))

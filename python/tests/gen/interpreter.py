@@ -6,8 +6,10 @@ from collections import defaultdict
 from functools import cache
 
 from ecfast.prove.backends import BACKENDS
+from ecfast.prove.machines.function import Pointer
 from ecfast.prove.machines.x86_64_lane_function import read_lane_module
-from ecfast.prove.machines.x86_64_lane_kernel import OPERATIONS, LaneKernelMachine
+from ecfast.prove.machines.x86_64_lane_kernel import ONES, OPERATIONS, LaneKernelMachine
+from ecfast.prove.machines.x86_64_loop_function import ARGUMENT, SCRATCH, read_loop_module
 
 _BESIDE = next(each for each in BACKENDS if each.name == "x86_64-adx")
 _WORDS = ctypes.POINTER(ctypes.c_uint64)
@@ -26,6 +28,9 @@ class Integers:
     def constant(self, value):
         return value
 
+    def known(self, word):
+        return word
+
     def apply(self, code, *vectors):
         return list(map(OPERATIONS[code], *vectors))
 
@@ -39,8 +44,14 @@ class Integers:
             words[i] = value
 
 
+def _is_loop(name):
+    return "_xdh_" in name
+
+
 @cache
 def _read(name, text, macros):
+    if _is_loop(name):
+        return read_loop_module(text, macros, name.replace(".S", "_ladder"), _BESIDE)
     return read_lane_module(text, macros, name.removesuffix(".S"), _BESIDE)
 
 
@@ -55,6 +66,24 @@ def interpret(module, role, state, argument):
         machine.run(assembly.kernels[call.kernel])
 
 
+def interpret_loop(module, scratch, argument):
+    assembly, areas = module.assembly, {"state": scratch, "argument": argument}
+    pointers = {SCRATCH: Pointer("state"), ARGUMENT: Pointer("argument")}
+    machine = LaneKernelMachine(Integers(areas, pointers), assembly.constants)
+    for block, mask in module.runs:
+        if mask:
+            ones = sum(argument[bit // 64] >> bit % 64 & 1 for bit in mask.bits)
+            scratch[mask.offset // 8] = ONES * (ones % 2)
+        machine.run([each.line for each in assembly.blocks[block]])
+
+
+def aligned(words):
+    room = (ctypes.c_uint64 * (len(words) + 8))()
+    array = (ctypes.c_uint64 * len(words)).from_buffer(room, -ctypes.addressof(room) % 64)
+    array[:] = words
+    return array
+
+
 class Interpreted:
     """A core's files, in which those of one lane back end call the interpreter.
 
@@ -65,7 +94,11 @@ class Interpreted:
         identifier = backend.replace("-", "_")
         ending, lookup = f"_{identifier}.S", (f"_{identifier}_lookup", "_x86_64_adx_lookup")
         names = [name for name in files if name.endswith(ending)]
-        self.routines = [(name, x) for name in names for x in module_of(files, name).routines]
+        self.routines = [
+            (name, role)
+            for name in names
+            for role in (["ladder"] if _is_loop(name) else module_of(files, name).routines)
+        ]
         self.originals, self.calls = files, defaultdict(int)
         lines = ["#include <stdint.h>", "void (*interpret)(int, uint64_t *, uint64_t *);"]
         for number, (name, role) in enumerate(self.routines):
@@ -81,4 +114,7 @@ class Interpreted:
     def _run(self, number, state, argument):
         name, role = self.routines[number]
         self.calls[role] += 1
-        interpret(module_of(self.originals, name), role, state, argument)
+        if _is_loop(name):
+            interpret_loop(module_of(self.originals, name), state, argument)
+        else:
+            interpret(module_of(self.originals, name), role, state, argument)

@@ -139,3 +139,13 @@ MUTATIONS = {
     "prime": (drop_a_carry, change_a_constant, swap_registers, loosen_a_bound),
     "binary": (drop_a_term, change_a_constant, read_the_wrong_vector),
 }
+
+
+def damaged_vector_line(rng, line):
+    """A lane instruction that is dropped, or has another operation or another operand."""
+    numbers = list(re.finditer(r"(?<=mm)\d+|(?<=\$)\d+|\b\d+(?=\()", line))
+    found = rng.choice(numbers)
+    value = int(found[0]) ^ rng.choice([64, 128] if line[found.end() :][:1] == "(" else [1, 2])
+    other = line.replace("vpaddq", "vpsubq").replace("luq", "huq").replace("vpmuldq", "vpmuludq")
+    options = ["", f"{line[: found.start()]}{value}{line[found.end() :]}", other]
+    return rng.choice([each for each in options if each != line])

@@ -30,7 +30,7 @@ _WITH_NUMBER = "{} $1, V1, V2"
 LEGACY = [
     _SCALAR,
     ("shl shr", "{} $3, %rax"),
-    ("dec push pop", "{} %r9"),
+    ("dec neg push pop", "{} %r9"),
     ("", "shrd $3, %rax, %rcx; lea 8(%rax), %rcx; jne .; call .; ret"),
 ]
 VEX = [
@@ -42,12 +42,14 @@ VEX = [
     ("", "vpblendd $3, V1, V2, V3; vpshufd $1, 64(%rax), V1"),
     ("", "vpermd %ymm1, %ymm2, %ymm3; vpermq $1, %ymm1, %ymm2; vpermq $1, 64(%rax), %ymm2"),
     ("", "vmovd %ecx, %xmm0; vzeroupper; mulx 8(%rax), %rcx, %r9; kmovq %rax, %k1"),
+    ("", "vmovq %xmm1, 8(%rax); shrx %r8, (%rsi,%rax,8), %rax"),
     ("kmovb kmovw kmovd", "{} %eax, %k1"),
 ]
 EVEX = [
     ("vpaddq vpsubd vpsubq vpandq vpxorq vpmuldq vpmuludq vpmadd52luq vpmadd52huq", _BINARY),
     ("vpblendmd vpblendmq", "{} V1, V2, V3{{%k1}}"),
-    ("vmovdqa64", _UNARY),
+    ("vmovdqa64 vmovdqu64", _UNARY),
+    ("", "vmovq %xmm17, 8(%rax)"),
     ("vpsllq vpsrlq vpshufd", _WITH_NUMBER + "; {} $1, 64(%rax), V2"),
     ("vpbroadcastd vpbroadcastq", "{} %xmm1, V2; {} 8(%rax), V2"),
     ("", "vpternlogq $1, V1, V2, V3; vpcmpeqd V1, V2, %k1; vpbroadcastq %rax, V1"),

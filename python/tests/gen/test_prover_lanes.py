@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MPL-2.0
 """The prover of lanes: each claim fails on a planted fault, and its model is what the CPU does."""
 
-import ctypes
 import random
 import re
 
@@ -10,7 +9,9 @@ import pytest
 from ecfast import prove
 from ecfast.prove.claims.lane_wiring import LANE_ROLES
 from ecfast.prove.machines.x86_64_lane_kernel import INSTRUCTIONS
-from gen.interpreter import interpret, module_of
+from gen.interpreter import aligned, interpret, module_of
+from gen.ladders import Subject
+from gen.mutants import damaged_vector_line
 from gen.native import RUNNABLE_LANES, compile_library
 from gen.proving import assert_refused, check, edited, files_of, task_for
 from scope import EVERYTHING
@@ -38,10 +39,10 @@ def within(routine, pattern):
             r"\1vpsubq",
             "not fully reduced|may overflow|not known",
         ),
-        (AVX2, r"(ladder's limbs are in \S+) 0x3", r"\1 0xf", "factor may be too large"),
-        (AVX2, r"(sum's limbs are in \S+) 0x1f", r"\1 0x0f", "leave the range"),
-        (IFMA, r"(sum's limbs are in \S+) 0x", r"\1 0x1", "too high a degree|loses|not one of"),
-        (AVX2, r"x \* 2\^261", "x * 2^260", "wrong"),
+        (AVX2, r"(routines ladder; lower \S+) 0x3", r"\1 0xf", "factor may be too large"),
+        (AVX2, r"(routines sum; lower \S+) 0x1f", r"\1 0x0f", "leave the range"),
+        (IFMA, r"(routines sum; lower \S+) 0x", r"\1 0x1", "too high a degree|loses|not one of"),
+        (AVX2, r"radix 2\^261", "radix 2^260", "wrong"),
         (AVX2, within("sum_add", r"call +kernel_square"), r"\1call kernel_copy", "wrong|range"),
         (AVX2, within("ladder_step", r"lea    0\(%rdi\), %rcx"), r"\1lea 288(%rdi), %rcx", "wrong"),
         (AVX2, r"(kernel_shuffle\n.*?vpbroadcastq )\d+", r"\g<1>24", "ladder_across"),
@@ -99,19 +100,29 @@ def test_a_fault_in_the_wiring_is_refused(pattern, replacement, reason):
         task_for("secp256r1", files, AVX2).run()
 
 
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "reason"),
+    [
+        (r"(\.ladder = \w+_)avx2_", r"\1ifma_", "not this curve's|declared|not used"),
+        (r"(\.scratch_bytes = )\d+([^}]+loop_x86_64_avx2)", r"\g<1>1024\2", "outside its scratch"),
+        (r" \| ECFAST_CPU_LANES([^}]+loop_x86_64_avx2)", r"\1", "needs must be"),
+        (r"(\.most_items = )1([^}]+loop_x86_64_avx2)", r"\g<1>2\2", "one item"),
+        (r"(loop_x86_64_avx2,\s+\.run = \w+_by_)loop", r"\1ladder", "not a multiplier in"),
+    ],
+)
+def test_a_fault_in_the_wiring_of_a_loop_is_refused(pattern, replacement, reason):
+    files = edited(files_of("Curve25519"), "ecfast_Curve25519.c", pattern, replacement)
+    names = "ecfast_Curve25519.c", "ecfast_Curve25519_xdh_x86_64_avx2.S"
+    with pytest.raises(prove.NotProved, match=reason):
+        [task_for("Curve25519", files, name).run() for name in names]
+
+
 def random_words(rng, count, bits):
     edges = [0, 1, 2**bits - 1, 2**31, 2**32 - 1, 2**52, 2**63, 2**64 - 1]
     return [
         rng.choice([rng.getrandbits(bits), rng.getrandbits(64), *rng.sample(edges, 1)])
         for _ in range(count)
     ]
-
-
-def aligned(words):
-    room = (ctypes.c_uint64 * (len(words) + 8))()
-    array = (ctypes.c_uint64 * len(words)).from_buffer(room, -ctypes.addressof(room) % 64)
-    array[:] = words
-    return array
 
 
 @pytest.mark.parametrize("backend", RUNNABLE_LANES)
@@ -121,7 +132,7 @@ def test_the_cpu_does_what_the_model_says_on_any_words(backend, tmp_path):
     module, header = module_of(files, name), "ecfast_targets_x86_64.h"
     visible = {name: files[name], header: re.sub(r".*\.hidden.*", "", files[header])}
     library = compile_library(tmp_path, visible, 64)
-    for role in LANE_ROLES * 5:
+    for role in LANE_ROLES["jacobian"] * 5:
         state, argument = (random_words(rng, count, SIZES[kind][1]) for count in (1024, 256))
         real = aligned(state)
         getattr(library, f"{name[:-2]}_{role}")(real, aligned(argument))
@@ -131,26 +142,22 @@ def test_the_cpu_does_what_the_model_says_on_any_words(backend, tmp_path):
 
 def test_those_runs_reach_every_instruction_of_the_model():
     kernels = (module_of(files_of("secp256r1"), name).assembly.kernels for name in (AVX2, IFMA))
-    assert {
-        line.split()[0] for x in kernels for body in x.values() for line in body
-    } == INSTRUCTIONS
-
-
-def damaged(rng, line):
-    numbers = list(re.finditer(r"(?<=mm)\d+|(?<=\$)\d+|\b\d+(?=\()", line))
-    found = rng.choice(numbers)
-    value = int(found[0]) ^ rng.choice([64, 128] if line[found.end() :][:1] == "(" else [1, 2])
-    other = line.replace("vpaddq", "vpsubq").replace("luq", "huq").replace("vpmuldq", "vpmuludq")
-    return rng.choice(["", f"{line[: found.start()]}{value}{line[found.end() :]}", other])
+    lines = [line for each in kernels for body in each.values() for line in body]
+    for backend in SIZES:  # test_ladders.py runs these
+        blocks = Subject(2**61 - 1, 3, f"x86_64-{backend}").module().assembly.blocks
+        lines += [each.line for body in blocks.values() for each in body]
+    assert {line.split()[0] for line in lines} == INSTRUCTIONS
 
 
 def outcomes(files, name):
     """The integers that a sum and a ladder end with, on the same arguments in every lane."""
     module, rng, found = module_of(files, name), random.Random(1), []
     lanes = SIZES[name[-6:-2]][0]
-    slot = lanes * len(module.assembly.sum_ranges)
+    slot = lanes * module.assembly.layout.count
     ladder = "start gather across across spread step step finish"
     for family, roles, results in (("sum", "start add add finish", 4), ("ladder", ladder, 2)):
+        if family not in module.assembly.ranges:
+            continue
         state = [0] * 1024
         for i, role in enumerate(roles.split()):
             argument = [x for _ in range(4 * slot // lanes) for x in [rng.getrandbits(62)] * lanes]
@@ -167,8 +174,7 @@ def test_no_mutant_is_both_proved_and_seen_to_misbehave(name):
     places = [i for i, line in enumerate(lines) if re.match(r" +v.*%[yz]mm", line)]
     refused, count = 0, 300 if EVERYTHING else 8
     for place in rng.sample(places, count):
-        while (line := damaged(rng, lines[place])) == lines[place]:
-            pass
+        line = damaged_vector_line(rng, lines[place])
         mutant = files | {name: "\n".join([*lines[:place], line, *lines[place + 1 :]])}
         try:
             check(mutant, name)

@@ -83,7 +83,9 @@ def function(
     """Saves `registers` on any target, and `vectors` on one that asks for it, above the frame."""
     first_slot = -(-frame_bytes // 16) * 16
     slots = [f"{vector}, {first_slot + 16 * i}" for i, vector in enumerate(vectors)]
-    size = first_slot + 16 * len(slots) if slots else frame_bytes
+    size = frame_bytes
+    if slots:  # aligned to 16 bytes, or at some places of the stack one would straddle two pages
+        size = first_slot + 16 * len(slots) + 8 * (1 + len(registers)) % 16
     body = [
         *(f"save {each}" for each in registers),
         *[f"open_frame {size}"] * bool(size),

@@ -4,18 +4,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ecfast.gen.backends.lanes import LANE_BACKENDS
+from ecfast.gen.backends.lanes import LANE_BACKENDS, LaneBackend
 from ecfast.gen.backends.layouts import Layout, scalar_layout
 from ecfast.gen.backends.pairing import paired
 from ecfast.gen.backends.table import BACKENDS, PORTABLE
 from ecfast.gen.backends.unit import Backend, Unit
+from ecfast.gen.backends.x86_64_ladder import LadderUnit
 from ecfast.gen.backends.x86_64_lanes import LaneUnit
 from ecfast.gen.curves.curve import Curve
+from ecfast.gen.curves.extended import ExtendedCurve
+from ecfast.gen.formulas.ladders import montgomery_ladder
 from ecfast.gen.formulas.prime import ORDER_OPERATIONS
 from ecfast.gen.formulas.routine import Routine
 from ecfast.gen.formulas.table import lane_routines_of, routines_of
 from ecfast.gen.kernels.binary_field import BinaryField
 from ecfast.gen.kernels.prime_field import Field
+from ecfast.gen.lanes.ladder import plan_ladder
 from ecfast.gen.lanes.routines import plan_routines
 from ecfast.gen.text import identifier
 
@@ -27,10 +31,27 @@ class Arithmetic:
     field: Unit
     order: Unit
     lanes: tuple[tuple[LaneUnit, tuple[str, ...]], ...] = ()  # each with the work that it serves
+    ladders: tuple[LadderUnit, ...] = ()  # for XDH
 
     @property
     def backend(self) -> Backend:
         return self.field.backend
+
+
+def _lane_work(curve: Curve, backend: Backend) -> Iterator[tuple[LaneBackend, tuple[str, ...]]]:
+    """Each lane back end that goes beside this one, with the work that is asked of it."""
+    for each in LANE_BACKENDS:
+        if each.beside == backend.name:
+            yield each, tuple(kind for name, kind in curve.tuning.lanes if name == each.name)
+
+
+def _ladders(curve: Curve, backend: Backend, layout: Layout) -> Iterator[LadderUnit]:
+    if not (isinstance(curve, ExtendedCurve) and isinstance(layout, Field)):
+        return
+    ladder = montgomery_ladder(layout.bits, curve.ladder_constant)
+    for each, work in _lane_work(curve, backend):
+        if "point" in work and (plan := plan_ladder(layout, each.unit, ladder)):
+            yield LadderUnit(identifier(f"{curve.name}_xdh"), each, plan)
 
 
 def plan_units(
@@ -53,8 +74,9 @@ def plan_units(
     def lanes(
         curve: Curve, backend: Backend, layout: Layout
     ) -> Iterator[tuple[LaneUnit, tuple[str, ...]]]:
-        for each in (each for each in LANE_BACKENDS if each.beside == backend.name):
-            work = tuple(kind for name, kind in curve.tuning.lanes if name == each.name)
+        for each, work in _lane_work(curve, backend):
+            if isinstance(curve, ExtendedCurve):  # its ladder is a unit of its own
+                work = tuple(kind for kind in work if kind.endswith("base"))
             routines = lane_routines_of(curve)
             if not (work and routines and isinstance(layout, Field)):
                 continue
@@ -79,6 +101,7 @@ def plan_units(
             unit(f"{curve.name}_field", backend, layout, routines, curve.table_elements),
             unit(f"{curve.name}_order", for_order, scalars, ORDER_OPERATIONS),
             tuple(lanes(curve, backend, layout)),
+            tuple(_ladders(curve, backend, layout)),
         )
 
     return {

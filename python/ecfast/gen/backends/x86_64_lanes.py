@@ -12,10 +12,15 @@ from ecfast._base.sources import core_limit
 from ecfast.gen.backends.lanes import LaneBackend
 from ecfast.gen.backends.x86_64_lane_kernel import POINTERS, compile_lane_kernel
 from ecfast.gen.backends.x86_64_lookup import lookup
-from ecfast.gen.backends.x86_64_vectors import Compiled, constant_pool, vector_function
+from ecfast.gen.backends.x86_64_vectors import (
+    Compiled,
+    constant_pool,
+    limbs_contract,
+    ranges_text,
+    vector_function,
+)
 from ecfast.gen.formulas.routine import Routine
 from ecfast.gen.lanes.plan import Kernel, Slot
-from ecfast.gen.lanes.ranges import Bounds
 from ecfast.gen.lanes.routines import PlannedRoutines
 from ecfast.gen.lanes.slots import PlacedCall, placed_calls
 from ecfast.gen.text import source_file, sparse
@@ -68,10 +73,7 @@ class LaneUnit:
     def emit(self) -> str:
         limbs = self.plan.limbs
         body = ['#include "ecfast_targets_x86_64.h"', "", "#if ECFAST_X86_64", ""]
-        shape = f"{limbs.count} limbs of {limbs.width} bits"
-        body += [f"/* An element x is {shape}, worth x * 2^{limbs.radix.bit_length() - 1}. */"]
-        body += [f"/* A sum's limbs are in {_ranges(limbs.tight)} */"]
-        body += [f"/* A ladder's limbs are in {_ranges(limbs.loose)} */", ""]
+        body += [limbs_contract(limbs), *self._state_contracts(), ""]
         body += constant_pool(self._kernels.values())
         for kernel, compiled in self._kernels.items():
             body += [f"/* {kernel.purpose.contract} */", f"begin_kernel kernel_{kernel.name}"]
@@ -87,6 +89,15 @@ class LaneUnit:
         ]
         summary += [f"A kernel's operands are at {', '.join(POINTERS)}."]
         return source_file(summary, [*body, "#endif"])
+
+    def _state_contracts(self) -> list[str]:
+        """The routines whose names begin alike pass a state to each other."""
+        limbs = self.plan.limbs
+        states = {
+            routine.formula.name.partition("_")[0]: limbs.loose if routine.loose else limbs.tight
+            for routine in (each.routine for each in self.plan.routines)
+        }
+        return [f"/*@ state: routines {x}; {ranges_text(y)} */" for x, y in states.items()]
 
     def _routine(self, formula: Routine, calls: list[PlacedCall]) -> list[str]:
         lines = []
@@ -105,8 +116,3 @@ class LaneUnit:
         area, index = slot
         index += self._first_scratch * (area == "scratch")
         return f"{index * self.plan.limbs.slot_bytes}({'%rsi' if area == 'argument' else '%rdi'})"
-
-
-def _ranges(bounds: Bounds) -> str:
-    lower, top = (f"[{each.low:#x}, {each.high:#x}]" for each in (bounds[0], bounds[-1]))
-    return f"{lower}, and the top one in {top}."

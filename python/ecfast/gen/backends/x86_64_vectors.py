@@ -9,6 +9,8 @@ from ecfast.gen.backends.assembly import function
 from ecfast.gen.backends.vector_allocation import VectorRegisters
 from ecfast.gen.backends.x86_64_kernel import constant_label
 from ecfast.gen.lanes.ir import ANY_LANE, EFFECTS, Vector
+from ecfast.gen.lanes.limbs import Limbs
+from ecfast.gen.lanes.ranges import Bounds
 
 VEX_REGISTERS = 16  # the others need AVX-512's encoding, which has no blend by an immediate
 EVEX_REGISTERS = 32
@@ -167,6 +169,18 @@ def order_in_pairs(lanes: Sequence[int]) -> int | None:
             quarters = 2 * even, 2 * even + 1, 2 * odd, 2 * odd + 1
             return sum(quarter << 2 * i for i, quarter in enumerate(quarters))
     return None
+
+
+def limbs_contract(limbs: Limbs) -> str:
+    """An element x is so many limbs, whose value is congruent to x * radix."""
+    radix = f"2^{limbs.radix.bit_length() - 1}"
+    return f"/*@ element: limbs {limbs.count}; width {limbs.width}; radix {radix} */"
+
+
+def ranges_text(bounds: Bounds) -> str:
+    """Of every limb but the top one, and of that."""
+    lower, top = (f"[{each.low:#x}, {each.high:#x}]" for each in (bounds[0], bounds[-1]))
+    return f"lower {lower}; top {top}"
 
 
 def constant_pool(parts: Iterable[Compiled]) -> list[str]:

@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: MPL-2.0
 """The routines of a lane back end. ecfast_lanes.h says how the core uses them.
 
-Their arguments are integers in whole words, after the mask c. The Weierstrass ladder follows
-Hamburg ("Faster Montgomery and double-add ladders for short Weierstrass curves", 2020), and the
-other is Montgomery's (1987).
+Their arguments are integers in whole words, after the mask c. The ladder follows Hamburg ("Faster
+Montgomery and double-add ladders for short Weierstrass curves", 2020).
 """
 
 from dataclasses import dataclass
@@ -58,40 +57,6 @@ def _sums(
     ]
 
 
-def _ladder(state: str, argument: str, texts: dict[str, str], rows: str) -> list[LaneRoutine]:
-    def formula(role: str, contract: str, reads: str) -> Routine:
-        return routine(f"ladder_{role}", contract, state, reads, texts.get(role, "")).unfused()
-
-    step = "(Q, R) = (their sum, twice R), and then the two change places if c is set."
-    packed = packing(rows)
-    apart = tuple((name,) for name in state.split() if any(name in row for row in packed))
-    lanewise, shared = partial(LaneRoutine, loose=True), partial(SharedRoutine, loose=True)
-    return [
-        shared(
-            formula=formula("across", step, "c"),
-            before=packed,
-            after=packed,
-            rounds=packing(texts["rounds"]),
-            sets_the_pace=True,
-        ),
-        lanewise(formula=formula("step", step, "c")),
-        lanewise(formula=formula("start", "The first Q and R, exchanged if c is set.", argument)),
-        shared(
-            formula=formula("gather", "Packs the state of lane 0.", ""), before=apart, after=packed
-        ),
-        shared(
-            formula=formula("spread", "Unpacks it into each lane.", ""),
-            before=packed,
-            after=apart,
-            fills_lanes=True,
-        ),
-        lanewise(
-            formula=formula("finish", "Q, in whole words.", argument),
-            words=int(texts["coordinates"]),
-        ),
-    ]
-
-
 # The ladder's P, Q and R lie on one line, whose slope is M/2, and share a Z that is not kept. XQ
 # and XR are differences from the X of P, YQ and YR are twice the Y, and G is (XR - XQ)^2.
 _COLLINEAR_STEP = """
@@ -113,33 +78,29 @@ _COLLINEAR_EXCHANGE = """
     XR = XS if c else XT
     YQ = YT if c else YS
     YR = YS if c else YT"""
-_COLLINEAR = {
-    "start": f"""
-        M = 3*x^2 + a
-        YY = y^2
-        YY = 2*YY
-        W = x * YY
-        XT = M^2 - 6*W
-        XS = zero
-        YS = 4*YY^2
-        M = 2*M
-        YT = M*XT + YS
-        G = XT^2 {_COLLINEAR_EXCHANGE}""",
-    "step": f"""{_COLLINEAR_STEP}
-        M = J - D
-        YS = U * H
-        G = T^2
-        YT = M*T + YS {_COLLINEAR_EXCHANGE}""",
-    # The fourth lane is free, and spares a carry of M.
-    "across": f"""{_COLLINEAR_STEP}
-        G = T * T
-        YS = U * H
-        JT = J * T
-        DT = D * T
-        YT = YS + JT - DT {_COLLINEAR_EXCHANGE}""",
-    "rounds": "A B L H, K BJ LJ XS, G YS JT DT",
-    "coordinates": "3",
-}
+_COLLINEAR_START = f"""
+    M = 3*x^2 + a
+    YY = y^2
+    YY = 2*YY
+    W = x * YY
+    XT = M^2 - 6*W
+    XS = zero
+    YS = 4*YY^2
+    M = 2*M
+    YT = M*XT + YS
+    G = XT^2 {_COLLINEAR_EXCHANGE}"""
+_COLLINEAR_LANEWISE = f"""{_COLLINEAR_STEP}
+    M = J - D
+    YS = U * H
+    G = T^2
+    YT = M*T + YS {_COLLINEAR_EXCHANGE}"""
+# The fourth lane is free, and spares a carry of M.
+_COLLINEAR_ACROSS = f"""{_COLLINEAR_STEP}
+    G = T * T
+    YS = U * H
+    JT = J * T
+    DT = D * T
+    YT = YS + JT - DT {_COLLINEAR_EXCHANGE}"""
 
 # The three roots of the line's cubic give P's X, and then its Y and a*Z^4. With the x, y and a that
 # are known, Z = top/bottom. A point with x = 0 has order 3 if a = 0.
@@ -163,71 +124,46 @@ _RECOVERIES = {
 }
 
 
-def jacobian_lane_routines(*, a_is_zero: bool) -> tuple[LaneRoutine, ...]:
+def _collinear_ladder(*, a_is_zero: bool) -> list[LaneRoutine]:
+    def formula(role: str, contract: str, argument: str = "", text: str = "") -> Routine:
+        return routine(f"ladder_{role}", contract, "XQ XR YQ YR G M", argument, text).unfused()
+
+    step = "(Q, R) = (their sum, twice R), and then the two change places if c is set."
+    start = "The first Q and R, exchanged if c is set."
     finish = _COLLINEAR_FINISH.format(_RECOVERIES[a_is_zero])
-    return (
-        *_ladder(
-            "XQ XR YQ YR G M",
-            "c x y a",
-            {**_COLLINEAR, "finish": finish},
-            "XQ XR YQ YR, G G YR YR",
+    apart, packed = packing("XQ, XR, YQ, YR, G"), packing("XQ XR YQ YR, G G YR YR")
+    lanewise, shared = partial(LaneRoutine, loose=True), partial(SharedRoutine, loose=True)
+    return [
+        shared(
+            formula=formula("across", step, "c", _COLLINEAR_ACROSS),
+            before=packed,
+            rounds=packing("A B L H, K BJ LJ XS, G YS JT DT"),
+            after=packed,
+            sets_the_pace=True,
         ),
-        *_sums(
-            "X Y ZZ ZZZ",
-            "x y",
-            "n = -y \n y = n if c else y",
-            "X = x \n Y = y \n ZZ = one \n ZZZ = one",
-            ADD_CHAINED,
+        lanewise(formula=formula("step", step, "c", _COLLINEAR_LANEWISE)),
+        lanewise(formula=formula("start", start, "c x y a", _COLLINEAR_START)),
+        shared(formula=formula("gather", "Packs the state of lane 0."), before=apart, after=packed),
+        shared(
+            formula=formula("spread", "Unpacks it into each lane."),
+            before=packed,
+            after=apart,
+            fills_lanes=True,
         ),
-    )
+        lanewise(formula=formula("finish", "Q, in whole words.", "c x y a", finish), words=3),
+    ]
 
 
-# A point (X : Z) is held as A = X + Z and B = X - Z. k is the curve's ladder constant.
-_MONTGOMERY_EXCHANGE = """
-    AQ = AT if c else AS
-    BQ = BT if c else BS
-    AR = AS if c else AT
-    BR = BS if c else BT"""
-_MONTGOMERY_STEP = f"""
-    AA = AR^2
-    BB = BR^2
-    CB = AQ * BR
-    DA = BQ * AR
-    E = AA - BB
-    P = DA + CB
-    N = DA - CB
-    EE = E^2
-    B4 = BB^2
-    XS = P^2
-    NN = N^2
-    A4 = AA * AA
-    kE = EE * k
-    ZS = NN * u
-    AS = XS + ZS
-    BS = XS - ZS
-    AT = A4 - EE + kE
-    BT = B4 - kE {_MONTGOMERY_EXCHANGE}"""
-_MONTGOMERY = {
-    "start": f"AS = one \n BS = one \n AT = x + one \n BT = x - one {_MONTGOMERY_EXCHANGE}"
-    "\n u = x \n k = y",
-    "step": _MONTGOMERY_STEP,
-    "across": _MONTGOMERY_STEP,
-    "rounds": "AA BB CB DA, EE B4 XS NN, A4 kE ZS",
-    "finish": "Z = AQ - BQ \n AQ = AQ + BQ \n BQ = Z",
-    "coordinates": "2",
-}
+def jacobian_lane_routines(*, a_is_zero: bool) -> tuple[LaneRoutine, ...]:
+    negation, start = "n = -y \n y = n if c else y", "X = x \n Y = y \n ZZ = one \n ZZZ = one"
+    sums = _sums("X Y ZZ ZZZ", "x y", negation, start, ADD_CHAINED)
+    return *_collinear_ladder(a_is_zero=a_is_zero), *sums
+
 
 _FROM_ADDEND = {-1: "X = u - v \n Y = u + v", 1: "X = u \n Y = v"}
 
 
 def extended_lane_routines(a: int) -> tuple[LaneRoutine, ...]:
-    return (
-        *_ladder("AQ BQ AR BR u k", "c x y", _MONTGOMERY, "AR BR AQ BQ, AR BR BR AR, u k"),
-        *_sums(
-            "X Y Z T",
-            "u v t",
-            NEGATIONS[a],
-            f"{_FROM_ADDEND[a]} \n Z = one \n T = X * Y",
-            routine("", "", "", "", ADDITIONS[a] + EXTENDED),
-        ),
-    )
+    start = f"{_FROM_ADDEND[a]} \n Z = one \n T = X * Y"
+    addition = routine("", "", "", "", ADDITIONS[a] + EXTENDED)
+    return tuple(_sums("X Y Z T", "u v t", NEGATIONS[a], start, addition))

@@ -11,4 +11,5 @@ Each layer uses only those above it in this list:
     plan, steps                     the kernels for a formula, with a carry wherever one is needed
     rounds                          a formula's products side by side
     routines, slots                 routines that C calls, on elements in memory
+    permutes, ladder, loop          a whole ladder as one counted loop, on values in registers
 """

@@ -39,7 +39,9 @@ def generate(curves: Sequence[Curve], backends: Sequence[Backend] = BACKENDS) ->
         files[f"ecfast_targets_{cpu}.h"] = emit_targets(cpu)
     lanes = dict.fromkeys(x for served in plan.values() for each in served for x, _ in each.lanes)
     files |= {unit.file_name: unit.emit() for unit in units}
-    return files | {unit.file_name: unit.emit() for unit in lanes}
+    files |= {unit.file_name: unit.emit() for unit in lanes}
+    ladders = (x for served in plan.values() for each in served for x in each.ladders)
+    return files | {unit.file_name: unit.emit() for unit in ladders}
 
 
 def write_files(folder: Path, files: dict[str, str]) -> list[Path]:

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from ecfast._base.sources import core_limit
 from ecfast.gen.backends.plan import Arithmetic
+from ecfast.gen.backends.x86_64_ladder import LadderUnit
 from ecfast.gen.backends.x86_64_lanes import LaneUnit
 from ecfast.gen.curves.constants import Constant, Members, Provided, Struct
 from ecfast.gen.curves.curve import Curve
@@ -207,12 +208,24 @@ class ExtendedBaseInLanes(BaseInLanes):
     run, header = "ecfast_extended_base_in_lanes", "ecfast_extended_lanes.h"
 
 
-class ExtendedPointInLanes(InLanes):
-    work, run, header = "point", "ecfast_extended_point_in_lanes", "ecfast_extended_lanes.h"
+@dataclass(frozen=True)
+class ExtendedPointByLoop(Multiplier):
+    unit: LadderUnit
+
+    work, run, header = "point", "ecfast_extended_point_by_loop", "ecfast_loop.h"
 
     @property
-    def most_items(self) -> int:
-        return 1
+    def scratch_bytes(self) -> int:
+        return self.unit.scratch_bytes
+
+    def members(self) -> dict[str, Constant]:
+        backend = self.unit.backend
+        routines = {"ladder": Provided("ladder", prefix=self.unit.prefix)}
+        return super().members() | {
+            "name": f'"{backend.name}"',
+            "needs": f"{self.arithmetic.backend.needs} | {backend.needs}",
+            "routines": Struct("ecfast_loop", routines, f"loop_{backend.identifier}"),
+        }
 
 
 _POINT_BY_METHOD: dict[str, type[Multiplier]] = {
@@ -223,13 +236,15 @@ _POINT_BY_METHOD: dict[str, type[Multiplier]] = {
 }
 _IN_LANES: dict[str, tuple[type[InLanes], ...]] = {
     "jacobian": (BaseInLanes, PointInLanes, VerifyInLanes),
-    "extended": (ExtendedBaseInLanes, ExtendedPointInLanes),
+    "extended": (ExtendedBaseInLanes,),
 }
 
 
 def multipliers_of(curve: Curve, arithmetic: Arithmetic) -> list[Multiplier]:
     """Those that work in one back end's layout. For each kind of work, the fastest is first."""
-    found: list[Multiplier] = []
+    found: list[Multiplier] = [
+        ExtendedPointByLoop(curve, arithmetic, x) for x in arithmetic.ladders
+    ]
     for unit, served in arithmetic.lanes:
         for kind in _IN_LANES[curve.model]:
             if kind.work in served or f"batch_{kind.work}" in served:

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import z3
 
-from ecfast.prove.claims.lane_slices import Slice
+from ecfast.prove.claims.lane_terms import Slice
 from ecfast.prove.failure import NotProved, require
-from ecfast.prove.readers.lane_assembly import Range
+from ecfast.prove.readers.lane_claims import Range
 
 Sum = dict[tuple[int, ...], int]  # each product of unknowns, with its coefficient
 

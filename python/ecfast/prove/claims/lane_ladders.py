@@ -1,22 +1,29 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Checks the ladders of a lane back end against the group law, as ecfast_lanes.h states them."""
+"""Checks the steps of Hamburg's ladder against the group law, as ecfast_lanes.h states them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from ecfast.prove.claims.extended_routines import LADDER_DOUBLE, LADDER_SUM
-from ecfast.prove.claims.lane_elements import LaneRoutines
+from ecfast.prove.claims.lane_routines import LaneRoutines
 from ecfast.prove.claims.lane_slices import Cell
 from ecfast.prove.claims.polynomial import Polynomial, evaluate
 from ecfast.prove.failure import require, within
 
 
-class Ladder(ABC):
-    """Every state that a routine leaves is again of the form that the next one is checked on."""
+class CollinearLadder:
+    """P, Q and R lie on a line of slope m, so their sum is 0, and that fixes the curve.
 
-    def __init__(self, routines: LaneRoutines, names: str) -> None:
-        self.routines = routines
-        self.values = {name: Polynomial.variable(name) for name in names.split()}
+    Each step moves to the isomorphic curve whose x and y are s^2 and s^3 times those before. That s
+    is 0 just when Q and R have the same x, or R has order 2. Every state that a routine leaves is
+    again of the form that the next one is checked on.
+    """
+
+    def __init__(self, routines: LaneRoutines, *, a_is_zero: bool) -> None:
+        self.routines, self.a_is_zero = routines, a_is_zero
+        self.values = {
+            x: Polynomial.variable(x) for x in ("dq", "dr", "m", "yp", "x", "y", "c", "w")
+        }
+        self.define(xp="(m^2 - dq - dr)/3", xq="xp + dq", xr="xp + dr")
+        self.define(yq="yp + m*dq", yr="yp + m*dr", a="xp*xq + xq*xr + xr*xp + 2*m*(yp - m*xp)")
 
     def define(self, **texts: str) -> None:
         for name, text in texts.items():
@@ -31,19 +38,9 @@ class Ladder(ABC):
             require(x == y, f"element {i} is wrong")
 
     @property
-    @abstractmethod
     def state(self) -> list[Polynomial]:
         """The elements that a step reads."""
-
-    @abstractmethod
-    def check_start(self, bit: int) -> None: ...
-
-    @abstractmethod
-    def check_step(self, bit: int) -> list[Polynomial]:
-        """Returns what becomes of `state`."""
-
-    @abstractmethod
-    def check_finish(self) -> None: ...
+        return self.read("dq", "dr", "2*yq", "2*yr", "(dr - dq)^2")
 
     def check(self) -> None:
         with within("ladder_gather"):
@@ -73,7 +70,9 @@ class Ladder(ABC):
         while more := routines.sources("ladder_across", list(live)) - live:
             live |= more
         given = zip(self._first_lane, state, strict=True)
-        result = routines.results("ladder_gather", {x: routines.in_limbs("", y) for x, y in given})
+        result = routines.results(
+            "ladder_gather", {x: routines.in_limbs("ladder", y) for x, y in given}
+        )
         held = {cell: result(cell) for cell in sorted(live)}
         require(all(x in state for x in held.values()), "a cell gets no element of the state")
         return {cell: state.index(x) for cell, x in held.items()}
@@ -83,26 +82,8 @@ class Ladder(ABC):
     ) -> list[Polynomial]:
         routines, state = self.routines, self.state
         given = {cell: routines.in_limbs(role, state[i]) for cell, i in packing.items()}
-        given |= {} if bit is None else {Cell("argument", 0, 0): routines.mask(bit)}
+        given |= {} if bit is None else {Cell("argument", 0, 0): routines.elements.mask(bit)}
         return list(map(routines.results(role, given), cells))
-
-
-class CollinearLadder(Ladder):
-    """P, Q and R lie on a line of slope m, so their sum is 0, and that fixes the curve.
-
-    Each step moves to the isomorphic curve whose x and y are s^2 and s^3 times those before. That s
-    is 0 just when Q and R have the same x, or R has order 2.
-    """
-
-    def __init__(self, routines: LaneRoutines, *, a_is_zero: bool) -> None:
-        super().__init__(routines, "dq dr m yp x y c w")
-        self.a_is_zero = a_is_zero
-        self.define(xp="(m^2 - dq - dr)/3", xq="xp + dq", xr="xp + dr")
-        self.define(yq="yp + m*dq", yr="yp + m*dr", a="xp*xq + xq*xr + xr*xp + 2*m*(yp - m*xp)")
-
-    @property
-    def state(self) -> list[Polynomial]:
-        return self.read("dq", "dr", "2*yq", "2*yr", "(dr - dq)^2")
 
     def _define_sum(self, name: str, x: str, y: str, other_x: str, rise: str, run: str) -> None:
         """The chord or tangent rule, times the square and the cube of `run`."""
@@ -134,7 +115,7 @@ class CollinearLadder(Ladder):
         self._require_points(found, bit)
 
     def check_step(self, bit: int) -> list[Polynomial]:
-        """Q - R and 2R, which are opposite in sign as Q and R are."""
+        """Q - R and 2R, which are opposite in sign as Q and R are. Returns the next `state`."""
         self.define(chord="dq - dr", tangent="2*yr", s="chord*tangent")
         self._define_sum("s", "xq", "yq", "xr", rise="yq + yr", run="chord")
         self._define_sum("t", "xr", "yr", "xr", rise="3*xr^2 + a", run="tangent")
@@ -150,32 +131,3 @@ class CollinearLadder(Ladder):
         self.define(z="xp*yp*w^2" if self.a_is_zero else "a*yp*w^3")
         found = self.routines.lanewise("ladder_finish", 3, self.state + self.read("2*m"), argument)
         self.require_same(found, self.read("xq*w^2*z^2", "yq*w^3*z^3", "z"))
-
-
-class MontgomeryLadder(Ladder):
-    """Q is (x : z) and R is (x2 : z2). Their difference has the u-coordinate l."""
-
-    def __init__(self, routines: LaneRoutines) -> None:
-        super().__init__(routines, "x z x2 z2 l s")
-
-    def _state_of(self, q: Sequence[str], r: Sequence[str], bit: int = 0) -> list[Polynomial]:
-        points = (r, q) if bit else (q, r)
-        return self.read(*(f"{x} {sign} {z}" for x, z in points for sign in "+-"), "l", "s")
-
-    @property
-    def state(self) -> list[Polynomial]:
-        return self._state_of(("x", "z"), ("x2", "z2"))
-
-    def check_start(self, bit: int) -> None:
-        found = self.routines.lanewise("ladder_start", 6, (), self.read("l", "s"), bit)
-        self.require_same(found, self._state_of(("1", "0"), ("l", "1"), bit))
-
-    def check_step(self, bit: int) -> list[Polynomial]:
-        found = self.routines.lanewise("ladder_step", 6, self.state, (), bit)
-        double = [each.format("x2", "z2") for each in LADDER_DOUBLE]
-        self.require_same(found, self._state_of(LADDER_SUM, double, bit))
-        return found
-
-    def check_finish(self) -> None:
-        found = self.routines.lanewise("ladder_finish", 2, self.state)
-        self.require_same(found, self.read("2*x", "2*z"))

@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """Works out what each lane of each slot is made of when a lane routine ends.
 
-A kernel is run on terms. What it stores in one lane of one slot is then a slice: a program on
-single words, which reads the limbs of a few other cells. Lanes that do the same work share a slice.
+A kernel is run on terms, and what it stores in one lane of one slot is a slice.
 """
 
 from collections.abc import Sequence
@@ -10,20 +9,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ecfast._base.sources import core_limit
+from ecfast.prove.claims.lane_terms import Input, Slice, Terms
 from ecfast.prove.failure import require, within
 from ecfast.prove.machines.x86_64_lane_function import LaneCall, LaneModule
 from ecfast.prove.machines.x86_64_lane_kernel import LaneKernelMachine, Memory, decoded
 
-# ("limb", input, index), ("constant", value), or an operation and the steps that it takes.
-Step = tuple[str, tuple[int, ...]]
 _Port = tuple[str, int]  # a kernel's pointer, and a number of slots after it
-
-
-@dataclass(frozen=True, eq=False)
-class Slice:
-    kernel: str
-    steps: tuple[Step, ...]
-    limbs: tuple[int, ...]  # the step that gives each, as far as the kernel writes them all
 
 
 class Cell(NamedTuple):
@@ -36,6 +27,7 @@ class Cell(NamedTuple):
 class Made:
     slice: Slice
     inputs: tuple["Term", ...]
+    packs: bool  # whether it is to make whole words, and not limbs
 
 
 Term = Cell | Made  # a cell stands for what it held when the routine began
@@ -45,26 +37,22 @@ class _Write(NamedTuple):
     slot: int  # these are numbered within the call
     lane: int
     slice: Slice
-    inputs: tuple[tuple[int, int], ...]
+    inputs: tuple[Input, ...]
 
 
-class _Terms:
-    """The domain in which a word is the number of its step."""
+class _Slots(Terms):
+    """The domain of one call. An input's element is the number of its slot."""
 
-    def __init__(self, slots: dict[_Port, int], lanes: int, limbs: int) -> None:
+    def __init__(
+        self,
+        slices: dict[tuple[object, ...], Slice],
+        slots: dict[_Port, int],
+        lanes: int,
+        limbs: int,
+    ) -> None:
+        super().__init__(slices)
         self.slots, self.lanes, self.limbs = slots, lanes, limbs
-        self.steps: list[Step] = []
         self.written: dict[tuple[int, int], dict[int, int]] = {}
-
-    def _step(self, code: str, args: tuple[int, ...]) -> int:
-        self.steps.append((code, args))
-        return len(self.steps) - 1
-
-    def constant(self, value: int) -> int:
-        return self._step("constant", (value,))
-
-    def apply(self, code: str, *vectors: Sequence[int]) -> list[int]:
-        return [self._step(code, args) for args in zip(*vectors, strict=True)]
 
     def _locate(self, base: str, offset: int, count: int) -> tuple[int, int, range]:
         row, lane = divmod(offset // 8, self.lanes)
@@ -74,35 +62,12 @@ class _Terms:
     def read(self, base: str, offset: int, lanes: int) -> list[int]:
         slot, limb, span = self._locate(base, offset, lanes)
         found = ((lane, self.written.get((slot, lane), {}).get(limb)) for lane in span)
-        return [self._step("limb", (slot, lane, limb)) if x is None else x for lane, x in found]
+        return [self.limb(Input(slot, lane), limb) if x is None else x for lane, x in found]
 
     def write(self, base: str, offset: int, words: Sequence[int]) -> None:
         slot, limb, span = self._locate(base, offset, len(words))
         for lane, word in zip(span, words, strict=True):
             self.written.setdefault((slot, lane), {})[limb] = word
-
-    def sliced(
-        self, stored: dict[int, int]
-    ) -> tuple[tuple[Step, ...], tuple[int, ...], tuple[tuple[int, int], ...]]:
-        """The steps and the limbs of a Slice, and the slot and lane of each of its inputs."""
-        count = next(i for i in range(len(stored) + 1) if i not in stored)
-        results = [stored[i] for i in range(count)]
-        needed, waiting = set(results), list(results)
-        while waiting:
-            code, args = self.steps[waiting.pop()]
-            if code not in ("limb", "constant"):
-                waiting += set(args) - needed
-                needed.update(args)
-        numbers = {old: new for new, old in enumerate(sorted(needed))}
-        inputs: dict[tuple[int, int], int] = {}
-        steps = []
-        for code, args in map(self.steps.__getitem__, numbers):
-            if code == "limb":
-                args = inputs.setdefault((args[0], args[1]), len(inputs)), args[2]
-            elif code != "constant":
-                args = tuple(map(numbers.__getitem__, args))
-            steps.append((code, args))
-        return tuple(steps), tuple(numbers[x] for x in results), tuple(inputs)
 
 
 class Slicer:
@@ -110,7 +75,7 @@ class Slicer:
 
     def __init__(self, module: LaneModule, lanes: int, slots: int) -> None:
         self.assembly, self.lanes = module.assembly, lanes
-        self.limbs = len(module.assembly.sum_ranges)
+        self.limbs = module.assembly.layout.count
         self.slot_bytes = 8 * lanes * self.limbs
         self.room = {"state": slots, "argument": core_limit("LANE_ARGUMENT_SLOTS")}
         self.ports = {name: self._ports(lines) for name, lines in self.assembly.kernels.items()}
@@ -128,11 +93,12 @@ class Slicer:
             with within(call.kernel):
                 places = [self._place(call, port) for port in self.ports[call.kernel]]
                 made: dict[Cell, Term] = {}
+                packs = call.kernel.startswith("kernel_pack")
                 for write in self._writes(call.kernel, tuple(map(places.index, places))):
                     require(places[write.slot][0] == "state", "it writes outside the state")
                     read = (Cell(*places[slot], lane) for slot, lane in write.inputs)
                     inputs = tuple(cells.get(cell, cell) for cell in read)
-                    made[Cell(*places[write.slot], write.lane)] = Made(write.slice, inputs)
+                    made[Cell(*places[write.slot], write.lane)] = Made(write.slice, inputs, packs)
                 cells |= made
         return cells
 
@@ -146,13 +112,12 @@ class Slicer:
     def _writes(self, kernel: str, slots: tuple[int, ...]) -> list[_Write]:
         """Ports that lead to the same slot have the same number, so that overlap counts."""
         if (kernel, slots) not in self.writes:
-            terms = _Terms(
-                dict(zip(self.ports[kernel], slots, strict=True)), self.lanes, self.limbs
-            )
+            numbers = dict(zip(self.ports[kernel], slots, strict=True))
+            terms = _Slots(self.slices, numbers, self.lanes, self.limbs)
             LaneKernelMachine(terms, self.assembly.constants).run(self.assembly.kernels[kernel])
             writes = self.writes[kernel, slots] = []
             for (slot, lane), stored in terms.written.items():
-                steps, limbs, inputs = terms.sliced(stored)
-                found = self.slices.setdefault((kernel, steps, limbs), Slice(kernel, steps, limbs))
-                writes.append(_Write(slot, lane, found, inputs))
+                count = next(i for i in range(len(stored) + 1) if i not in stored)
+                limbs = [stored[i] for i in range(count)]  # as far as the kernel writes them all
+                writes.append(_Write(slot, lane, *terms.sliced(kernel, limbs)))
         return self.writes[kernel, slots]

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MPL-2.0
-"""Proves one file of lane arithmetic: its memory, needs, lookup, sums and ladder."""
+"""Proves one file of lane arithmetic: its memory, needs, lookup, sums and ladder, or its loop."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -7,14 +7,16 @@ from ecfast._base.sources import core_limit
 from ecfast.prove.backends import check_features
 from ecfast.prove.claims.extended_routines import POINT, ExtendedChecker, addend_of
 from ecfast.prove.claims.jacobian_routines import CHAINED_POINT, JacobianChecker
-from ecfast.prove.claims.lane_elements import LaneRoutines
-from ecfast.prove.claims.lane_ladders import CollinearLadder, MontgomeryLadder
-from ecfast.prove.claims.lane_wiring import LANE_ROLES, WiredLanes
+from ecfast.prove.claims.lane_ladders import CollinearLadder
+from ecfast.prove.claims.lane_routines import LaneRoutines
+from ecfast.prove.claims.lane_wiring import LANE_ROLES, WiredLanes, WiredLoop
 from ecfast.prove.claims.polynomial import Polynomial, evaluate
 from ecfast.prove.claims.routines import VARIABLES
 from ecfast.prove.claims.units import Demand, check_lookups, check_stack
+from ecfast.prove.claims.xdh_ladder import check_xdh_ladder
 from ecfast.prove.failure import require, within
 from ecfast.prove.machines.x86_64_lane_function import read_lane_module
+from ecfast.prove.machines.x86_64_loop_function import read_loop_module
 from ecfast.prove.model import Module
 
 
@@ -22,16 +24,16 @@ def check_lane_unit(asked: Sequence[tuple[WiredLanes, Demand]], text: str, macro
     """Each curve that uses the file says what it wires, and what its own field's file must do."""
     wired, demand = asked[0]
     field, beside = demand.representation, demand.unit.backend
-    same = all((x, y.representation) == (wired, field) for x, y in asked)
+    same = all((x, y.representation, y.family) == (wired, field, demand.family) for x, y in asked)
     require(same, "two curves take it for different things")
     module = read_lane_module(text, macros, wired.stem, beside)
 
-    odd = module.routines.keys() ^ set(LANE_ROLES)
+    odd = module.routines.keys() ^ set(LANE_ROLES[demand.family])
     require(not odd, f"{min(odd, default='')} is missing, or is not used")
     require(module.lookups, "lookup is missing")
     check_features(module.features, beside.needs | wired.backend.needs)
     check_stack("a routine", module.stack_bytes, field)
-    lanes, limbs = wired.backend.lanes, len(module.assembly.sum_ranges)
+    lanes, limbs = wired.backend.lanes, module.assembly.layout.count
     slots = core_limit("LANE_ARGUMENT_SLOTS") + wired.slots + core_limit("LANE_SUM_SLOTS")
     require(wired.slot_words == lanes * limbs, "slot_words is wrong")
     require(field.words <= limbs, "a slot is too small for whole words")
@@ -42,6 +44,16 @@ def check_lane_unit(asked: Sequence[tuple[WiredLanes, Demand]], text: str, macro
     for family, a in dict.fromkeys((each.family, each.a) for _, each in asked):
         (_check_extended if family == "extended" else _check_jacobian)(routines, a)
     return f"{len(module.assembly.kernels)} kernels, {len(module.routines)} routines, a lookup"
+
+
+def check_loop_unit(wired: WiredLoop, demand: Demand, text: str, macros: str) -> str:
+    """The demand is the one that the curve makes of its own field's file."""
+    beside = demand.unit.backend
+    module = read_loop_module(text, macros, f"{wired.stem}_ladder", beside)
+    needs = beside.needs | wired.backend.needs
+    return check_xdh_ladder(
+        module, demand.representation, demand.ladder_constant, needs, wired.scratch_bytes
+    )
 
 
 def _check_jacobian(routines: LaneRoutines, a: int) -> None:
@@ -60,7 +72,6 @@ def _check_extended(routines: LaneRoutines, a: int) -> None:
 
     addends = [addend_of(a == 1, x, "y2") for x in ("x2", "(-x2)")]
     _check_sums(routines, checker.values, POINT, addends, ["x2", "y2", "1", "x2*y2"], require_sum)
-    MontgomeryLadder(routines).check()
 
 
 def _check_sums(

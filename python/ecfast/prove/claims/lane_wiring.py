@@ -9,10 +9,11 @@ from ecfast.prove.backends import LaneBackend
 from ecfast.prove.failure import require
 from ecfast.prove.readers.structs import Declared, Struct, Value
 
-LANE_ROLES = (
-    *("sum_start", "sum_add", "sum_finish", "ladder_start", "ladder_step", "ladder_finish"),
-    *("ladder_gather", "ladder_across", "ladder_spread"),
+_SUM_ROLES = ("sum_start", "sum_add", "sum_finish")
+_LADDER_ROLES = tuple(
+    f"ladder_{x}" for x in ("start", "step", "finish", "gather", "across", "spread")
 )
+LANE_ROLES = {"jacobian": (*_SUM_ROLES, *_LADDER_ROLES), "extended": _SUM_ROLES}
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,31 @@ class WiredLanes:
         return f"{self.stem}.S"
 
 
+@dataclass(frozen=True)
+class WiredLoop:
+    backend: LaneBackend
+    stem: str
+    scratch_bytes: int
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.stem}.S"
+
+
+def take_loop(backend: LaneBackend, members: dict[str, Value], symbol: str) -> WiredLoop:
+    """Takes the function away from a multiplier's members. Its constant is this curve's alone."""
+    multiplier, stem = Struct(dict(members), 64), f"{symbol}_xdh_{backend.identifier}"
+    loop = multiplier.pointed("routines", "ecfast_loop")
+    require(
+        loop.declared("ladder") == Declared("routine", f"{stem}_ladder"),
+        "ladder is not this curve's",
+    )
+    del members[loop.path + "ladder"]
+    return WiredLoop(backend, stem, multiplier.count("scratch_bytes"))
+
+
 def take_lanes(
-    backend: LaneBackend, members: dict[str, Value], symbols: Collection[str]
+    backend: LaneBackend, family: str, members: dict[str, Value], symbols: Collection[str]
 ) -> WiredLanes:
     """Takes the functions away from a multiplier's members. Any others are refused later."""
     lanes = Struct(dict(members), 64).pointed("routines", "ecfast_lanes")
@@ -36,7 +60,8 @@ def take_lanes(
     slots = lanes.count("slots")
     require(slots >= core_limit("LANE_STATE_SLOTS"), "slots leaves no room for the state")
     stems = {symbol + f"_field_{backend.identifier}" for symbol in symbols}
-    for role in (*LANE_ROLES, "lookup"):
+    require(family in LANE_ROLES, "this family has no lanes")
+    for role in (*LANE_ROLES[family], "lookup"):
         found, kind = lanes.declared(role), "lookup" if role == "lookup" else "routine"
         stems = {stem for stem in stems if found == Declared(kind, f"{stem}_{role}")}
         require(stems, f"{role} is not this {role}, in the file of the others")

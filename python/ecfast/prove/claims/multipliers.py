@@ -40,7 +40,7 @@ class Multiplier:
     header: ClassVar[str]
     families: ClassVar[tuple[str, ...]] = _WEIERSTRASS
     methods: ClassVar[tuple[str, ...]] = ("windows", "glv", "frobenius", "ladder")
-    in_lanes: ClassVar[bool] = False
+    routines_type: ClassVar[str] = ""  # only one that works in lanes has routines of its own
 
     def tables(self) -> list[Multiples]:
         require(self.members.text("tables") == "NULL", "tables is wrong")
@@ -162,17 +162,15 @@ class InLanes(Multiplier):
     """Its routines are checked with the wiring, and their sizes with the file that has them."""
 
     families: ClassVar[tuple[str, ...]] = ("jacobian",)
-    in_lanes = True
+    routines_type = "ecfast_lanes"
 
     @property
     def lanes(self) -> Struct:
-        return self.members.pointed("routines", "ecfast_lanes")
-
-    def most_items(self) -> int:
-        return self.lanes.count("count")
+        return self.members.pointed("routines", self.routines_type)
 
     def check_items(self, fewest: int, most: int) -> None:
-        require(most == self.most_items(), f"most_items must be {self.most_items()}")
+        lanes = self.lanes.count("count")
+        require(most == lanes, f"most_items must be {lanes}")
         require(fewest > 0, "fewest_items is wrong")
 
     def check_routines(self) -> None:
@@ -212,18 +210,24 @@ class ExtendedBaseInLanes(BaseInLanes):
     families = ("extended",)
 
 
-class ExtendedPointInLanes(InLanes):
-    work, run, header = "point", "ecfast_extended_point_in_lanes", "ecfast_extended_lanes.h"
-    families = ("extended",)
+class ExtendedPointByLoop(Multiplier):
+    """Its routine is checked with the wiring, and its scratch with the file that has it."""
 
-    def most_items(self) -> int:
-        return 1
+    work, run, header = "point", "ecfast_extended_point_by_loop", "ecfast_loop.h"
+    families = ("extended",)
+    routines_type = "ecfast_loop"
+
+    def check_routines(self) -> None:
+        self.members.pointed("routines", self.routines_type)
+
+    def scratch_bytes(self) -> int:
+        return self.members.count("scratch_bytes")
 
 
 _KINDS: tuple[type[Multiplier], ...] = (
     *(BaseByTables, PointByWindows, PointByFrobenius, PointByLadder, VerifyBySparseDigits),
     *(ExtendedBaseByTables, ExtendedPointByLadder, ExtendedVerifyByHalves),
-    *(BaseInLanes, PointInLanes, VerifyInLanes, ExtendedBaseInLanes, ExtendedPointInLanes),
+    *(BaseInLanes, PointInLanes, VerifyInLanes, ExtendedBaseInLanes, ExtendedPointByLoop),
 )
 
 

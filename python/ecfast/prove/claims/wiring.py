@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ecfast.prove.backends import BACKENDS, LANE_BACKENDS, PORTABLE, Backend
-from ecfast.prove.claims.lane_wiring import WiredLanes, take_lanes
+from ecfast.prove.claims.lane_wiring import WiredLanes, WiredLoop, take_lanes, take_loop
 from ecfast.prove.claims.layout import method_of
 from ecfast.prove.claims.multipliers import kind_of
 from ecfast.prove.failure import require, within
@@ -53,7 +53,7 @@ class Wired:
     backend: Backend
     field: UnitName
     order: UnitName
-    lanes: tuple[WiredLanes, ...]  # that its multipliers use
+    lanes: tuple[WiredLanes | WiredLoop, ...]  # that its multipliers use
     headers: frozenset[str]  # that declare those
     tables_stem: str
     tables_condition: str
@@ -176,7 +176,7 @@ class _Curve:
         own = {f"backend.{key}": value for key, value in members.items()}
 
         own["multipliers.count"] = len(listed)
-        lanes: list[WiredLanes] = []
+        lanes: list[WiredLanes | WiredLoop] = []
         headers = set()
         for i, (work, multiplier) in enumerate(listed):
             with within(f"{work} work"):
@@ -204,19 +204,23 @@ class _Curve:
 
     def multiplier(
         self, backend: Backend, work: str, members: dict[str, Value]
-    ) -> list[WiredLanes]:
+    ) -> list[WiredLanes | WiredLoop]:
         """Takes away its name, its needs and its functions. Returns its lanes, if it has any."""
         kind, name = kind_of(Struct(dict(members), 64)), members.pop("name", None)
         require(kind.work == work, f"{kind.run} does other work")
         if name == f'"{backend.name}"':
-            require(not kind.in_lanes, f"{kind.run} needs lanes")
+            require(not kind.routines_type, f"{kind.run} needs lanes")
             _take_needs(members, backend.needs)
             return []
         found = [x for x in LANE_BACKENDS if (x.beside, f'"{x.name}"') == (backend.name, name)]
-        require(found and kind.in_lanes, f"{name} is not a multiplier in this back end's lanes")
+        require(
+            found and kind.routines_type, f"{name} is not a multiplier in this back end's lanes"
+        )
         with within(found[0].name):
             _take_needs(members, backend.needs | found[0].needs)
-            return [take_lanes(found[0], members, self.symbols)]
+            if kind.routines_type == "ecfast_loop":
+                return [take_loop(found[0], members, self.symbol)]
+            return [take_lanes(found[0], self.family, members, self.symbols)]
 
     def unit(
         self, modulus: str, backend: Backend, roles: dict[str, str], members: dict[str, Value]

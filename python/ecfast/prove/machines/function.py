@@ -86,6 +86,7 @@ class FunctionMachine(ABC):
         self.vectors: dict[int, Lanes] = {}
         self.stack: dict[int, object] = {}  # by lane
         self.deepest = 0
+        self.most_steps = _STEPS_FOR_EACH_ENTRY * lookup.count if lookup else 0  # in loops
         self.is_zero: bool | None = None  # the flag, if it is known
         self.kernels: Mapping[str, KernelMachine] = {}
         self.uses: list[tuple[Use, list[Pointer]]] = []
@@ -185,9 +186,7 @@ class FunctionMachine(ABC):
         body, pad = function.body, self.target.landing_pad
         require(not pad or body[:1] == [pad], "it has no landing pad")
         position, loop = 0, None
-        for _ in range(
-            len(body) + _STEPS_FOR_EACH_ENTRY * (self.lookup.count if self.lookup else 0)
-        ):
+        for _ in range(len(body) + self.most_steps):
             require(position < len(body), "it runs past its end")
             statement, rules, position = body[position], function.rules[position], position + 1
             check_rules(rules, self)

@@ -40,7 +40,7 @@ def normalised(mnemonic: str, operands: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def x86_spelling(line: str) -> str:
-    name, _, operands = line.partition(" ")
+    name, _, operands = re.sub(",(?! )", ", ", line).partition(" ")
     return normalised(_X86_NAMES.get(name, name if name[0] == "v" else f"{name}q"), operands)
 
 

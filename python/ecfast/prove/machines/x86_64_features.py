@@ -28,7 +28,7 @@ _LEGACY = _table(
     {
         # endbr64 is a no-op on a CPU that does not know it.
         "": "addq adcq subq sbbq decq imulq andq xorq shlq shrq shrdq movq leaq cmovbq cmovaeq "
-        "pushq popq jne callq retq endbr64",
+        "negq pushq popq jne callq retq endbr64",
         "ADX": "adcxq adoxq",
     }
 )
@@ -47,8 +47,8 @@ _VEX = {
     128: _VEX_AT_BOTH_LENGTHS
     | _table(
         {
-            "AVX": f"vmovd vzeroupper {_WIDENED_BY_AVX2}",
-            "BMI2": "mulxq",
+            "AVX": f"vmovd vmovq vzeroupper {_WIDENED_BY_AVX2}",
+            "BMI2": "mulxq shrxq",
             # The instructions on mask registers have VEX encodings.
             "AVX512F": "kmovw",
             "AVX512DQ": "kmovb",
@@ -61,14 +61,14 @@ _VEX = {
 # At 512 bits. The foundation brings the masks, the broadcasts and the registers above 15.
 _EVEX_512 = _table(
     {
-        "AVX512F": "vmovdqa64 vpaddq vpsubd vpsubq vpandq vpxorq vpternlogq vpcmpeqd vpmuldq "
-        "vpmuludq vpsllq vpsrlq vpbroadcastd vpbroadcastq vpshufd vpermd vpermq vpblendmd "
-        "vpblendmq",
+        "AVX512F": "vmovdqa64 vmovdqu64 vpaddq vpsubd vpsubq vpandq vpxorq vpternlogq vpcmpeqd "
+        "vpmuldq vpmuludq vpsllq vpsrlq vpbroadcastd vpbroadcastq vpshufd vpermd vpermq "
+        "vpblendmd vpblendmq",
         "AVX512F AVX512_IFMA": "vpmadd52luq vpmadd52huq",
     }
 )
 _EVEX_SHORTER = {name: needs | {"AVX512VL"} for name, needs in _EVEX_512.items()}
-_EVEX = {128: _EVEX_SHORTER, 256: _EVEX_SHORTER, 512: _EVEX_512}
+_EVEX = {128: _EVEX_SHORTER | _table({"AVX512F": "vmovq"}), 256: _EVEX_SHORTER, 512: _EVEX_512}
 
 
 def x86_features(code: bytes, mnemonic: str) -> frozenset[str]:

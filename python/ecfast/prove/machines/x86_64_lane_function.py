@@ -39,12 +39,14 @@ class LaneModule:
 
 
 @dataclass(frozen=True)
-class _Footprint:
+class Footprint:
+    """The general and the vector registers that some vector instructions name."""
+
     bases: frozenset[str]
     vectors: frozenset[int]
 
     @classmethod
-    def of(cls, lines: Sequence[str]) -> "_Footprint":
+    def of(cls, lines: Sequence[str]) -> "Footprint":
         operands = {each for line in lines for each in decoded(line)[1]}
         return cls(
             frozenset(each.base for each in operands if isinstance(each, Memory)),
@@ -57,7 +59,7 @@ class X86LaneFunction(X86Function):
 
     instructions = X86Function.instructions | {"lea", "call", "vpxorq"}
 
-    def __init__(self, target: Target, footprints: Mapping[str, _Footprint]) -> None:
+    def __init__(self, target: Target, footprints: Mapping[str, Footprint]) -> None:
         super().__init__(target, [Pointer("state"), Pointer("argument")], None)
         self.footprints = footprints
         self.calls: list[LaneCall] = []
@@ -69,13 +71,17 @@ class X86LaneFunction(X86Function):
             self.vectors[int(match[2])] = (0,) * 8
         elif match := re.fullmatch(r"call (\w+)", line):
             require(match[1] in self.footprints, f"{match[1]} is not a kernel")
-            footprint = self.footprints[match[1]]
-            self.calls.append(LaneCall(match[1], {x: self.address(x, 0) for x in footprint.bases}))
-            self.vectors |= dict.fromkeys(footprint.vectors, (Index(),) * 8)
-            self.upper_halves_used = True
+            self.calls.append(LaneCall(match[1], self.run_vectors(match[1])))
         else:
             return super().step(line)
         return False
+
+    def run_vectors(self, name: str) -> dict[str, Pointer]:
+        """Takes a stretch of vector instructions, and returns the pointers that it uses."""
+        footprint = self.footprints[name]
+        self.vectors |= dict.fromkeys(footprint.vectors, (Index(),) * 8)
+        self.upper_halves_used = True
+        return {base: self.address(base, 0) for base in footprint.bases}
 
 
 def read_lane_module(
@@ -90,7 +96,7 @@ def read_lane_module(
     footprints = {}
     for name, lines in assembly.kernels.items():
         with within(name):
-            footprints[name] = _Footprint.of(lines)
+            footprints[name] = Footprint.of(lines)
     with within(header):
         targets = read_targets(macros, "x86_64")
 

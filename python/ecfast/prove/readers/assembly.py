@@ -13,7 +13,9 @@ from ecfast.prove.targets import TARGETS, Target
 
 LOOP = "1:"  # the one label; a branch goes back to the nearest
 ALIGNMENT = r"\.p2align ([1-6])"
+CONSTANT_LABEL = r"\.L\w+"
 
+_WORD = "0x[0-9a-f]{16}"
 _FRAME_MACROS = {
     "begin_constants",
     "begin_function",
@@ -102,14 +104,20 @@ def read_assembly(text: str, backend: Backend) -> Assembly:
     return assembly
 
 
+def word_label(label: str, index: int) -> str:
+    """The name under which `read_constants` has one word of a constant."""
+    return f"{label}+{8 * index}" if index else label
+
+
 def read_constants(lines: Lines) -> dict[str, int] | None:
     """Takes all that comes before the code."""
     constants = None
     if lines.accept("begin_constants"):
         constants = {}
-        while match := lines.accept(r"(\.L[0-9a-f]{16}): \.quad 0x([0-9a-f]{16})"):
+        while match := lines.accept(rf"({CONSTANT_LABEL}): \.quad ({_WORD}(?:, {_WORD})*)"):
             require(match[1] not in constants, f"{match[1]} is defined twice")
-            constants[match[1]] = int(match[2], 16)
+            for i, word in enumerate(match[2].split(", ")):
+                constants[word_label(match[1], i)] = int(word, 16)
     lines.expect(".text")
     return constants
 

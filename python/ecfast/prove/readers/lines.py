@@ -14,6 +14,7 @@ from ecfast.prove.failure import NotProved, require
 NUMBER = r"(0|[1-9]\d{0,8})"  # a leading zero would mean octal
 _COMMENT_TEXT = r"(?:(?!\*/|/\*).)"
 COMMENT = rf"/\* ({_COMMENT_TEXT}+) \*/"
+CLAIM = rf"/\*@ ({_COMMENT_TEXT}+) \*/"
 
 _FORBIDDEN = re.compile(r"[^\t\n -~]|\?\?|\\[\t ]*$", re.MULTILINE)
 

@@ -105,21 +105,28 @@ check_registers(call *subject)
     printf(" %zu", differences);
 }
 
-static const ecfast_lanes *unwatched_lanes;
+static lane_routines unwatched;
 static uint32_t mxcsr_in_lanes;
 
 static void
 watched_sum_finish(ecfast_word *state, const ecfast_word *argument)
 {
     mxcsr_in_lanes = get_mxcsr();
-    unwatched_lanes->sum_finish(state, argument);
+    unwatched.lanes.sum_finish(state, argument);
 }
 
 static void
 watched_ladder_finish(ecfast_word *state, const ecfast_word *argument)
 {
     mxcsr_in_lanes = get_mxcsr();
-    unwatched_lanes->ladder_finish(state, argument);
+    unwatched.lanes.ladder_finish(state, argument);
+}
+
+static void
+watched_loop(ecfast_word *scratch, const ecfast_word *argument)
+{
+    mxcsr_in_lanes = get_mxcsr();
+    unwatched.loop.ladder(scratch, argument);
 }
 
 /* Prints MXCSR in the lanes, or 0 if none ran, and after the call: without the bit, and with it. */
@@ -127,9 +134,10 @@ void
 check_mxcsr(call *subject)
 {
     enum { CALLERS = 0x7f81 }; /* rounding to zero, and one flag */
-    ecfast_lanes *lanes = own_lanes(subject, &unwatched_lanes);
-    lanes->sum_finish = watched_sum_finish;
-    lanes->ladder_finish = watched_ladder_finish;
+    lane_routines *own = own_lanes(subject, &unwatched);
+    own->lanes.sum_finish = watched_sum_finish;
+    own->lanes.ladder_finish = watched_ladder_finish;
+    own->loop.ladder = watched_loop;
     for (int i = 0; i < 2; i++, subject->cpu |= ECFAST_CPU_MCDT) {
         call_load(subject, &samples[0]);
         mxcsr_in_lanes = 0;
