@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 from functools import partial
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,7 @@ def test_installing_and_importing_are_quick(tmp_path, note):
     sdist = tools.build("sdist", ROOT)
     with on_cores(2):
         seconds = microseconds(partial(fresh.install, sdist, CCACHE_DISABLE="1")) / 1e6
+    fresh.install(*(x.partition(";")[0] for x in metadata.requires("ecfast") if '"nss"' in x))
     report = json.loads(fresh.run("ecfast", "bench", "--suite", "startup", "--json"))
     importing, idle = report["results"][0]["times"].values()
     note(f"a source install takes {seconds:.0f} s, and import {(importing - idle) / 1000:.0f} ms")
