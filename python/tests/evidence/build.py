@@ -89,7 +89,7 @@ WITHOUT_STATUS = ["copy_secret", "scalar_candidate", "rfc6979_nonce", "streebog"
 TAKE_A_SCALAR = [
     name
     for name in CONSTANT_TIME
-    if re.search(r"\*(scalar|multiplier|private_key|prepared)", FUNCTIONS[name])
+    if re.search(r"\*(scalar|integer|private_key|prepared)", FUNCTIONS[name])
     and not name.startswith("residue_")
 ]
 """Those that check a scalar, or multiply a point by one."""

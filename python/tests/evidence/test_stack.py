@@ -6,6 +6,7 @@ import pytest
 import limits
 from evidence.build import (
     BACKENDS,
+    CONSTANT_TIME,
     FUNCTIONS,
     WIPING,
     WORD_SIZES,
@@ -29,6 +30,14 @@ def faults(command, backend, curves, functions, fault="none"):
         {case: left for case, (left, _) in results if left and case[1] in WIPING},
         {case: depth for case, (_, depth) in results if depth > depth_limit(case[1])},
     )
+
+
+def test_only_the_functions_on_points_alone_need_no_wipe():
+    """WIPING goes by the names of parameters, so a new name could drop a function unseen."""
+    others = [
+        name for name in CONSTANT_TIME if name not in WIPING and not name.startswith("point_")
+    ]
+    assert others == ["precompute", "group_negate", "group_precompute"]
 
 
 def test_nothing_is_left_and_no_call_is_too_deep(build, backend):
