@@ -37,7 +37,7 @@ ecfast_status ecfast_group_mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_
                                const uint8_t *integer, size_t integer_length, const uint8_t *member,
                                const uint8_t *blinding);
 
-/* As ecfast_precompute and ecfast_mul_precomputed. The tables of the two pairs differ. */
+/* As ecfast_precompute and ecfast_mul_precomputed. */
 size_t ecfast_group_precomputed_bytes(const ecfast_curve *curve);
 ecfast_status ecfast_group_precompute(const ecfast_curve *curve, ecfast_cpu cpu, void *tables,
                                       const uint8_t *member);

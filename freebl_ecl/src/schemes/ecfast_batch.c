@@ -4,7 +4,6 @@
 #include "ecfast_batch.h"
 
 #include "ecfast_affine.h"
-#include "ecfast_group.h"
 #include "ecfast_invert.h"
 #include "ecfast_multiply.h"
 #include "ecfast_multiply_vartime.h"

@@ -20,7 +20,7 @@ keygen(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *private_key, uint8_t 
     ecfast_context context = ecfast_blinded_context(curve, cpu, blinding);
     uint8_t candidate[ECFAST_MAX_ORDER_BYTES];
     ecfast_scalar_candidate(curve, candidate, random);
-    ecfast_status status = ecfast_mul_fixed(&context, public_key, candidate, NULL);
+    ecfast_status status = ecfast_public_point(&context, public_key, candidate);
     if (status == ECFAST_OK) {
         ecfast_copy(private_key, candidate, ecfast_order_bytes(curve));
     }

@@ -3,7 +3,6 @@
 
 #include "ecfast_keys.h"
 
-#include "ecfast_multiply.h"
 #include "ecfast_secret.h"
 
 static ECFAST_NOINLINE ecfast_status
@@ -33,26 +32,84 @@ ecfast_point_check(const ecfast_curve *curve, ecfast_cpu cpu, const uint8_t *poi
     return ecfast_end_points(cpu, point_check(curve, cpu, point));
 }
 
-ECFAST_NOINLINE ecfast_status
-ecfast_mul_fixed(const ecfast_context *context, uint8_t *product, const uint8_t *scalar,
-                 const ecfast_tables *tables)
+static bool
+read_scalar(const ecfast_context *context, ecfast_factor *factor, const uint8_t *bytes,
+            size_t length)
 {
-    ecfast_number k;
-    ecfast_projective result;
-    ecfast_affine xy;
-    if (!ecfast_scalar_from_bytes(context->curve, k, scalar)) {
+    (void)length;
+    factor->is_zero = 0;
+    return ecfast_scalar_from_bytes(context->curve, factor->k, bytes);
+}
+
+/* Reducing modulo n here is right only because a point must have order n. */
+static bool
+read_scalar_times_cofactor(const ecfast_context *context, ecfast_factor *factor,
+                           const uint8_t *bytes, size_t length)
+{
+    if (!read_scalar(context, factor, bytes, length)) {
+        return false;
+    }
+    context->backend->order_mul(factor->k, context->curve->cofactor);
+    return true;
+}
+
+static bool
+read_point(const ecfast_context *context, ecfast_operand *point, const uint8_t *bytes)
+{
+    point->is_identity = 0;
+    return ecfast_xy_from_bytes(context, point->xy, bytes);
+}
+
+static ecfast_status
+write_point(const ecfast_context *context, uint8_t *bytes, const ecfast_operand *point)
+{
+    if (ecfast_disclose(point->is_identity)) {
+        return ECFAST_IDENTITY;
+    }
+    ecfast_xy_to_bytes(context, bytes, point->xy);
+    return ECFAST_OK;
+}
+
+/* For the product of a scalar and a point, which is never the identity. */
+static ecfast_status
+write_x(const ecfast_context *context, uint8_t *bytes, const ecfast_operand *point)
+{
+    ecfast_field_to_bytes(context, bytes, point->xy);
+    return ECFAST_OK;
+}
+
+const ecfast_encodings ecfast_plain_encodings = { read_scalar, read_point, write_point };
+
+/* Sets the xy of `result`, whose mask is already set, and writes it unless there was a fault. */
+static ecfast_status
+write_product(const ecfast_encodings *encodings, const ecfast_context *context, uint8_t *bytes,
+              ecfast_operand *result, const ecfast_word *product)
+{
+    ecfast_word is_on_curve = ecfast_xy_from_product(context, result->xy, product);
+    if (!ecfast_disclose(is_on_curve | result->is_identity)) {
+        return ECFAST_FAULT;
+    }
+    return encodings->write_point(context, bytes, result);
+}
+
+ECFAST_NOINLINE ecfast_status
+ecfast_mul_fixed(const ecfast_encodings *encodings, const ecfast_context *context, uint8_t *product,
+                 const uint8_t *factor, size_t length, const ecfast_tables *tables,
+                 ecfast_word is_identity)
+{
+    ecfast_factor read;
+    ecfast_projective projective;
+    ecfast_operand result;
+    if (!encodings->read_factor(context, &read, factor, length)) {
         return ECFAST_BAD_SCALAR;
     }
     if (tables != NULL) {
-        ecfast_multiply_tables(context, result, k, tables);
+        ecfast_multiply_tables(context, projective, read.k, tables);
     } else {
-        ecfast_multiply_base(context, result, k);
+        ecfast_multiply_base(context, projective, read.k);
     }
-    if (!ecfast_disclose(ecfast_xy_from_product(context, xy, result))) {
-        return ECFAST_FAULT;
-    }
-    ecfast_xy_to_bytes(context, product, xy);
-    return ECFAST_OK;
+    result.is_identity = is_identity | read.is_zero;
+    return write_product(encodings, context, product, &result, projective);
 }
 
 ecfast_status
@@ -61,59 +118,56 @@ ecfast_mul_base(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, con
 {
     ecfast_context context = ecfast_blinded_context(curve, cpu, blinding);
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing, ecfast_mul_fixed(&context, product, scalar, NULL));
+    return ecfast_end_secret(timing, ecfast_public_point(&context, product, scalar));
 }
 
-typedef enum { WHOLE_POINT, X_ALONE, X_WITH_COFACTOR } result_kind;
-
-static ECFAST_NOINLINE ecfast_status
-mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar,
-    const uint8_t *point, const uint8_t *blinding, result_kind kind)
+ECFAST_NOINLINE ecfast_status
+ecfast_mul_any(const ecfast_encodings *encodings, const ecfast_context *context, uint8_t *product,
+               const uint8_t *factor, size_t length, const uint8_t *point)
 {
-    ecfast_context context = ecfast_blinded_context(curve, cpu, blinding);
-    ecfast_number k;
-    ecfast_affine xy;
-    ecfast_projective result;
-    if (!ecfast_scalar_from_bytes(curve, k, scalar)) {
+    ecfast_factor read;
+    ecfast_operand p;
+    ecfast_projective projective;
+    if (!encodings->read_factor(context, &read, factor, length)) {
         return ECFAST_BAD_SCALAR;
     }
-    if (!ecfast_xy_from_bytes(&context, xy, point)) {
+    if (!encodings->read_point(context, &p, point)) {
         return ECFAST_BAD_POINT;
     }
-    if (kind == X_WITH_COFACTOR) {
-        /* Reducing modulo n here is right only because the point is known to have order n. */
-        context.backend->order_mul(k, curve->cofactor);
-    }
-    ecfast_multiply_point(&context, result, k, xy);
-    if (!ecfast_disclose(ecfast_xy_from_product(&context, xy, result))) {
-        return ECFAST_FAULT;
-    }
-    (kind == WHOLE_POINT ? ecfast_xy_to_bytes : ecfast_field_to_bytes)(&context, product, xy);
-    return ECFAST_OK;
+    ecfast_multiply_point(context, projective, read.k, p.xy);
+    p.is_identity |= read.is_zero;
+    return write_product(encodings, context, product, &p, projective);
+}
+
+static ecfast_status
+mul(const ecfast_encodings *encodings, const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product,
+    const uint8_t *scalar, const uint8_t *point, const uint8_t *blinding)
+{
+    ecfast_context context = ecfast_blinded_context(curve, cpu, blinding);
+    ecfast_timing timing = ecfast_begin_secret(cpu);
+    return ecfast_end_secret(timing,
+                             ecfast_mul_any(encodings, &context, product, scalar, 0, point));
 }
 
 ecfast_status
 ecfast_mul(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *product, const uint8_t *scalar,
            const uint8_t *point, const uint8_t *blinding)
 {
-    ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing,
-                             mul(curve, cpu, product, scalar, point, blinding, WHOLE_POINT));
+    return mul(&ecfast_plain_encodings, curve, cpu, product, scalar, point, blinding);
 }
 
 ecfast_status
 ecfast_ecdh(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *secret, const uint8_t *private_key,
             const uint8_t *peer, const uint8_t *blinding)
 {
-    ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing, mul(curve, cpu, secret, private_key, peer, blinding, X_ALONE));
+    static const ecfast_encodings x_alone = { read_scalar, read_point, write_x };
+    return mul(&x_alone, curve, cpu, secret, private_key, peer, blinding);
 }
 
 ecfast_status
 ecfast_ecdh_cofactor(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *secret,
                      const uint8_t *private_key, const uint8_t *peer, const uint8_t *blinding)
 {
-    ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing,
-                             mul(curve, cpu, secret, private_key, peer, blinding, X_WITH_COFACTOR));
+    static const ecfast_encodings cleared = { read_scalar_times_cofactor, read_point, write_x };
+    return mul(&cleared, curve, cpu, secret, private_key, peer, blinding);
 }

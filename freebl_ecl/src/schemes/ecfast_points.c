@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /* The public functions that compress, negate and add points. */
 
+#include "ecfast_points.h"
+
 #include "ecfast_affine.h"
 #include "ecfast_secret.h"
 #include "ecfast_y_rules.h"
@@ -49,46 +51,51 @@ ecfast_point_decompress(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *poin
     return ecfast_end_points(cpu, decompress(curve, cpu, point, compressed));
 }
 
-static ECFAST_NOINLINE ecfast_status
-negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated, const uint8_t *point)
+ECFAST_NOINLINE ecfast_status
+ecfast_negate_encoded(const ecfast_encodings *encodings, const ecfast_curve *curve, ecfast_cpu cpu,
+                      uint8_t *negated, const uint8_t *point)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    ecfast_affine xy;
-    if (!ecfast_xy_from_bytes(&context, xy, point)) {
+    ecfast_operand p;
+    if (!encodings->read_point(&context, &p, point)) {
         return ECFAST_BAD_POINT;
     }
-    ecfast_y_rules_of(curve)->negate_xy(&context, xy);
-    ecfast_xy_to_bytes(&context, negated, xy);
-    return ECFAST_OK;
+    ecfast_y_rules_of(curve)->negate_xy(&context, p.xy);
+    return encodings->write_point(&context, negated, &p);
 }
 
 ecfast_status
 ecfast_point_negate(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *negated,
                     const uint8_t *point)
 {
-    return ecfast_end_points(cpu, negate(curve, cpu, negated, point));
+    return ecfast_end_points(
+        cpu, ecfast_negate_encoded(&ecfast_plain_encodings, curve, cpu, negated, point));
 }
 
-static ECFAST_NOINLINE ecfast_status
-add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *p, const uint8_t *q)
+ECFAST_NOINLINE ecfast_status
+ecfast_add_encoded(const ecfast_encodings *encodings, const ecfast_curve *curve, ecfast_cpu cpu,
+                   uint8_t *sum, const uint8_t *p, const uint8_t *q)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    ecfast_affine first;
-    ecfast_affine second;
-    ecfast_affine total;
-    if (!ecfast_xy_from_bytes(&context, first, p) || !ecfast_xy_from_bytes(&context, second, q)) {
+    ecfast_operand first;
+    ecfast_operand second;
+    ecfast_operand total;
+    if (!encodings->read_point(&context, &first, p) ||
+        !encodings->read_point(&context, &second, q)) {
         return ECFAST_BAD_POINT;
     }
-    if (ecfast_disclose(ecfast_xy_add(&context, total, first, second))) {
-        return ECFAST_IDENTITY;
-    }
-    ecfast_xy_to_bytes(&context, sum, total);
-    return ECFAST_OK;
+    total.is_identity = ecfast_xy_add(&context, total.xy, first.xy, second.xy);
+    ecfast_number_copy_if(first.is_identity, total.xy, second.xy, 2 * context.words);
+    ecfast_number_copy_if(second.is_identity, total.xy, first.xy, 2 * context.words);
+    total.is_identity = word_select(first.is_identity | second.is_identity,
+                                    first.is_identity & second.is_identity, total.is_identity);
+    return encodings->write_point(&context, sum, &total);
 }
 
 ecfast_status
 ecfast_point_add(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sum, const uint8_t *p,
                  const uint8_t *q)
 {
-    return ecfast_end_points(cpu, add(curve, cpu, sum, p, q));
+    return ecfast_end_points(cpu,
+                             ecfast_add_encoded(&ecfast_plain_encodings, curve, cpu, sum, p, q));
 }

@@ -84,7 +84,7 @@ sign(const ecfast_context *context, uint8_t *signature, const uint8_t *private_k
     }
     hash_to_scalar(context, k, nonce_tag, bytes, about);
     ecfast_number_to_bytes(bytes, SIZE, k);
-    ecfast_status status = ecfast_mul_fixed(context, commitment, bytes, NULL);
+    ecfast_status status = ecfast_public_point(context, commitment, bytes);
     if (status != ECFAST_OK) {
         return status == ECFAST_BAD_SCALAR ? ECFAST_RETRY : status;
     }

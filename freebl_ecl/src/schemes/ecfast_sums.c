@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/* The public functions that add up multiples of points, for public scalars. */
+/* The public functions that add up multiples of points, for public residues. */
 
 #include "ecfast_affine.h"
 #include "ecfast_buckets.h"
