@@ -4,8 +4,9 @@
 import re
 from pathlib import Path
 
-from ecfast.gen.curves.curve import Tuning
+from ecfast.gen.backends.lane_rule import lane_work
 from ecfast.gen.curves.curve_file import read_any
+from ecfast.gen.curves.families import curve_of
 
 # For each family: the back end, the features that it needs, and the NSS switch that only it obeys.
 _TUNED = {
@@ -36,8 +37,9 @@ CHOSEN_LANES = set() if _NARROW_AVX2 else RUNS & set(_LANES)
 
 def lanes_of(curve, work=None):
     """The lane back ends that serve that work on this curve, or any work."""
-    served = Tuning.of(read_any(curve)).lanes
-    return [name for name in _LANES if any(x == name and work in (None, y) for x, y in served)]
+    generated = curve_of(read_any(curve))
+    served = {name: lane_work(generated, name) for name in _LANES}
+    return [name for name, kinds in served.items() if (work in kinds if work else kinds)]
 
 
 def best_backend(curve, switch=None, work=None):

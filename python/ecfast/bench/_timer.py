@@ -43,6 +43,14 @@ def compile_objects(folder: Path, sources: Sequence[Path], headers: Sequence[str
         return list(objects)
 
 
+def compile_library(folder: Path, sources: Sequence[Path], headers: Sequence[str]) -> Path:
+    """As `compile_objects`, and link them into a shared library there, for Python to time."""
+    library, objects = folder / "library.so", compile_objects(folder, sources, [*headers, "-fPIC"])
+    command: list[str | Path] = [*_compiler(), "-shared", "-o", library, *objects]
+    run_step("Linking the core", [*command, *_flags("CFLAGS", "LDFLAGS")], cwd=folder, log=None)
+    return library
+
+
 def _compile_object(command: Sequence[str], folder: Path, source: Path) -> Path:
     output = folder / f"{source.name}.o"
     finished = output_of([*command, source, "-o", output], cwd=folder)

@@ -4,6 +4,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ecfast.gen.backends.lane_rule import lane_work
 from ecfast.gen.backends.lanes import LANE_BACKENDS, LaneBackend
 from ecfast.gen.backends.layouts import Layout, scalar_layout
 from ecfast.gen.backends.pairing import paired
@@ -30,7 +31,7 @@ class Arithmetic:
 
     field: Unit
     order: Unit
-    lanes: tuple[tuple[LaneUnit, tuple[str, ...]], ...] = ()  # each with the work that it serves
+    lanes: tuple[tuple[LaneUnit, frozenset[str]], ...] = ()  # each with the work that it serves
     ladders: tuple[LadderUnit, ...] = ()  # for XDH
 
     @property
@@ -38,18 +39,18 @@ class Arithmetic:
         return self.field.backend
 
 
-def _lane_work(curve: Curve, backend: Backend) -> Iterator[tuple[LaneBackend, tuple[str, ...]]]:
+def _lanes_beside(curve: Curve, backend: Backend) -> Iterator[tuple[LaneBackend, frozenset[str]]]:
     """Each lane back end that goes beside this one, with the work that is asked of it."""
     for each in LANE_BACKENDS:
         if each.beside == backend.name:
-            yield each, tuple(kind for name, kind in curve.tuning.lanes if name == each.name)
+            yield each, lane_work(curve, each.name)
 
 
 def _ladders(curve: Curve, backend: Backend, layout: Layout) -> Iterator[LadderUnit]:
     if not (isinstance(curve, ExtendedCurve) and isinstance(layout, Field)):
         return
     ladder = montgomery_ladder(layout.bits, curve.ladder_constant)
-    for each, work in _lane_work(curve, backend):
+    for each, work in _lanes_beside(curve, backend):
         if "point" in work and (plan := plan_ladder(layout, each.unit, ladder)):
             yield LadderUnit(identifier(f"{curve.name}_xdh"), each, plan)
 
@@ -73,10 +74,10 @@ def plan_units(
 
     def lanes(
         curve: Curve, backend: Backend, layout: Layout
-    ) -> Iterator[tuple[LaneUnit, tuple[str, ...]]]:
-        for each, work in _lane_work(curve, backend):
+    ) -> Iterator[tuple[LaneUnit, frozenset[str]]]:
+        for each, work in _lanes_beside(curve, backend):
             if isinstance(curve, ExtendedCurve):  # its ladder is a unit of its own
-                work = tuple(kind for kind in work if kind.endswith("base"))
+                work = frozenset(kind for kind in work if kind.endswith("base"))
             routines = lane_routines_of(curve)
             if not (work and routines and isinstance(layout, Field)):
                 continue

@@ -29,7 +29,7 @@ class Tuning:
     verify_base_window: int  # for the generator, in variable time
     endomorphism: bool = True  # whether to use GLV, if the curve allows it
     method: str | None = None  # for a variable point on a binary curve
-    lanes: tuple[tuple[str, str], ...] = ()  # a lane back end, and a kind of work that it serves
+    lanes: tuple[tuple[str, str], ...] = ()  # a lane back end, and its work in place of the rule's
 
     @classmethod
     def of(cls, params: CurveParams) -> "Tuning":
@@ -40,8 +40,7 @@ class Tuning:
             settings |= table.get(params.name, {})
         for name in ("window", "base_window", "verify_base_window"):
             settings[name] = min(settings[name], params.order.bit_length() - 2)
-        served = settings.pop("lanes", {}).items()
-        lanes = tuple((name, work) for name, kinds in served for work in kinds.split())
+        lanes = tuple(settings.pop("lanes", {}).items())
         return cls(**settings, lanes=lanes)
 
 

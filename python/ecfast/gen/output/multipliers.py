@@ -247,7 +247,7 @@ def multipliers_of(curve: Curve, arithmetic: Arithmetic) -> list[Multiplier]:
     ]
     for unit, served in arithmetic.lanes:
         for kind in _IN_LANES[curve.model]:
-            if kind.work in served or f"batch_{kind.work}" in served:
+            if f"batch_{kind.work}" in served:
                 found.append(kind(curve, arithmetic, unit, batches_only=kind.work not in served))
 
     own: tuple[type[Multiplier], ...]

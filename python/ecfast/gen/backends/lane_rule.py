@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: MPL-2.0
+"""Which work each lane back end does on a curve: a rule, and the exceptions of tuning.json.
+
+The rule sums up what the tuner measured on the built-in curves. Lanes gain more as the prime gets
+longer, and as its shape makes their reduction cheaper. A batch fills every lane, so it gains first.
+GLV halves the doublings of the scalar code, but not the steps of the lanes' ladder.
+"""
+
+from collections.abc import Mapping, Set
+
+from ecfast.gen.curves.curve import Curve
+from ecfast.gen.curves.jacobian import allows_glv
+
+_KINDS = ("base", "point", "verify")
+LANE_WORK = (*_KINDS, *(f"batch_{kind}" for kind in _KINDS))
+
+_MEASURED_BITS = range(160, 522)
+_MOST_SPARSE_TERMS = 12
+
+_EVERYTHING = "base point verify"
+
+# For each kind of curve and each back end: the work from so many bits up.
+_RULE = {
+    "sparse": {
+        "x86_64-avx2": {160: "batch_base point batch_verify", 224: _EVERYTHING},
+        "x86_64-ifma": {160: _EVERYTHING},
+    },
+    "dense": {
+        "x86_64-avx2": {
+            160: "point batch_verify",
+            224: "batch_base point batch_verify",
+            257: "batch_base batch_point batch_verify",
+            512: "base point batch_verify",
+        },
+        "x86_64-ifma": {160: "base point batch_verify", 257: _EVERYTHING},
+    },
+    "montgomery": {
+        "x86_64-avx2": {160: "base point"},
+        "x86_64-ifma": {160: "base point"},
+    },
+}
+
+# With GLV, these steps take the place of all that work but the base point's.
+_WITH_GLV = {
+    "x86_64-avx2": {160: "batch_point", 240: ""},
+    "x86_64-ifma": {160: "batch_point batch_verify"},
+}
+
+
+def _is_sparse(prime: int) -> bool:
+    """Whether it is a signed sum of few powers of two. This counts those of its shortest one."""
+    return (3 * prime ^ prime).bit_count() <= _MOST_SPARSE_TERMS
+
+
+def _kind_of(curve: Curve) -> str | None:
+    """None for a family that has no lanes."""
+    if curve.model == "extended":
+        return "montgomery"
+    if curve.model != "jacobian":
+        return None
+    return "sparse" if _is_sparse(curve.field_size) else "dense"
+
+
+def _read(text: str) -> frozenset[str]:
+    """Lanes that take a single item of some work also take its batches."""
+    words = text.split()
+    return frozenset([*words, *(f"batch_{word}" for word in words if word in _KINDS)])
+
+
+def spelled(work: Set[str]) -> str:
+    """As tuning.json has it."""
+    words = (kind if kind in work else f"batch_{kind}" for kind in _KINDS)
+    return " ".join(word for word in words if word in work)
+
+
+def _step_for(bits: int, steps: Mapping[int, str]) -> frozenset[str]:
+    return _read(steps[max(least for least in steps if least <= bits)])
+
+
+def by_rule(curve: Curve, backend: str) -> frozenset[str]:
+    kind, bits = _kind_of(curve), curve.field_bits
+    if kind is None or bits not in _MEASURED_BITS:
+        return frozenset()
+    work = _step_for(bits, _RULE[kind][backend])
+    if curve.model == "jacobian" and allows_glv(curve.params):
+        return work & _read("base") | _step_for(bits, _WITH_GLV[backend])
+    return work
+
+
+def lane_work(curve: Curve, backend: str) -> frozenset[str]:
+    """Some of LANE_WORK. A curve still has no such lanes if the generator can plan none for it."""
+    own = [text for name, text in curve.tuning.lanes if name == backend]
+    return _read(" ".join(own)) if own else by_rule(curve, backend)
