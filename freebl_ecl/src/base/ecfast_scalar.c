@@ -5,8 +5,8 @@
 
 /* The integer, with each byte xored with `flip`, is the sum of its weighted digits in base R. */
 static void
-reduce(const ecfast_context *context, ecfast_word *x, const uint8_t *bytes, size_t length,
-       ecfast_byte_order byte_order, uint8_t flip)
+reduce_bytes(const ecfast_context *context, ecfast_word *x, const uint8_t *bytes, size_t length,
+             ecfast_byte_order byte_order, uint8_t flip)
 {
     const ecfast_modulus *order = &context->curve->order;
     const ecfast_number zero = { 0 };
@@ -38,7 +38,7 @@ void
 ecfast_scalar_reduce(const ecfast_context *context, ecfast_word *x, const uint8_t *bytes,
                      size_t length, ecfast_byte_order byte_order)
 {
-    reduce(context, x, bytes, length, byte_order, 0);
+    reduce_bytes(context, x, bytes, length, byte_order, 0);
 }
 
 /* A negative integer is -1 minus its complement, and so n - 1 minus that. */
@@ -49,7 +49,7 @@ ecfast_scalar_reduce_signed(const ecfast_context *context, ecfast_word *x, const
     const ecfast_modulus *order = &context->curve->order;
     ecfast_word negative = word_mask(length > 0 ? bytes[0] >> 7 : 0);
     ecfast_number opposite = { 0 };
-    reduce(context, x, bytes, length, ECFAST_BIG_ENDIAN, (uint8_t)negative);
+    reduce_bytes(context, x, bytes, length, ECFAST_BIG_ENDIAN, (uint8_t)negative);
     ecfast_number_copy(opposite, order->value, order->words);
     opposite[0] ^= 1; /* n is odd */
     ecfast_number_sub(opposite, opposite, x, order->words);

@@ -107,14 +107,14 @@ ecfast_subgroup_by_traces(const ecfast_context *context, const ecfast_word *xy)
 }
 
 static void
-negate_xy(const ecfast_context *context, ecfast_word *xy)
+binary_negate_xy(const ecfast_context *context, ecfast_word *xy)
 {
     context->backend->add(xy + context->words, xy);
 }
 
 /* The low bit of y / x. */
 static ecfast_word
-y_bit(const ecfast_context *context, const ecfast_word *xy)
+binary_y_bit(const ecfast_context *context, const ecfast_word *xy)
 {
     ecfast_number ratio;
     invert(context, ratio, xy);
@@ -125,7 +125,7 @@ y_bit(const ecfast_context *context, const ecfast_word *xy)
 
 /* Adds 1 to the second coordinate. */
 static void
-negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
+binary_negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
 {
     for (size_t i = 0; i < context->words; i++) {
         affine[context->words + i] ^= mask & context->layout->one[i];
@@ -134,7 +134,7 @@ negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
 
 /* The ratio r = y / x has r^2 + r = x + a + b / x^2, and the other root is r + 1. */
 static void
-solve_y(const ecfast_context *context, ecfast_word *point, ecfast_word bit)
+binary_solve_y(const ecfast_context *context, ecfast_word *point, ecfast_word bit)
 {
     const ecfast_backend *backend = context->backend;
     ecfast_word *y = point + context->words;
@@ -146,7 +146,7 @@ solve_y(const ecfast_context *context, ecfast_word *point, ecfast_word bit)
     backend->add(y, point);
     half_trace(context, y);
     ecfast_field_to_number(context, plain, y);
-    negate_if(context, word_mask((plain[0] ^ bit) & 1), point);
+    binary_negate_if(context, word_mask((plain[0] ^ bit) & 1), point);
     backend->mul(y, point);
 }
 
@@ -162,7 +162,7 @@ ecfast_binary_from_xy(const ecfast_context *context, ecfast_word *projective, co
 
 /* (X * Z, (L + X) * X, Z^2) */
 static void
-to_xy(const ecfast_context *context, ecfast_word *projective)
+binary_to_xy(const ecfast_context *context, ecfast_word *projective)
 {
     ecfast_word *l = projective + context->words;
     ecfast_word *z = l + context->words;
@@ -179,8 +179,8 @@ ecfast_binary_negate(const ecfast_context *context, ecfast_word *projective)
 }
 
 static void
-odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
-              size_t window, ecfast_word *spare)
+binary_odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
+                     size_t window, ecfast_word *spare)
 {
     ecfast_homogeneous_odd_multiples(context, table, point, window, spare,
                                      ecfast_binary_of(context)->point_add_general);
@@ -197,7 +197,7 @@ blind(const ecfast_context *context, ecfast_word *projective)
     ecfast_homogeneous_rescale(context, projective, z);
 }
 
-static const ecfast_y_rules y_rules = { negate_xy, y_bit, solve_y };
+static const ecfast_y_rules y_rules = { binary_negate_xy, binary_y_bit, binary_solve_y };
 
 const ecfast_family ecfast_binary_family = {
     .from_xy_is_affine = false,
@@ -205,12 +205,12 @@ const ecfast_family ecfast_binary_family = {
     .is_on_curve = is_on_curve,
     .y_rules = &y_rules,
     .from_xy = ecfast_binary_from_xy,
-    .to_xy = to_xy,
+    .to_xy = binary_to_xy,
     .chain = ecfast_homogeneous_unchanged,
     .unchain = ecfast_homogeneous_unchanged,
     .blind = blind,
-    .negate_if = negate_if,
+    .negate_if = binary_negate_if,
     .rescale = ecfast_homogeneous_rescale,
     .invert = invert,
-    .odd_multiples = odd_multiples,
+    .odd_multiples = binary_odd_multiples,
 };

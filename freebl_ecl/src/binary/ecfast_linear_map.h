@@ -9,7 +9,7 @@
 #include "ecfast_word.h"
 
 /* Defines it for elements of a fixed number of words. */
-#define ECFAST_DEFINE_LINEAR_MAP(name, words)                                                      \
+#define ECFAST_DEFINE_WORDS_MAP(name, words)                                                       \
     ECFAST_HIDDEN void name(ecfast_word *x, const ecfast_word *rows)                               \
     {                                                                                              \
         ecfast_word sum[words] = { 0 };                                                            \

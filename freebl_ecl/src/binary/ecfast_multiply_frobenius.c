@@ -24,30 +24,31 @@
 #include "ecfast_binary.h"
 
 /*
- * The remainder is held in signed limbs that stand LIMB_BITS apart, with no carries between them.
- * A row of the divider adds up to less than 8 in size and the window is at least 4, so a division
- * more than halves a limb before it adds less than 2^LIMB_BITS: each stays below twice that.
+ * The remainder is held in signed limbs that stand TAU_LIMB_BITS apart, with no carries between
+ * them. A row of the divider adds up to less than 8 in size and the window is at least 4, so a
+ * division more than halves a limb before it adds less than 2^TAU_LIMB_BITS: each stays below twice
+ * that.
  */
-#define LIMB_BITS (ECFAST_WORD_BITS - 8)
-#define MAX_LIMBS ((4 * ECFAST_MAX_BYTES + ECFAST_SPARE_DIGITS) / LIMB_BITS + 1)
+#define TAU_LIMB_BITS (ECFAST_WORD_BITS - 8)
+#define MAX_TAU_LIMBS ((4 * ECFAST_MAX_BYTES + ECFAST_SPARE_DIGITS) / TAU_LIMB_BITS + 1)
 
 typedef struct {
     ecfast_signed_word x, y;
-} limb;
+} tau_limb;
 
 /* Returns the number of limbs. */
 static size_t
-first_remainder(const ecfast_curve *curve, const ecfast_lattice *lattice, limb *r,
+first_remainder(const ecfast_curve *curve, const ecfast_lattice *lattice, tau_limb *r,
                 const ecfast_word *scalar)
 {
     size_t words = curve->order.words + 1;
     size_t count = 0;
     ecfast_parts halves;
     ecfast_decompose(curve, lattice, &halves, scalar);
-    for (size_t at = 0; at <= halves.bits; at += LIMB_BITS) {
+    for (size_t at = 0; at <= halves.bits; at += TAU_LIMB_BITS) {
         ecfast_word kept = (ecfast_word)-1; /* the top limb has the sign */
-        if (at + LIMB_BITS <= halves.bits) {
-            kept >>= ECFAST_WORD_BITS - LIMB_BITS;
+        if (at + TAU_LIMB_BITS <= halves.bits) {
+            kept >>= ECFAST_WORD_BITS - TAU_LIMB_BITS;
         }
         r[count].x = (ecfast_signed_word)(ecfast_number_word_at(halves.part[0], words, at) & kept);
         r[count].y = (ecfast_signed_word)(ecfast_number_word_at(halves.part[1], words, at) & kept);
@@ -57,7 +58,7 @@ first_remainder(const ecfast_curve *curve, const ecfast_lattice *lattice, limb *
 }
 
 /* alpha_u, for u = 2v + 1 - 2^window. Reads the whole table, where an entry is x + 256 * y. */
-ECFAST_INLINE limb
+ECFAST_INLINE tau_limb
 fetch_alpha(const ecfast_word *alphas, size_t window, ecfast_word v)
 {
     ecfast_word entries = (ecfast_word)1 << (window - 1);
@@ -70,21 +71,21 @@ fetch_alpha(const ecfast_word *alphas, size_t window, ecfast_word v)
         found |= word_mask(borrow) & alphas[j];
     }
     ecfast_signed_word both = (ecfast_signed_word)((found ^ negative) - negative);
-    return (limb){ (int8_t)both, (both + 128) >> 8 };
+    return (tau_limb){ (int8_t)both, (both + 128) >> 8 };
 }
 
 /* r = r / tau^window, where that is exact. */
 ECFAST_INLINE void
-divide(limb *r, size_t count, const int8_t divider[2][2], size_t window)
+divide(tau_limb *r, size_t count, const int8_t divider[2][2], size_t window)
 {
     ecfast_signed_word dropped = ((ecfast_signed_word)1 << window) - 1;
-    limb above = { 0, 0 };
+    tau_limb above = { 0, 0 };
     for (size_t j = count; j-- > 0;) {
         ecfast_signed_word x = word_dot(divider[0][0], r[j].x, divider[0][1], r[j].y);
         ecfast_signed_word y = word_dot(divider[1][0], r[j].x, divider[1][1], r[j].y);
-        r[j] = (limb){ (x >> window) + above.x, (y >> window) + above.y };
-        above.x = (x & dropped) << (LIMB_BITS - window);
-        above.y = (y & dropped) << (LIMB_BITS - window);
+        r[j] = (tau_limb){ (x >> window) + above.x, (y >> window) + above.y };
+        above.x = (x & dropped) << (TAU_LIMB_BITS - window);
+        above.y = (y & dropped) << (TAU_LIMB_BITS - window);
     }
 }
 
@@ -97,7 +98,7 @@ recode(const ecfast_curve *curve, const ecfast_recoding *recoding, ecfast_parts 
     const int8_t divider[2][2] = { { recoding->divider[0][0], recoding->divider[0][1] },
                                    { recoding->divider[1][0], recoding->divider[1][1] } };
     ecfast_word alphas[1 << (ECFAST_MAX_WINDOW - 1)];
-    limb r[MAX_LIMBS] = { { 0, 0 } };
+    tau_limb r[MAX_TAU_LIMBS] = { { 0, 0 } };
     size_t count = first_remainder(curve, recoding->lattice, r, scalar);
     for (size_t j = 0; j < (size_t)1 << (window - 1); j++) {
         alphas[j] = (ecfast_word)recoding->alphas[j][0] + 256 * (ecfast_word)recoding->alphas[j][1];
@@ -115,7 +116,7 @@ recode(const ecfast_curve *curve, const ecfast_recoding *recoding, ecfast_parts 
             word[1] |= v >> (ECFAST_WORD_BITS - shift);
         }
 
-        limb alpha = fetch_alpha(alphas, window, v);
+        tau_limb alpha = fetch_alpha(alphas, window, v);
         r[0].x -= alpha.x;
         r[0].y -= alpha.y;
         divide(r, count, divider, window);

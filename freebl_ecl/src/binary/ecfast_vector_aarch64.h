@@ -10,29 +10,13 @@
 
 #include <arm_neon.h>
 
-#define ECFAST_TARGET
-
-typedef uint64x2_t ecfast_vector;
-
-#define vector_constant(low, high) vcombine_u64(vcreate_u64(low), vcreate_u64(high))
-#define vector_load_low(words, index) vcombine_u64(vld1_u64((words) + (index)), vcreate_u64(0))
-#define vector_load(words, index) vld1q_u64((words) + (index))
-#define vector_store_low(words, index, x) vst1_u64((words) + (index), vget_low_u64(x))
-#define vector_store(words, index, x) vst1q_u64((words) + (index), x)
-#define vector_xor(x, y) veorq_u64(x, y)
-#define vector_and(x, y) vandq_u64(x, y)
-#define vector_shl(x, count) vshlq_n_u64(x, count)
-#define vector_shr(x, count) vshrq_n_u64(x, count)
-#define vector_middle(x, y) vextq_u64(x, y, 1)
-#define vector_square(x, i) vector_mul(x, i, x, i)
-
 /* In assembly, because older compilers offer the intrinsic only to a whole file built for it. */
-ECFAST_INLINE ecfast_vector
-vector_mul(ecfast_vector x, int i, ecfast_vector y, int j)
+ECFAST_INLINE uint64x2_t
+neon_mul(uint64x2_t x, int i, uint64x2_t y, int j)
 {
-    ecfast_vector product;
+    uint64x2_t product;
     if (i != j) {
-        y = vector_middle(y, y);
+        y = vextq_u64(y, y, 1);
     }
     if (i == 0) {
         __asm__(".arch_extension aes\n\tpmull %0.1q, %1.1d, %2.1d"
@@ -48,3 +32,21 @@ vector_mul(ecfast_vector x, int i, ecfast_vector y, int j)
 
 #endif
 #endif
+
+#include "ecfast_vector_names.h"
+
+#define ECFAST_TARGET
+#define ECFAST_DEFINE_LINEAR_MAP ECFAST_DEFINE_WORDS_MAP
+#define ecfast_vector uint64x2_t
+#define vector_constant(low, high) vcombine_u64(vcreate_u64(low), vcreate_u64(high))
+#define vector_load_low(words, index) vcombine_u64(vld1_u64((words) + (index)), vcreate_u64(0))
+#define vector_load(words, index) vld1q_u64((words) + (index))
+#define vector_store_low(words, index, x) vst1_u64((words) + (index), vget_low_u64(x))
+#define vector_store(words, index, x) vst1q_u64((words) + (index), x)
+#define vector_xor(x, y) veorq_u64(x, y)
+#define vector_and(x, y) vandq_u64(x, y)
+#define vector_shl(x, count) vshlq_n_u64(x, count)
+#define vector_shr(x, count) vshrq_n_u64(x, count)
+#define vector_middle(x, y) vextq_u64(x, y, 1)
+#define vector_mul neon_mul
+#define vector_square(x, i) vector_mul(x, i, x, i)

@@ -28,13 +28,13 @@ mul32(uint32_t x, uint32_t y)
 }
 
 /* One step of Karatsuba's method. */
-ecfast_vector
+ecfast_portable_vector
 ecfast_lane_mul(uint64_t x, uint64_t y)
 {
     uint64_t low = mul32((uint32_t)x, (uint32_t)y);
     uint64_t high = mul32((uint32_t)(x >> 32), (uint32_t)(y >> 32));
     uint64_t middle = mul32((uint32_t)(x ^ x >> 32), (uint32_t)(y ^ y >> 32)) ^ low ^ high;
-    return vector_constant(low ^ middle << 32, high ^ middle >> 32);
+    return portable_constant(low ^ middle << 32, high ^ middle >> 32);
 }
 
 /* Moves bit i to place 2i. */
@@ -49,8 +49,8 @@ spread(uint32_t half)
     return (x | x << 1) & 0x5555555555555555;
 }
 
-ecfast_vector
+ecfast_portable_vector
 ecfast_lane_square(uint64_t x)
 {
-    return vector_constant(spread((uint32_t)x), spread((uint32_t)(x >> 32)));
+    return portable_constant(spread((uint32_t)x), spread((uint32_t)(x >> 32)));
 }

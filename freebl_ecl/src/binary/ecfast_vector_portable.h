@@ -12,40 +12,38 @@
 
 #include "ecfast_linear_map.h"
 
-#define ECFAST_TARGET
-
 typedef struct {
     uint64_t low, high;
-} ecfast_vector;
+} ecfast_portable_vector;
 
-ECFAST_INLINE ecfast_vector
-vector_constant(uint64_t low, uint64_t high)
+ECFAST_INLINE ecfast_portable_vector
+portable_constant(uint64_t low, uint64_t high)
 {
-    ecfast_vector x = { low, high };
+    ecfast_portable_vector x = { low, high };
     return x;
 }
 
 /* (lane `index` of the words, 0) */
-ECFAST_INLINE ecfast_vector
-vector_load_low(const ecfast_word *words, size_t index)
+ECFAST_INLINE ecfast_portable_vector
+portable_load_low(const ecfast_word *words, size_t index)
 {
 #if ECFAST_WORD_BITS == 64
-    return vector_constant(words[index], 0);
+    return portable_constant(words[index], 0);
 #else
-    return vector_constant(words[2 * index] | (uint64_t)words[2 * index + 1] << 32, 0);
+    return portable_constant(words[2 * index] | (uint64_t)words[2 * index + 1] << 32, 0);
 #endif
 }
 
 /* (lane `index`, lane `index` + 1) */
-ECFAST_INLINE ecfast_vector
-vector_load(const ecfast_word *words, size_t index)
+ECFAST_INLINE ecfast_portable_vector
+portable_load(const ecfast_word *words, size_t index)
 {
-    return vector_constant(vector_load_low(words, index).low,
-                           vector_load_low(words, index + 1).low);
+    return portable_constant(portable_load_low(words, index).low,
+                             portable_load_low(words, index + 1).low);
 }
 
 ECFAST_INLINE void
-vector_store_low(ecfast_word *words, size_t index, ecfast_vector x)
+portable_store_low(ecfast_word *words, size_t index, ecfast_portable_vector x)
 {
 #if ECFAST_WORD_BITS == 64
     words[index] = x.low;
@@ -56,59 +54,77 @@ vector_store_low(ecfast_word *words, size_t index, ecfast_vector x)
 }
 
 ECFAST_INLINE void
-vector_store(ecfast_word *words, size_t index, ecfast_vector x)
+portable_store(ecfast_word *words, size_t index, ecfast_portable_vector x)
 {
-    vector_store_low(words, index, x);
-    vector_store_low(words, index + 1, vector_constant(x.high, 0));
+    portable_store_low(words, index, x);
+    portable_store_low(words, index + 1, portable_constant(x.high, 0));
 }
 
-ECFAST_INLINE ecfast_vector
-vector_xor(ecfast_vector x, ecfast_vector y)
+ECFAST_INLINE ecfast_portable_vector
+portable_xor(ecfast_portable_vector x, ecfast_portable_vector y)
 {
-    return vector_constant(x.low ^ y.low, x.high ^ y.high);
+    return portable_constant(x.low ^ y.low, x.high ^ y.high);
 }
 
-ECFAST_INLINE ecfast_vector
-vector_and(ecfast_vector x, ecfast_vector y)
+ECFAST_INLINE ecfast_portable_vector
+portable_and(ecfast_portable_vector x, ecfast_portable_vector y)
 {
-    return vector_constant(x.low & y.low, x.high & y.high);
+    return portable_constant(x.low & y.low, x.high & y.high);
 }
 
 /* These shift each lane on its own, by 0 < count < 64. */
-ECFAST_INLINE ecfast_vector
-vector_shl(ecfast_vector x, int count)
+ECFAST_INLINE ecfast_portable_vector
+portable_shl(ecfast_portable_vector x, int count)
 {
-    return vector_constant(x.low << count, x.high << count);
+    return portable_constant(x.low << count, x.high << count);
 }
 
-ECFAST_INLINE ecfast_vector
-vector_shr(ecfast_vector x, int count)
+ECFAST_INLINE ecfast_portable_vector
+portable_shr(ecfast_portable_vector x, int count)
 {
-    return vector_constant(x.low >> count, x.high >> count);
+    return portable_constant(x.low >> count, x.high >> count);
 }
 
 /* (the high lane of x, the low lane of y) */
-ECFAST_INLINE ecfast_vector
-vector_middle(ecfast_vector x, ecfast_vector y)
+ECFAST_INLINE ecfast_portable_vector
+portable_middle(ecfast_portable_vector x, ecfast_portable_vector y)
 {
-    return vector_constant(x.high, y.low);
+    return portable_constant(x.high, y.low);
 }
 
-ECFAST_HIDDEN ecfast_vector ecfast_lane_mul(uint64_t x, uint64_t y);
-ECFAST_HIDDEN ecfast_vector ecfast_lane_square(uint64_t x);
+ECFAST_HIDDEN ecfast_portable_vector ecfast_lane_mul(uint64_t x, uint64_t y);
+ECFAST_HIDDEN ecfast_portable_vector ecfast_lane_square(uint64_t x);
 
 /* The product of lane i of x and lane j of y, where lane 0 is the low one. */
-ECFAST_INLINE ecfast_vector
-vector_mul(ecfast_vector x, int i, ecfast_vector y, int j)
+ECFAST_INLINE ecfast_portable_vector
+portable_mul(ecfast_portable_vector x, int i, ecfast_portable_vector y, int j)
 {
     return ecfast_lane_mul(i ? x.high : x.low, j ? y.high : y.low);
 }
 
 /* The square of lane i of x. */
-ECFAST_INLINE ecfast_vector
-vector_square(ecfast_vector x, int i)
+ECFAST_INLINE ecfast_portable_vector
+portable_square(ecfast_portable_vector x, int i)
 {
     return ecfast_lane_square(i ? x.high : x.low);
 }
 
 #endif
+
+#include "ecfast_vector_names.h"
+
+#define ECFAST_TARGET
+#define ECFAST_DEFINE_LINEAR_MAP ECFAST_DEFINE_WORDS_MAP
+#define ecfast_vector ecfast_portable_vector
+#define vector_constant portable_constant
+#define vector_load_low portable_load_low
+#define vector_load portable_load
+#define vector_store_low portable_store_low
+#define vector_store portable_store
+#define vector_xor portable_xor
+#define vector_and portable_and
+#define vector_shl portable_shl
+#define vector_shr portable_shr
+#define vector_middle portable_middle
+#define vector_mul portable_mul
+#define vector_square portable_square

@@ -5,10 +5,13 @@
  * high half to `out_2` and `a_2`.
  */
 
+#include "ecfast_vector_x86.h"
+
+#undef ECFAST_TARGET
+#define ECFAST_TARGET __attribute__((target("pclmul,avx2,vpclmulqdq")))
+
 #ifndef ECFAST_VECTOR_X86_PAIRS_H
 #define ECFAST_VECTOR_X86_PAIRS_H
-
-#include "ecfast_vector_x86.h"
 
 #if ECFAST_X86_64_VPCLMUL
 
@@ -22,9 +25,6 @@
 #include <avx2intrin.h>
 #include <vpclmulqdqintrin.h>
 #endif
-
-#undef ECFAST_TARGET
-#define ECFAST_TARGET __attribute__((target("pclmul,avx2,vpclmulqdq")))
 
 typedef __m256i ecfast_pair;
 

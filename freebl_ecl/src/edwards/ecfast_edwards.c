@@ -30,7 +30,7 @@ edwards_of(const ecfast_context *context)
 
 /* (c * w * (w + s), (w - s) * y, (w + s) * y) */
 static void
-from_xy(const ecfast_context *context, ecfast_word *projective, const ecfast_word *xy)
+edwards_from_xy(const ecfast_context *context, ecfast_word *projective, const ecfast_word *xy)
 {
     const ecfast_edwards *form = edwards_of(context);
     const ecfast_backend *backend = context->backend;
@@ -52,7 +52,7 @@ from_xy(const ecfast_context *context, ecfast_word *projective, const ecfast_wor
 
 /* With W = s * (Z + V) and D = Z - V, so that w = W / D: ((W + x0 * D) * U, c * W * Z, D * U). */
 static void
-to_xy(const ecfast_context *context, ecfast_word *projective)
+edwards_to_xy(const ecfast_context *context, ecfast_word *projective)
 {
     const ecfast_edwards *form = edwards_of(context);
     const ecfast_backend *backend = context->backend;
@@ -115,8 +115,8 @@ ecfast_subgroup_by_squares(const ecfast_context *context, const ecfast_word *xy)
 }
 
 static void
-odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
-              size_t window, ecfast_word *spare)
+edwards_odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
+                      size_t window, ecfast_word *spare)
 {
     ecfast_homogeneous_odd_multiples(context, table, point, window, spare,
                                      edwards_of(context)->point_add_general);
@@ -126,12 +126,12 @@ const ecfast_family ecfast_edwards_family = {
     .from_xy_is_affine = false,
     .identity_coordinate = 0,
     .is_on_curve = ecfast_prime_is_on_curve,
-    .from_xy = from_xy,
-    .to_xy = to_xy,
+    .from_xy = edwards_from_xy,
+    .to_xy = edwards_to_xy,
     .chain = ecfast_homogeneous_unchanged,
     .unchain = ecfast_homogeneous_unchanged,
     .negate_if = ecfast_prime_negate_if,
     .rescale = ecfast_homogeneous_rescale,
     .invert = ecfast_prime_invert,
-    .odd_multiples = odd_multiples,
+    .odd_multiples = edwards_odd_multiples,
 };

@@ -22,7 +22,7 @@ mix(size_t t, uint32_t b, uint32_t c, uint32_t d)
 }
 
 static void
-absorb(ecfast_hash_state *state, const uint8_t *block)
+sha1_absorb(ecfast_hash_state *state, const uint8_t *block)
 {
     uint32_t *words = state->words.narrow;
     uint32_t a = words[0], b = words[1], c = words[2], d = words[3], e = words[4];
@@ -54,5 +54,5 @@ absorb(ecfast_hash_state *state, const uint8_t *block)
 }
 
 const struct ecfast_hash ecfast_sha1 = {
-    "sha1", 20, 64, first, sizeof(first), absorb, ecfast_hash_finish_narrow
+    "sha1", 20, 64, first, sizeof(first), sha1_absorb, ecfast_hash_finish_narrow
 };

@@ -1,12 +1,19 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 /*
- * The compression function of SHA-2, for either width of word. A source includes this once it has
- * defined the type `word`, the table `added` with a constant for each round, and `counts`, which
- * has the rotations and shifts of the standard's four sigma functions, upper-case first.
+ * The compression function of SHA-2, which is included once for each width of word. SHA2_WORD is
+ * that type, and SHA2 makes the names for it. The source must have defined two tables: `added` has
+ * a constant for each round, and `counts` has the rotations and shifts of the standard's four sigma
+ * functions, upper-case first.
  */
 
-#ifndef ECFAST_SHA2_H
-#define ECFAST_SHA2_H
+#define word SHA2_WORD
+#define rotate SHA2(rotate)
+#define big_sigma SHA2(big_sigma)
+#define small_sigma SHA2(small_sigma)
+#define big_endian SHA2(big_endian)
+#define absorb SHA2(absorb)
+#define added SHA2(added)
+#define counts SHA2(counts)
 
 ECFAST_INLINE word
 rotate(word x, unsigned count)
@@ -73,4 +80,13 @@ absorb(ecfast_hash_state *state, const uint8_t *block)
     words[7] += h;
 }
 
-#endif
+#undef word
+#undef rotate
+#undef big_sigma
+#undef small_sigma
+#undef big_endian
+#undef absorb
+#undef added
+#undef counts
+#undef SHA2_WORD
+#undef SHA2

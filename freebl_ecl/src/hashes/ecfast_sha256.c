@@ -4,7 +4,7 @@
 #include "ecfast_hash.h"
 
 /* The first 32 bits after the point in the cube roots of the first 64 primes. */
-static const uint32_t added[64] = {
+static const uint32_t sha256_added[64] = {
     0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
     0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
     0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
@@ -16,22 +16,33 @@ static const uint32_t added[64] = {
 };
 
 /* Likewise in the square roots of the first 8 primes; then the second 32 bits for the next 8. */
-static const uint32_t first256[8] = {
+static const uint32_t sha256_first256[8] = {
     0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
 };
-static const uint32_t first224[8] = {
+static const uint32_t sha256_first224[8] = {
     0xc1059ed8, 0x367cd507, 0x3070dd17, 0xf70e5939, 0xffc00b31, 0x68581511, 0x64f98fa7, 0xbefa4fa4,
 };
 
-typedef uint32_t word;
-static const unsigned counts[4][3] = { { 2, 13, 22 }, { 6, 11, 25 }, { 7, 18, 3 }, { 17, 19, 10 } };
+static const unsigned sha256_counts[4][3] = {
+    { 2, 13, 22 }, { 6, 11, 25 }, { 7, 18, 3 }, { 17, 19, 10 }
+};
 
+#define SHA2_WORD uint32_t
+#define SHA2(name) sha256_##name
 #include "ecfast_sha2.h"
 
-const struct ecfast_hash ecfast_sha224 = {
-    "sha224", 28, 64, first224, sizeof(first224), absorb, ecfast_hash_finish_narrow
-};
+const struct ecfast_hash ecfast_sha224 = { "sha224",
+                                           28,
+                                           64,
+                                           sha256_first224,
+                                           sizeof(sha256_first224),
+                                           sha256_absorb,
+                                           ecfast_hash_finish_narrow };
 
-const struct ecfast_hash ecfast_sha256 = {
-    "sha256", 32, 64, first256, sizeof(first256), absorb, ecfast_hash_finish_narrow
-};
+const struct ecfast_hash ecfast_sha256 = { "sha256",
+                                           32,
+                                           64,
+                                           sha256_first256,
+                                           sizeof(sha256_first256),
+                                           sha256_absorb,
+                                           ecfast_hash_finish_narrow };

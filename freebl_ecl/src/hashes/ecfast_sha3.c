@@ -72,7 +72,7 @@ permute(uint64_t *lanes)
 }
 
 static void
-absorb(ecfast_hash_state *state, const uint8_t *block)
+sha3_absorb(ecfast_hash_state *state, const uint8_t *block)
 {
     for (size_t i = 0; 8 * i < state->hash->block_bytes; i++) {
         uint64_t lane = 0;
@@ -86,14 +86,14 @@ absorb(ecfast_hash_state *state, const uint8_t *block)
 }
 
 static void
-finish(ecfast_hash_state *state, uint8_t *output, size_t length)
+sha3_finish(ecfast_hash_state *state, uint8_t *output, size_t length)
 {
     size_t rate = state->hash->block_bytes;
 
     memset(state->block + state->held_bytes, 0, rate - state->held_bytes);
     state->block[state->held_bytes] = state->hash->digest_bytes > 0 ? SHA3_SUFFIX : SHAKE_SUFFIX;
     state->block[rate - 1] |= 0x80;
-    absorb(state, state->block);
+    sha3_absorb(state, state->block);
     for (size_t i = 0, at = 0; i < length; i++, at++) {
         if (at == rate) {
             permute(state->words.wide);
@@ -103,8 +103,18 @@ finish(ecfast_hash_state *state, uint8_t *output, size_t length)
     }
 }
 
-const struct ecfast_hash ecfast_sha3_224 = { "sha3_224", 28, 144, NULL, 0, absorb, finish };
-const struct ecfast_hash ecfast_sha3_256 = { "sha3_256", 32, 136, NULL, 0, absorb, finish };
-const struct ecfast_hash ecfast_sha3_384 = { "sha3_384", 48, 104, NULL, 0, absorb, finish };
-const struct ecfast_hash ecfast_sha3_512 = { "sha3_512", 64, 72, NULL, 0, absorb, finish };
-const struct ecfast_hash ecfast_shake256 = { "shake_256", 0, 136, NULL, 0, absorb, finish };
+const struct ecfast_hash ecfast_sha3_224 = {
+    "sha3_224", 28, 144, NULL, 0, sha3_absorb, sha3_finish
+};
+const struct ecfast_hash ecfast_sha3_256 = {
+    "sha3_256", 32, 136, NULL, 0, sha3_absorb, sha3_finish
+};
+const struct ecfast_hash ecfast_sha3_384 = {
+    "sha3_384", 48, 104, NULL, 0, sha3_absorb, sha3_finish
+};
+const struct ecfast_hash ecfast_sha3_512 = {
+    "sha3_512", 64, 72, NULL, 0, sha3_absorb, sha3_finish
+};
+const struct ecfast_hash ecfast_shake256 = {
+    "shake_256", 0, 136, NULL, 0, sha3_absorb, sha3_finish
+};

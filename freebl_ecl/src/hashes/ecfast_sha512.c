@@ -4,7 +4,7 @@
 #include "ecfast_hash.h"
 
 /* The first 64 bits after the point in the cube roots of the first 80 primes. */
-static const uint64_t added[80] = {
+static const uint64_t sha512_added[80] = {
     0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
     0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
     0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
@@ -28,42 +28,55 @@ static const uint64_t added[80] = {
 };
 
 /* Likewise in the square roots of the first 8 primes, and of the next 8. */
-static const uint64_t first512[8] = {
+static const uint64_t sha512_first512[8] = {
     0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
     0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
 };
-static const uint64_t first384[8] = {
+static const uint64_t sha512_first384[8] = {
     0xcbbb9d5dc1059ed8, 0x629a292a367cd507, 0x9159015a3070dd17, 0x152fecd8f70e5939,
     0x67332667ffc00b31, 0x8eb44a8768581511, 0xdb0c2e0d64f98fa7, 0x47b5481dbefa4fa4,
 };
 
 /* The hashes of "SHA-512/224" and "SHA-512/256", starting from first512 with each byte ^ 0xa5. */
-static const uint64_t first224[8] = {
+static const uint64_t sha512_first224[8] = {
     0x8c3d37c819544da2, 0x73e1996689dcd4d6, 0x1dfab7ae32ff9c82, 0x679dd514582f9fcf,
     0x0f6d2b697bd44da8, 0x77e36f7304c48942, 0x3f9d85a86a1d36c8, 0x1112e6ad91d692a1,
 };
-static const uint64_t first256[8] = {
+static const uint64_t sha512_first256[8] = {
     0x22312194fc2bf72c, 0x9f555fa3c84c64c2, 0x2393b86b6f53b151, 0x963877195940eabd,
     0x96283ee2a88effe3, 0xbe5e1e2553863992, 0x2b0199fc2c85b8aa, 0x0eb72ddc81c52ca2,
 };
 
-typedef uint64_t word;
-static const unsigned counts[4][3] = { { 28, 34, 39 }, { 14, 18, 41 }, { 1, 8, 7 }, { 19, 61, 6 } };
+static const unsigned sha512_counts[4][3] = {
+    { 28, 34, 39 }, { 14, 18, 41 }, { 1, 8, 7 }, { 19, 61, 6 }
+};
 
+#define SHA2_WORD uint64_t
+#define SHA2(name) sha512_##name
 #include "ecfast_sha2.h"
 
-const struct ecfast_hash ecfast_sha384 = {
-    "sha384", 48, 128, first384, sizeof(first384), absorb, ecfast_hash_finish_wide
-};
+const struct ecfast_hash ecfast_sha384 = { "sha384",
+                                           48,
+                                           128,
+                                           sha512_first384,
+                                           sizeof(sha512_first384),
+                                           sha512_absorb,
+                                           ecfast_hash_finish_wide };
 
-const struct ecfast_hash ecfast_sha512 = {
-    "sha512", 64, 128, first512, sizeof(first512), absorb, ecfast_hash_finish_wide
-};
+const struct ecfast_hash ecfast_sha512 = { "sha512",
+                                           64,
+                                           128,
+                                           sha512_first512,
+                                           sizeof(sha512_first512),
+                                           sha512_absorb,
+                                           ecfast_hash_finish_wide };
 
 const struct ecfast_hash ecfast_sha512_224 = {
-    "sha512_224", 28, 128, first224, sizeof(first224), absorb, ecfast_hash_finish_wide
+    "sha512_224",           28, 128, sha512_first224, sizeof(sha512_first224), sha512_absorb,
+    ecfast_hash_finish_wide
 };
 
 const struct ecfast_hash ecfast_sha512_256 = {
-    "sha512_256", 32, 128, first256, sizeof(first256), absorb, ecfast_hash_finish_wide
+    "sha512_256",           32, 128, sha512_first256, sizeof(sha512_first256), sha512_absorb,
+    ecfast_hash_finish_wide
 };

@@ -37,7 +37,7 @@ static const uint8_t pi[256] = {
 #define ROW(a)                                                                                     \
     { SPREAD(a, 0), SPREAD(a, 1), SPREAD(a, 2), SPREAD(a, 3),                                      \
       SPREAD(a, 4), SPREAD(a, 5), SPREAD(a, 6), SPREAD(a, 7) }
-static const uint64_t matrix[64][8] = {
+static const uint64_t streebog_matrix[64][8] = {
     ROW(0x8e20faa72ba0b470), ROW(0x47107ddd9b505a38), ROW(0xad08b0e0c3282d1c),
     ROW(0xd8045870ef14980e), ROW(0x6c022c38f90a4c07), ROW(0x3601161cf205268d),
     ROW(0x1b8e0b0e798c13c8), ROW(0x83478b07b2468764), ROW(0xa011d380818e8f40),
@@ -165,7 +165,7 @@ transpose(uint64_t x[8], unsigned unit)
 /* x = LPS(x ^ key). After P, word r is made of byte r of each word, and L works on all r at once.
  */
 static void
-transform(uint64_t x[8], const uint64_t key[8])
+streebog_transform(uint64_t x[8], const uint64_t key[8])
 {
     uint64_t planes[8], columns[8] = { 0 };
     for (size_t i = 0; i < 8; i++) {
@@ -178,7 +178,7 @@ transform(uint64_t x[8], const uint64_t key[8])
         uint64_t rows = (ones << 8) - ones;
         ECFAST_UNROLL
         for (size_t j = 0; j < 8; j++) {
-            columns[j] ^= rows & matrix[63 - bit][j];
+            columns[j] ^= rows & streebog_matrix[63 - bit][j];
         }
     }
     transpose(columns, 8);
@@ -187,15 +187,15 @@ transform(uint64_t x[8], const uint64_t key[8])
 
 /* h = g_N(h, m) */
 static void
-compress(uint64_t h[8], const uint64_t n[8], const uint64_t m[8])
+streebog_compress(uint64_t h[8], const uint64_t n[8], const uint64_t m[8])
 {
     uint64_t key[8], x[8];
     ecfast_copy(key, h, sizeof(key));
     ecfast_copy(x, m, sizeof(x));
-    transform(key, n);
+    streebog_transform(key, n);
     for (size_t round = 0; round < ROUNDS; round++) {
-        transform(x, key);
-        transform(key, round_constants[round]);
+        streebog_transform(x, key);
+        streebog_transform(key, round_constants[round]);
     }
     for (size_t i = 0; i < 8; i++) {
         h[i] ^= x[i] ^ key[i] ^ m[i];
@@ -215,13 +215,13 @@ add_modulo_2_512(uint64_t x[8], const uint64_t y[8])
 
 /* Takes in the whole block, of which `held_bytes` count towards the length. */
 static void
-absorb(ecfast_streebog *state)
+streebog_absorb(ecfast_streebog *state)
 {
     uint64_t m[8] = { 0 }, bits[8] = { 8 * (uint64_t)state->held_bytes };
     for (size_t i = 0; i < BLOCK_BYTES; i++) {
         m[i >> 3] |= (uint64_t)state->block[i] << 8 * (i & 7);
     }
-    compress(state->chain, state->bits, m);
+    streebog_compress(state->chain, state->bits, m);
     add_modulo_2_512(state->bits, bits);
     add_modulo_2_512(state->sum, m);
     state->held_bytes = 0;
@@ -236,12 +236,12 @@ ecfast_streebog_start(ecfast_streebog *state, size_t digest_bytes)
 }
 
 static ECFAST_NOINLINE ecfast_status
-add(ecfast_streebog *state, const uint8_t *bytes, size_t length)
+streebog_add(ecfast_streebog *state, const uint8_t *bytes, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
         state->block[state->held_bytes++] = bytes[i];
         if (state->held_bytes == BLOCK_BYTES) {
-            absorb(state);
+            streebog_absorb(state);
         }
     }
     return ECFAST_OK;
@@ -251,20 +251,20 @@ void
 ecfast_streebog_add(ecfast_streebog *state, ecfast_cpu cpu, const uint8_t *bytes, size_t length)
 {
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    ecfast_end_secret(timing, add(state, bytes, length));
+    ecfast_end_secret(timing, streebog_add(state, bytes, length));
 }
 
 static ECFAST_NOINLINE ecfast_status
-finish(const ecfast_streebog *state, uint8_t *digest)
+streebog_finish(const ecfast_streebog *state, uint8_t *digest)
 {
     static const uint64_t zero[8] = { 0 };
     ecfast_streebog last;
     ecfast_copy(&last, state, sizeof(last));
     memset(last.block + last.held_bytes, 0, BLOCK_BYTES - last.held_bytes);
     last.block[last.held_bytes] = 1;
-    absorb(&last);
-    compress(last.chain, zero, last.bits);
-    compress(last.chain, zero, last.sum);
+    streebog_absorb(&last);
+    streebog_compress(last.chain, zero, last.bits);
+    streebog_compress(last.chain, zero, last.sum);
     for (size_t i = BLOCK_BYTES - last.digest_bytes; i < BLOCK_BYTES; i++) {
         *digest++ = (uint8_t)(last.chain[i >> 3] >> 8 * (i & 7));
     }
@@ -275,5 +275,5 @@ void
 ecfast_streebog_digest(const ecfast_streebog *state, ecfast_cpu cpu, uint8_t *digest)
 {
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    ecfast_end_secret(timing, finish(state, digest));
+    ecfast_end_secret(timing, streebog_finish(state, digest));
 }

@@ -94,7 +94,7 @@ plain_step(symbol *self)
 
 /* Returns whether it took any step. The top word of a or of b must not be 0. */
 static bool
-round_of_steps(symbol *self)
+round_of_jacobi_steps(symbol *self)
 {
     size_t words = self->words;
     ecfast_word top = self->a[words - 1] | self->b[words - 1];
@@ -142,7 +142,7 @@ round_of_steps(symbol *self)
 
 /* The flips of the last steps, on numbers of one word. */
 static ecfast_word
-finish(ecfast_word a, ecfast_word b)
+finish_jacobi(ecfast_word a, ecfast_word b)
 {
     ecfast_word flips = 0;
     while (a != b) {
@@ -169,9 +169,9 @@ ecfast_is_square_vartime(const ecfast_word *x, const ecfast_range *p)
     while (self.words > 1) {
         if ((self.a[self.words - 1] | self.b[self.words - 1]) == 0) {
             self.words--;
-        } else if (!round_of_steps(&self)) {
+        } else if (!round_of_jacobi_steps(&self)) {
             plain_step(&self);
         }
     }
-    return ((self.flips ^ finish(self.a[0], self.b[0])) & 2) == 0;
+    return ((self.flips ^ finish_jacobi(self.a[0], self.b[0])) & 2) == 0;
 }

@@ -15,14 +15,14 @@ jacobian_of(const ecfast_context *context)
 }
 
 static void
-negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
+jacobian_negate_if(const ecfast_context *context, ecfast_word mask, ecfast_word *affine)
 {
     ecfast_prime_negate_if(context, mask, affine + context->words);
 }
 
 /* (x, y) = (x * factor^2, y * factor^3) */
 static void
-rescale(const ecfast_context *context, ecfast_word *point, const ecfast_word *factor)
+jacobian_rescale(const ecfast_context *context, ecfast_word *point, const ecfast_word *factor)
 {
     ecfast_number square;
     context->backend->square(square, factor);
@@ -32,21 +32,21 @@ rescale(const ecfast_context *context, ecfast_word *point, const ecfast_word *fa
 }
 
 static void
-from_xy(const ecfast_context *context, ecfast_word *projective, const ecfast_word *xy)
+jacobian_from_xy(const ecfast_context *context, ecfast_word *projective, const ecfast_word *xy)
 {
     ecfast_projective_from_affine(context, projective, xy);
-    rescale(context, projective, jacobian_of(context)->scale);
+    jacobian_rescale(context, projective, jacobian_of(context)->scale);
 }
 
 static void
-to_xy(const ecfast_context *context, ecfast_word *projective)
+jacobian_to_xy(const ecfast_context *context, ecfast_word *projective)
 {
     context->backend->mul(projective + 2 * context->words, jacobian_of(context)->scale);
 }
 
 /* Keeping Z^2 and Z^3 saves a squaring in each addition. */
 static void
-chain(const ecfast_context *context, ecfast_word *point)
+jacobian_chain(const ecfast_context *context, ecfast_word *point)
 {
     ecfast_word *zz = point + 2 * context->words;
     ecfast_word *zzz = zz + context->words;
@@ -57,7 +57,7 @@ chain(const ecfast_context *context, ecfast_word *point)
 
 /* Z^2 serves as the new Z. */
 static void
-unchain(const ecfast_context *context, ecfast_word *point)
+jacobian_unchain(const ecfast_context *context, ecfast_word *point)
 {
     size_t words = context->words;
     context->backend->mul(point, point + 2 * words);
@@ -70,8 +70,8 @@ unchain(const ecfast_context *context, ecfast_word *point)
  * below 2^window - 1 is not +-2 modulo n.
  */
 static void
-odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
-              size_t window, ecfast_word *ratios)
+jacobian_odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_word *point,
+                       size_t window, ecfast_word *ratios)
 {
     const ecfast_backend *backend = context->backend;
     size_t words = context->words;
@@ -85,7 +85,7 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
     backend->point_double(state, context->layout->a);
     ecfast_number_copy(z, state + 2 * words, words);
     ecfast_number_copy(multiple, point, 2 * words);
-    rescale(context, multiple, z);
+    jacobian_rescale(context, multiple, z);
 
     ecfast_number_copy(table, point, 2 * words);
     for (size_t j = 1; j < count; j++) {
@@ -97,7 +97,7 @@ odd_multiples(const ecfast_context *context, ecfast_word *table, const ecfast_wo
 
     ecfast_prime_invert(context, z, z);
     for (size_t j = count - 1; j > 0; j--) {
-        rescale(context, table + 2 * words * j, z);
+        jacobian_rescale(context, table + 2 * words * j, z);
         backend->mul(z, ratios + words * j);
     }
 }
@@ -106,12 +106,12 @@ const ecfast_family ecfast_jacobian_family = {
     .from_xy_is_affine = true,
     .identity_coordinate = 2,
     .is_on_curve = ecfast_prime_is_on_curve,
-    .from_xy = from_xy,
-    .to_xy = to_xy,
-    .chain = chain,
-    .unchain = unchain,
-    .negate_if = negate_if,
-    .rescale = rescale,
+    .from_xy = jacobian_from_xy,
+    .to_xy = jacobian_to_xy,
+    .chain = jacobian_chain,
+    .unchain = jacobian_unchain,
+    .negate_if = jacobian_negate_if,
+    .rescale = jacobian_rescale,
     .invert = ecfast_prime_invert,
-    .odd_multiples = odd_multiples,
+    .odd_multiples = jacobian_odd_multiples,
 };

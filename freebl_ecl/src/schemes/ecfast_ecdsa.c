@@ -77,8 +77,8 @@ ecfast_ecdsa_verify_inverted(const ecfast_context *context, ecfast_claim *claim,
 }
 
 static bool
-verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *r,
-       const ecfast_word *s, ecfast_digest digest)
+ecdsa_verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *r,
+             const ecfast_word *s, ecfast_digest digest)
 {
     ecfast_number inverse;
     ecfast_number_copy(inverse, s, context->curve->order.words);
@@ -91,5 +91,5 @@ ecfast_ecdsa_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const uin
                             const uint8_t *public_key, const uint8_t *digest, size_t digest_length)
 {
     ecfast_digest e = { digest, digest_length };
-    return ecfast_verify_vartime(verify, curve, cpu, signature, public_key, e);
+    return ecfast_verify_vartime(ecdsa_verify, curve, cpu, signature, public_key, e);
 }

@@ -13,7 +13,7 @@ typedef struct {
     const uint8_t *message;
     size_t length;
     const ecfast_eddsa_domain *domain;
-} statement;
+} eddsa_statement;
 
 /* Only plain Ed25519 begins with nothing. It is the scheme whose hash has a fixed length. */
 static void
@@ -38,8 +38,9 @@ add_domain(ecfast_hash_state *state, const ecfast_eddsa_domain *domain)
 
 /* x = the hash of the domain, E bytes at `first`, E at `second` if any, and the message, mod n. */
 static void
-hash_to_scalar(const ecfast_context *context, const ecfast_montgomery_curve *curve, ecfast_word *x,
-               const uint8_t *first, const uint8_t *second, statement about)
+eddsa_hash_to_scalar(const ecfast_context *context, const ecfast_montgomery_curve *curve,
+                     ecfast_word *x, const uint8_t *first, const uint8_t *second,
+                     eddsa_statement about)
 {
     size_t length = ecfast_eddsa_bytes(curve);
     uint8_t digest[2 * MAX_LENGTH];
@@ -55,7 +56,7 @@ hash_to_scalar(const ecfast_context *context, const ecfast_montgomery_curve *cur
 
 /* The first 2E bytes of a prepared key. */
 static void
-expand(const ecfast_montgomery_curve *curve, uint8_t *expanded, const uint8_t *private_key)
+expand_key(const ecfast_montgomery_curve *curve, uint8_t *expanded, const uint8_t *private_key)
 {
     size_t length = ecfast_eddsa_bytes(curve);
     ecfast_hash_state state;
@@ -77,7 +78,7 @@ prepare(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *output,
     ecfast_extended_point point;
     const ecfast_item item = { .product = point, .base_scalar = a };
 
-    expand(curve, prepared, private_key);
+    expand_key(curve, prepared, private_key);
     ecfast_scalar_reduce(&context, a, prepared, length, ECFAST_LITTLE_ENDIAN);
     ecfast_dispatch(&context, ecfast_montgomery_base_lists, &item, 1);
     if (!ecfast_disclose(ecfast_extended_encode(&context, prepared + 2 * length, &point, 1))) {
@@ -106,8 +107,8 @@ ecfast_eddsa_public_key(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, ui
 
 /* Unless the key is prepared, its public point is made beside the commitment. */
 static ECFAST_NOINLINE ecfast_status
-sign(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *signature, const uint8_t *key,
-     bool is_prepared, statement about)
+eddsa_sign(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *signature,
+           const uint8_t *key, bool is_prepared, eddsa_statement about)
 {
     ecfast_context context = ecfast_context_for(&curve->group, cpu);
     size_t length = ecfast_eddsa_bytes(curve);
@@ -125,16 +126,16 @@ sign(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t *signature, c
         ecfast_copy(expanded, key, 2 * length);
         ecfast_copy(encodings + length, key + 2 * length, length);
     } else {
-        expand(curve, expanded, key);
+        expand_key(curve, expanded, key);
     }
     ecfast_scalar_reduce(&context, a, expanded, length, ECFAST_LITTLE_ENDIAN);
-    hash_to_scalar(&context, curve, r, expanded + length, NULL, about);
+    eddsa_hash_to_scalar(&context, curve, r, expanded + length, NULL, about);
     ecfast_dispatch(&context, ecfast_montgomery_base_lists, items, count);
     if (!ecfast_disclose(ecfast_extended_encode(&context, encodings, points, count))) {
         return ECFAST_FAULT;
     }
 
-    hash_to_scalar(&context, curve, s, encodings, encodings + length, about);
+    eddsa_hash_to_scalar(&context, curve, s, encodings, encodings + length, about);
     ecfast_scalar_mul(&context, s, a);
     context.backend->order_add(s, r);
     ecfast_copy(signature, encodings, length);
@@ -147,9 +148,9 @@ ecfast_eddsa_sign(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, uint8_t 
                   const uint8_t *private_key, const uint8_t *message, size_t message_length,
                   const ecfast_eddsa_domain *domain)
 {
-    statement about = { message, message_length, domain };
+    eddsa_statement about = { message, message_length, domain };
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing, sign(curve, cpu, signature, private_key, false, about));
+    return ecfast_end_secret(timing, eddsa_sign(curve, cpu, signature, private_key, false, about));
 }
 
 ecfast_status
@@ -157,9 +158,9 @@ ecfast_eddsa_sign_prepared(const ecfast_montgomery_curve *curve, ecfast_cpu cpu,
                            const uint8_t *prepared, const uint8_t *message, size_t message_length,
                            const ecfast_eddsa_domain *domain)
 {
-    statement about = { message, message_length, domain };
+    eddsa_statement about = { message, message_length, domain };
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing, sign(curve, cpu, signature, prepared, true, about));
+    return ecfast_end_secret(timing, eddsa_sign(curve, cpu, signature, prepared, true, about));
 }
 
 typedef enum { LARGE_ORDER, ANY_ORDER } key_rule;
@@ -190,8 +191,8 @@ ecfast_eddsa_point_check_any_order_vartime(const ecfast_montgomery_curve *curve,
 }
 
 static ecfast_status
-verify(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, const uint8_t *signature,
-       const uint8_t *public_key, statement about, key_rule rule)
+eddsa_verify(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, const uint8_t *signature,
+             const uint8_t *public_key, eddsa_statement about, key_rule rule)
 {
     ecfast_context context = ecfast_context_for(&curve->group, cpu);
     const ecfast_modulus *order = &curve->group.order;
@@ -219,7 +220,7 @@ verify(const ecfast_montgomery_curve *curve, ecfast_cpu cpu, const uint8_t *sign
     if (s[order->words] != 0 || !ecfast_number_is_below(s, order->value, order->words)) {
         return ECFAST_BAD_SIGNATURE;
     }
-    hash_to_scalar(&context, curve, k, signature, public_key, about);
+    eddsa_hash_to_scalar(&context, curve, k, signature, public_key, about);
     ecfast_dispatch_vartime(&context, ecfast_montgomery_verify_lists, &item, 1);
     return ecfast_extended_is_identity(&context, difference) ? ECFAST_OK : ECFAST_BAD_SIGNATURE;
 }
@@ -230,8 +231,8 @@ ecfast_eddsa_verify_vartime(const ecfast_montgomery_curve *curve, ecfast_cpu cpu
                             const uint8_t *message, size_t message_length,
                             const ecfast_eddsa_domain *domain)
 {
-    statement about = { message, message_length, domain };
-    return verify(curve, cpu, signature, public_key, about, LARGE_ORDER);
+    eddsa_statement about = { message, message_length, domain };
+    return eddsa_verify(curve, cpu, signature, public_key, about, LARGE_ORDER);
 }
 
 ecfast_status
@@ -240,6 +241,6 @@ ecfast_eddsa_verify_any_order_vartime(const ecfast_montgomery_curve *curve, ecfa
                                       const uint8_t *message, size_t message_length,
                                       const ecfast_eddsa_domain *domain)
 {
-    statement about = { message, message_length, domain };
-    return verify(curve, cpu, signature, public_key, about, ANY_ORDER);
+    eddsa_statement about = { message, message_length, domain };
+    return eddsa_verify(curve, cpu, signature, public_key, about, ANY_ORDER);
 }

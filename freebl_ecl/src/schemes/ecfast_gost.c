@@ -17,8 +17,8 @@ digest_to_scalar(const ecfast_context *context, ecfast_word *e, ecfast_digest di
 
 /* r = x, and s = r * d + k * e */
 static ecfast_status
-sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfast_word *k,
-     const ecfast_word *x, ecfast_digest digest)
+gost_sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfast_word *k,
+          const ecfast_word *x, ecfast_digest digest)
 {
     ecfast_word *s = pair[0];
     ecfast_word *r = pair[1];
@@ -36,14 +36,14 @@ ecfast_gost_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                  const uint8_t *private_key, const uint8_t *nonce, const uint8_t *digest,
                  size_t digest_length, const uint8_t *blinding)
 {
-    return ecfast_sign(sign, curve, cpu, signature, private_key, nonce, digest, digest_length,
+    return ecfast_sign(gost_sign, curve, cpu, signature, private_key, nonce, digest, digest_length,
                        blinding);
 }
 
 /* u = s / e, v = -r / e and x = r */
 static bool
-verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *s,
-       const ecfast_word *r, ecfast_digest digest)
+gost_verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *s,
+            const ecfast_word *r, ecfast_digest digest)
 {
     size_t words = context->curve->order.words;
 
@@ -62,7 +62,7 @@ ecfast_gost_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const uint
                            const uint8_t *public_key, const uint8_t *digest, size_t digest_length)
 {
     ecfast_digest e = { digest, digest_length };
-    return ecfast_verify_vartime(verify, curve, cpu, signature, public_key, e);
+    return ecfast_verify_vartime(gost_verify, curve, cpu, signature, public_key, e);
 }
 
 /*

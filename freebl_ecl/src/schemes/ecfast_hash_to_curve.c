@@ -123,8 +123,8 @@ map_bytes(const ecfast_context *context, const suite *chosen, ecfast_word *xy, c
 typedef enum { TO_RESIDUE, TO_ONE_POINT, TO_SUM_OF_TWO } goal;
 
 static ECFAST_NOINLINE ecfast_status
-compute(goal wanted, const suite *chosen, const ecfast_context *context, uint8_t *output,
-        input given)
+hash_in_secret(goal wanted, const suite *chosen, const ecfast_context *context, uint8_t *output,
+               input given)
 {
     size_t length = chosen->element_bytes;
     uint8_t uniform[2 * MOST_ELEMENT_BYTES + ECFAST_MAX_DIGEST_BYTES] = { 0 };
@@ -155,7 +155,8 @@ hash_to(goal wanted, const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *output,
     for (size_t i = 0; i < sizeof(suites) / sizeof(suites[0]) && given.tag_length > 0; i++) {
         if (ecfast_is_named(curve, suites[i].curve)) {
             ecfast_timing timing = ecfast_begin_secret(cpu);
-            return ecfast_end_secret(timing, compute(wanted, &suites[i], &context, output, given));
+            return ecfast_end_secret(timing,
+                                     hash_in_secret(wanted, &suites[i], &context, output, given));
         }
     }
     return ECFAST_UNSUPPORTED;

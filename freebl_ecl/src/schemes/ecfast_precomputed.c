@@ -43,8 +43,8 @@ ecfast_precompute(const ecfast_curve *curve, ecfast_cpu cpu, void *tables, const
 }
 
 static ECFAST_NOINLINE ecfast_status
-mul(const ecfast_encodings *encodings, const ecfast_context *context, uint8_t *product,
-    const uint8_t *factor, size_t length, const ecfast_word *tables)
+mul_by_tables(const ecfast_encodings *encodings, const ecfast_context *context, uint8_t *product,
+              const uint8_t *factor, size_t length, const ecfast_word *tables)
 {
     ecfast_tables own = ecfast_own_tables(context->curve, tables + HEADER_WORDS);
     return ecfast_mul_fixed(encodings, context, product, factor, length, &own, tables[0]);
@@ -57,7 +57,8 @@ ecfast_mul_precomputed_encoded(const ecfast_encodings *encodings, const ecfast_c
 {
     ecfast_context context = ecfast_lasting_context(curve, cpu, blinding);
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing, mul(encodings, &context, product, factor, length, tables));
+    return ecfast_end_secret(timing,
+                             mul_by_tables(encodings, &context, product, factor, length, tables));
 }
 
 ecfast_status

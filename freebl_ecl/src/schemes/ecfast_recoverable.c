@@ -6,8 +6,8 @@
 #include "ecfast_y_rules.h"
 
 static ECFAST_NOINLINE ecfast_status
-sign(const ecfast_context *context, uint8_t *signature, const uint8_t *private_key,
-     const uint8_t *nonce, ecfast_digest digest)
+sign_recoverably(const ecfast_context *context, uint8_t *signature, const uint8_t *private_key,
+                 const uint8_t *nonce, ecfast_digest digest)
 {
     uint8_t *compressed = signature + 2 * ecfast_order_bytes(context->curve);
     ecfast_affine xy;
@@ -28,5 +28,5 @@ ecfast_recoverable_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *sign
     ecfast_context context = ecfast_blinded_context(curve, cpu, blinding);
     ecfast_digest e = { digest, digest_length };
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing, sign(&context, signature, private_key, nonce, e));
+    return ecfast_end_secret(timing, sign_recoverably(&context, signature, private_key, nonce, e));
 }

@@ -25,11 +25,11 @@ typedef struct {
     const uint8_t *public_key;
     const uint8_t *message;
     size_t message_length;
-} statement;
+} schnorr_statement;
 
 /* The tagged hash of 32 bytes, and unless `about` is NULL, of the key's x and the message too. */
 static void
-tagged_hash(uint8_t *digest, const char *tag, const uint8_t *first, const statement *about)
+tagged_hash(uint8_t *digest, const char *tag, const uint8_t *first, const schnorr_statement *about)
 {
     ecfast_hash_state state;
     ecfast_hash_start(&state, &ecfast_sha256);
@@ -44,8 +44,8 @@ tagged_hash(uint8_t *digest, const char *tag, const uint8_t *first, const statem
 }
 
 static void
-hash_to_scalar(const ecfast_context *context, ecfast_word *x, const char *tag, const uint8_t *first,
-               const statement *about)
+schnorr_hash_to_scalar(const ecfast_context *context, ecfast_word *x, const char *tag,
+                       const uint8_t *first, const schnorr_statement *about)
 {
     uint8_t digest[SIZE];
     tagged_hash(digest, tag, first, about);
@@ -63,8 +63,8 @@ negate_if_odd(const ecfast_context *context, ecfast_word *x, const uint8_t *poin
 }
 
 static ECFAST_NOINLINE ecfast_status
-sign(const ecfast_context *context, uint8_t *signature, const uint8_t *private_key,
-     const statement *about, const uint8_t *aux)
+schnorr_sign(const ecfast_context *context, uint8_t *signature, const uint8_t *private_key,
+             const schnorr_statement *about, const uint8_t *aux)
 {
     ecfast_number d;
     ecfast_number k;
@@ -82,14 +82,14 @@ sign(const ecfast_context *context, uint8_t *signature, const uint8_t *private_k
     for (size_t i = 0; i < SIZE; i++) {
         bytes[i] ^= mask[i];
     }
-    hash_to_scalar(context, k, nonce_tag, bytes, about);
+    schnorr_hash_to_scalar(context, k, nonce_tag, bytes, about);
     ecfast_number_to_bytes(bytes, SIZE, k);
     ecfast_status status = ecfast_public_point(context, commitment, bytes);
     if (status != ECFAST_OK) {
         return status == ECFAST_BAD_SCALAR ? ECFAST_RETRY : status;
     }
     negate_if_odd(context, k, commitment);
-    hash_to_scalar(context, e, challenge_tag, commitment, about);
+    schnorr_hash_to_scalar(context, e, challenge_tag, commitment, about);
     ecfast_scalar_mul(context, d, e);
     context->backend->order_add(k, d);
     ecfast_copy(signature, commitment, SIZE);
@@ -103,12 +103,12 @@ ecfast_schnorr_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signatur
                     size_t message_length, const uint8_t *aux)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    statement about = { public_key, message, message_length };
+    schnorr_statement about = { public_key, message, message_length };
     if (!ecfast_is_named(curve, "secp256k1")) {
         return ECFAST_UNSUPPORTED;
     }
     ecfast_timing timing = ecfast_begin_secret(cpu);
-    return ecfast_end_secret(timing, sign(&context, signature, private_key, &about, aux));
+    return ecfast_end_secret(timing, schnorr_sign(&context, signature, private_key, &about, aux));
 }
 
 /* An r that is not below p cannot equal the x of a point, so it needs no check of its own. */
@@ -118,7 +118,7 @@ ecfast_schnorr_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const u
                               size_t message_length)
 {
     ecfast_context context = ecfast_context_for(curve, cpu);
-    statement about = { public_key, message, message_length };
+    schnorr_statement about = { public_key, message, message_length };
     ecfast_number e;
     uint8_t minus_e[SIZE];
     uint8_t commitment[2 * SIZE];
@@ -126,7 +126,7 @@ ecfast_schnorr_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const u
     if (!ecfast_is_named(curve, "secp256k1")) {
         return ECFAST_UNSUPPORTED;
     }
-    hash_to_scalar(&context, e, challenge_tag, signature, &about);
+    schnorr_hash_to_scalar(&context, e, challenge_tag, signature, &about);
     ecfast_scalar_negate(&context, e);
     negate_if_odd(&context, e, public_key);
     ecfast_number_to_bytes(minus_e, SIZE, e);

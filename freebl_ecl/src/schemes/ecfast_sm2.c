@@ -8,8 +8,8 @@
 
 /* r = e + x, and s = (k - r * d) / (1 + d), which is (k + r) / (1 + d) - r. */
 static ecfast_status
-sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfast_word *k,
-     const ecfast_word *x, ecfast_digest digest)
+sm2_sign(const ecfast_context *context, ecfast_number pair[2], ecfast_word *d, ecfast_word *k,
+         const ecfast_word *x, ecfast_digest digest)
 {
     const ecfast_backend *backend = context->backend;
     const ecfast_number one = { 1 };
@@ -40,14 +40,14 @@ ecfast_sm2_sign(const ecfast_curve *curve, ecfast_cpu cpu, uint8_t *signature,
                 const uint8_t *private_key, const uint8_t *nonce, const uint8_t *digest,
                 size_t digest_length, const uint8_t *blinding)
 {
-    return ecfast_sign(sign, curve, cpu, signature, private_key, nonce, digest, digest_length,
+    return ecfast_sign(sm2_sign, curve, cpu, signature, private_key, nonce, digest, digest_length,
                        blinding);
 }
 
 /* u = s, v = r + s and x = r - e. With v = 0 the key would play no part. */
 static bool
-verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *r,
-       const ecfast_word *s, ecfast_digest digest)
+sm2_verify(const ecfast_context *context, ecfast_claim *claim, const ecfast_word *r,
+           const ecfast_word *s, ecfast_digest digest)
 {
     size_t words = context->curve->order.words;
 
@@ -65,5 +65,5 @@ ecfast_sm2_verify_vartime(const ecfast_curve *curve, ecfast_cpu cpu, const uint8
                           const uint8_t *public_key, const uint8_t *digest, size_t digest_length)
 {
     ecfast_digest e = { digest, digest_length };
-    return ecfast_verify_vartime(verify, curve, cpu, signature, public_key, e);
+    return ecfast_verify_vartime(sm2_verify, curve, cpu, signature, public_key, e);
 }

@@ -18,6 +18,17 @@ _P = 0x40000000000000000000000000000000224698FC094CF91B992D30ED00000001
 _ORDER = 0x40000000000000000000000000000000224698FC0994A8DD8C46EB2100000001
 PALLAS = {"name": "Pallas", "p": _P, "a": 0, "b": 5, "gx": _P - 1, "gy": 2, "order": _ORDER}
 
+# Its 174 bits are just six of AVX2's widest limbs.
+ENDS_AT_A_LIMB = {
+    "name": "limbs",
+    "p": "0x31ecec1d7da0a6eb8c9ebd69fe29d76d4330f1453b41",
+    "a": 0,
+    "b": 1,
+    "gx": "0xc3e41756c7d632d3c4137e6fa5e5d0bb9c1a61b6908",
+    "gy": "0x221f91c9fee64d69cc9d17f88281151bd49941ee583c",
+    "order": "0x852275a3f9ac67c976fca3c5506f93ce0882836348b",
+}
+
 
 def curve_for(source):
     return curve_of(curve_file.read_any(source))
@@ -44,7 +55,7 @@ def test_glv_keeps_single_products_of_other_points_out_of_the_lanes():
 
 
 def test_the_lanes_of_a_prime_that_no_one_tuned_are_proved():
-    curve = curve_for(PALLAS)
+    curve = curve_for(ENDS_AT_A_LIMB)
     tasks = prove.tasks([curve.params], generate([curve]))
     in_lanes = [task for task in tasks if task.file_name.endswith(("avx2.S", "ifma.S"))]
     assert len([task.run() for task in in_lanes]) == 2

@@ -20,14 +20,29 @@ _RESULT_NAMES = {
 
 
 def emit_c(unit: Unit) -> str:
-    body = ['#include "ecfast_word.h"', "", f"#if {unit.backend.condition}", ""]
+    body = opening_lines(unit, "ecfast_word.h")
     for shape in unit.shapes:
         body += _kernel(unit, shape)
     for each in unit.routines:
         body += emit_routine(unit, each, "ECFAST_HIDDEN void")
     if unit.table_elements:
         body += emit_lookup(unit, "ECFAST_HIDDEN void", word_lookup(unit))
-    return source_file(unit.summary(), [*body, "#endif"])
+    return source_file(unit.summary(), [*body, *closing_lines(unit)])
+
+
+def _kernel_names(unit: Unit) -> list[str]:
+    shapes = ((shape, pair) for pair in (False, True) for shape in unit.shapes_of(pairs=pair))
+    return [shape.name + "_pair" * pair for shape, pair in shapes]
+
+
+def opening_lines(unit: Unit, header: str) -> list[str]:
+    """A kernel's short name stands for one of this file's own, so many files can be in one unit."""
+    names = [f"#define {name} {unit.prefix}_{name}" for name in _kernel_names(unit)]
+    return [f'#include "{header}"', "", f"#if {unit.backend.condition}", "", *names, ""]
+
+
+def closing_lines(unit: Unit) -> list[str]:
+    return [*(f"#undef {name}" for name in _kernel_names(unit)), "", "#endif"]
 
 
 def word_lookup(unit: Unit) -> list[str]:

@@ -3,7 +3,14 @@
 
 from collections.abc import Callable
 
-from ecfast.gen.backends.portable import emit_function, emit_lookup, emit_routine, kernel_signature
+from ecfast.gen.backends.portable import (
+    closing_lines,
+    emit_function,
+    emit_lookup,
+    emit_routine,
+    kernel_signature,
+    opening_lines,
+)
 from ecfast.gen.backends.unit import Unit
 from ecfast.gen.formulas.shape import Shape
 from ecfast.gen.kernels.binary import Vector, build_kernel
@@ -13,7 +20,7 @@ from ecfast.gen.text import source_file
 
 def emit_vectors(operations: str, lookup: Callable[[Unit], list[str]], unit: Unit) -> str:
     storage, words = "ECFAST_HIDDEN ECFAST_TARGET void", unit.field.words
-    body = [f'#include "ecfast_vector_{operations}.h"', "", f"#if {unit.backend.condition}", ""]
+    body = opening_lines(unit, f"ecfast_vector_{operations}.h")
     for pair in (False, True):
         for shape in unit.shapes_of(pairs=pair):
             body += _kernel(unit, shape, pair)
@@ -21,7 +28,7 @@ def emit_vectors(operations: str, lookup: Callable[[Unit], list[str]], unit: Uni
         body += emit_routine(unit, each, storage)
     body += emit_lookup(unit, storage, lookup(unit))
     body += [f"ECFAST_DEFINE_LINEAR_MAP({unit.prefix}_linear_map, {words})", ""]
-    return source_file(unit.summary(), [*body, "#endif"])
+    return source_file(unit.summary(), [*body, *closing_lines(unit)])
 
 
 def vector_lookup(unit: Unit) -> list[str]:

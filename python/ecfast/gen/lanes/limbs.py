@@ -35,7 +35,9 @@ class Limbs:
     def _suits_the_prime(self) -> bool:
         if self.words.folded:  # the top limb of a value below 2p must be a factor
             return 0 < self.top_bits <= min(self.width, self.products.factor_bits - 1)
-        return -self.width < self.top_bits <= self.width - _MONTGOMERY_SPARE_BITS
+        # With p wholly below the top limb, the prover's bounds on signed limbs are too coarse.
+        least = 0 if self.products.takes_negatives else -self.width
+        return least < self.top_bits <= self.width - _MONTGOMERY_SPARE_BITS
 
     @property
     def products(self) -> Products:

@@ -31,6 +31,11 @@ def read_c(text: str, stem: str, backend: Backend, representation: Representatio
     void = "ECFAST_TARGET void" if binary else "void"
     private = [f"{each} {void}" for each in ("static", "static ECFAST_NOINLINE", "ECFAST_INLINE")]
 
+    # Each kernel's name stands for one that no other file has, until the end of this one.
+    renamed = []
+    while definition := lines.accept(rf"#define (fe_\w+) {stem}_\1"):
+        renamed.append(definition[1])
+
     while comment := lines.accept(COMMENT):
         storage = lines.next()
         name, params = lines.take(r"(\w+)\((.*)\)")
@@ -60,6 +65,8 @@ def read_c(text: str, stem: str, backend: Backend, representation: Representatio
     if binary:  # hand-written, and so only tested
         lines.expect(f"ECFAST_DEFINE_LINEAR_MAP({stem}_linear_map, {representation.words})")
         module.has_linear_map = True
+    require(renamed == list(module.kernels), "the macros are not those of its kernels")
+    lines.expect(*(f"#undef {name}" for name in renamed))
     lines.finish()
     return module
 
