@@ -104,7 +104,8 @@ recode(const ecfast_curve *curve, const ecfast_recoding *recoding, ecfast_parts 
         alphas[j] = (ecfast_word)recoding->alphas[j][0] + 256 * (ecfast_word)recoding->alphas[j][1];
     }
 
-    *digits = (ecfast_parts){ .part = { { 1 } }, .count = 1, .bits = recoding->digits * window };
+    *digits = (ecfast_parts){ .count = 1, .bits = recoding->digits * window };
+    digits->part[0][0] = 1; /* with this in the literal, Clang calls memcpy */
     for (size_t position = 1; position <= digits->bits; position += window) {
         ecfast_word residue =
             (ecfast_word)r[0].x + word_mullo((ecfast_word)r[0].y, recoding->tau_residue);

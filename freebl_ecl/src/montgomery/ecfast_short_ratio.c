@@ -22,6 +22,14 @@ typedef struct {
     ecfast_word r, u, v;
 } short_row;
 
+/* For an assignment Clang calls memcpy, which the core does not import. */
+static void
+copy_row(row *to, const row *from, size_t words)
+{
+    ecfast_number_copy(to->r, from->r, words);
+    ecfast_number_copy(to->t, from->t, words);
+}
+
 static size_t
 word_length(ecfast_word x)
 {
@@ -94,8 +102,8 @@ round_of_steps(row rows[2], size_t words, size_t shift, size_t wanted_bits)
     }
     ecfast_long_number difference;
     size_t larger = (size_t)ecfast_number_sub(difference, next[0].r, next[1].r, words);
-    rows[0] = next[larger];
-    rows[1] = next[1 - larger];
+    copy_row(&rows[0], &next[larger], words);
+    copy_row(&rows[1], &next[1 - larger], words);
 }
 
 /* Whether both t fit the order's words, so that another round cannot overflow them. */
@@ -121,7 +129,8 @@ ecfast_short_ratio_vartime(const ecfast_montgomery_curve *curve, ecfast_word *nu
         ecfast_number_add(rows[0].r, rows[0].r, rows[0].r, words);
     }
     ecfast_number_copy(rows[1].r, k, order->words);
-    row plain = rows[1];
+    row plain;
+    copy_row(&plain, &rows[1], words);
 
     /* A round gains nearly half a word, unless the two lengths are far apart. */
     for (size_t rounds = 2 * words; rounds > 0 && has_room(rows, words); rounds--) {
