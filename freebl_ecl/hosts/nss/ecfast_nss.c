@@ -24,13 +24,16 @@ static ecfast_cpu allowed;
 static ecfast_cpu
 denied(void)
 {
+    ecfast_cpu cpu = 0;
 #ifdef __aarch64__
-    return (arm_neon_support() ? 0 : ECFAST_CPU_NEON) |
-           (arm_pmull_support() ? 0 : ECFAST_CPU_CLMUL);
+    cpu |= arm_neon_support() ? 0 : ECFAST_CPU_NEON;
+    cpu |= arm_pmull_support() ? 0 : ECFAST_CPU_CLMUL;
 #else
-    return (adx_support() ? 0 : ECFAST_CPU_ADX) | (clmul_support() ? 0 : ECFAST_CPU_CLMUL) |
-           (avx_support() && avx2_support() ? 0 : ECFAST_CPU_AVX2);
+    cpu |= adx_support() ? 0 : ECFAST_CPU_ADX;
+    cpu |= clmul_support() ? 0 : ECFAST_CPU_CLMUL;
+    cpu |= avx_support() && avx2_support() ? 0 : ECFAST_CPU_AVX2;
 #endif
+    return cpu;
 }
 
 void

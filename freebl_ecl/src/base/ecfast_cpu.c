@@ -23,9 +23,13 @@ static int
 may_have_mcdt(unsigned last_subleaf)
 {
     unsigned eax, vendor, ebx, ecx, edx;
-    return __get_cpuid(0, &eax, &vendor, &ecx, &edx) && vendor == signature_INTEL_ebx &&
-           !(last_subleaf >= 2 && __get_cpuid_count(7, 2, &eax, &ebx, &ecx, &edx) &&
-             (edx & MCDT_NO_BIT));
+    if (!__get_cpuid(0, &eax, &vendor, &ecx, &edx) || vendor != signature_INTEL_ebx) {
+        return 0;
+    }
+    if (last_subleaf < 2 || !__get_cpuid_count(7, 2, &eax, &ebx, &ecx, &edx)) {
+        return 1;
+    }
+    return (edx & MCDT_NO_BIT) == 0;
 }
 
 ecfast_cpu
@@ -45,12 +49,18 @@ ecfast_detect_cpu(void)
     int ifma = avx512 && (extended & IFMA_BIT);
     unsigned family = (version >> 8 & 0xf) + (version >> 20 & 0xff);
     int narrow = family == 0x15 || family == 0x17 || family == 0x18; /* AMD's, up to Zen 2 */
-    return ((extended & bit_ADX) ? ECFAST_CPU_ADX : 0) |
-           ((extended & bit_BMI2) ? ECFAST_CPU_BMI2 : 0) | (avx2 ? ECFAST_CPU_AVX2 : 0) |
-           (avx2 && !narrow ? ECFAST_CPU_LANES : 0) | (ifma ? ECFAST_CPU_IFMA : 0) |
-           (avx512 ? ECFAST_CPU_AVX512 : 0) | (may_have_mcdt(last_subleaf) ? ECFAST_CPU_MCDT : 0) |
-           ((ecx & VPCLMULQDQ_BIT) ? ECFAST_CPU_VPCLMUL : 0) |
-           ((basic & bit_PCLMUL) ? ECFAST_CPU_CLMUL : 0);
+
+    ecfast_cpu cpu = 0;
+    cpu |= (extended & bit_ADX) ? ECFAST_CPU_ADX : 0;
+    cpu |= (extended & bit_BMI2) ? ECFAST_CPU_BMI2 : 0;
+    cpu |= (basic & bit_PCLMUL) ? ECFAST_CPU_CLMUL : 0;
+    cpu |= (ecx & VPCLMULQDQ_BIT) ? ECFAST_CPU_VPCLMUL : 0;
+    cpu |= avx2 ? ECFAST_CPU_AVX2 : 0;
+    cpu |= avx2 && !narrow ? ECFAST_CPU_LANES : 0;
+    cpu |= avx512 ? ECFAST_CPU_AVX512 : 0;
+    cpu |= ifma ? ECFAST_CPU_IFMA : 0;
+    cpu |= may_have_mcdt(last_subleaf) ? ECFAST_CPU_MCDT : 0;
+    return cpu;
 }
 
 #elif ECFAST_AARCH64 && (defined(__linux__) || defined(__FreeBSD__))

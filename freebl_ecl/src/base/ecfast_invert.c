@@ -205,8 +205,12 @@ from_limbs(ecfast_word *x, size_t words, const limb *limbs, size_t count)
         for (size_t filled = 0; filled < ECFAST_WORD_BITS && next < count;) {
             word |= (ecfast_word)limbs[next] >> used << filled;
             filled += LIMB_BITS - used;
-            used = filled > ECFAST_WORD_BITS ? LIMB_BITS - (filled - ECFAST_WORD_BITS) : 0;
-            next += used == 0;
+            if (filled > ECFAST_WORD_BITS) { /* the rest of this limb goes into the next word */
+                used = LIMB_BITS - (filled - ECFAST_WORD_BITS);
+            } else {
+                used = 0;
+                next++;
+            }
         }
         x[i] = word;
     }

@@ -34,8 +34,7 @@
 #define ECFAST_LANE_STATE_SLOTS 6
 #define ECFAST_LANE_SUM_SLOTS 4
 
-/* The argument, the state with its scratch, and a copy of a sum have so many words in all. */
-#define ECFAST_LANE_WORDS 2304
+/* The most items that a multiplier in lanes takes. */
 #define ECFAST_MAX_LANES 8
 
 #endif

@@ -106,7 +106,11 @@ ecfast_subgroup_by_squares(const ecfast_context *context, const ecfast_word *xy)
     backend->square(value, r);
     ecfast_word has_half = ecfast_field_equal(context, value, w);
 
-    (form->prime.two_adicity == 1 ? backend->add : backend->sub)(value, form->s);
+    if (form->prime.two_adicity == 1) {
+        backend->add(value, form->s);
+    } else {
+        backend->sub(value, form->s);
+    }
     backend->mul(value, w);
     backend->mul(r, xy + context->words);
     backend->add(value, r);

@@ -8,8 +8,10 @@ ecfast_extended_identity(const ecfast_context *context, ecfast_word *point)
 {
     size_t words = context->words;
     for (size_t i = 0; i < words; i++) {
-        point[i] = point[3 * words + i] = word_barrier(0);
-        point[words + i] = point[2 * words + i] = context->layout->one[i];
+        point[i] = word_barrier(0);
+        point[words + i] = context->layout->one[i];
+        point[2 * words + i] = context->layout->one[i];
+        point[3 * words + i] = word_barrier(0);
     }
 }
 

@@ -40,7 +40,8 @@ ecfast_sum_rows_vartime(const ecfast_context *context, const ecfast_sparse_steps
             row++;
         }
         if (has_sum) {
-            (row < end ? steps->twice_before_adding : steps->twice)(sum, a);
+            ecfast_routine *twice = row < end ? steps->twice_before_adding : steps->twice;
+            twice(sum, a);
         }
         for (; row < end; row++) {
             int digit = row->digits[i];

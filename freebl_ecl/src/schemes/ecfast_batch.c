@@ -94,7 +94,9 @@ take_runs(batch_run *run)
             }
             run->items[run->count] = item;
             given->statuses[item] = run->read(run, item);
-            run->count += given->statuses[item] == ECFAST_OK;
+            if (given->statuses[item] == ECFAST_OK) {
+                run->count++;
+            }
         }
         if (run->count > 0) {
             run->finish(run);
@@ -266,7 +268,8 @@ make_keys(batch_run *run)
     multiply_all(run, ecfast_base_lists);
     for (size_t i = 0; i < run->count; i++) {
         const ecfast_word *xy = checked_xy(run, i);
-        size_t item = run->items[i], length = run->order_bytes;
+        size_t item = run->items[i];
+        size_t length = run->order_bytes;
         if (xy != NULL) {
             ecfast_number_to_bytes(run->given->private_keys + item * length, length,
                                    scalar_at(run, i));

@@ -68,7 +68,7 @@ class LaneUnit:
     @property
     def fits_the_core(self) -> bool:
         slots = core_limit("LANE_ARGUMENT_SLOTS") + self.slots + core_limit("LANE_SUM_SLOTS")
-        return slots * self.plan.limbs.slot_bytes <= 8 * core_limit("LANE_WORDS")
+        return slots * self.plan.limbs.slot_bytes <= core_limit("MAX_SCRATCH_BYTES")
 
     def emit(self) -> str:
         limbs = self.plan.limbs

@@ -37,7 +37,8 @@ def check_lane_unit(asked: Sequence[tuple[WiredLanes, Demand]], text: str, macro
     slots = core_limit("LANE_ARGUMENT_SLOTS") + wired.slots + core_limit("LANE_SUM_SLOTS")
     require(wired.slot_words == lanes * limbs, "slot_words is wrong")
     require(field.words <= limbs, "a slot is too small for whole words")
-    require(slots * wired.slot_words <= core_limit("LANE_WORDS"), "the core has no room for it")
+    fits = 8 * slots * wired.slot_words <= core_limit("MAX_SCRATCH_BYTES")
+    require(fits, "the core has no room for it")
 
     check_lookups([each for _, each in asked], module.lookups)
     routines = LaneRoutines(module, field, lanes, wired.slots)
