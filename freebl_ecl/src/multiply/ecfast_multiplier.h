@@ -40,11 +40,11 @@ typedef struct {
 typedef unsigned ecfast_run(const ecfast_job *job);
 
 struct ecfast_multiplier {
-    const char *name; /* that of the back end whose routines do the bulk of its work */
+    char name[16]; /* that of its lanes, or of the back end that it is listed for */
     ecfast_cpu needs;
-    size_t fewest_items; /* with fewer at hand, a later multiplier is faster */
-    size_t most_items;
-    size_t scratch_bytes;
+    uint8_t fewest_items; /* with fewer at hand, a later multiplier is faster */
+    uint8_t most_items;
+    uint16_t scratch_bytes;
     const void *tables;   /* the declaration of `run` gives the types of these two */
     const void *routines; /* any that it has besides those of the context's back end */
     ecfast_run *run;
@@ -52,9 +52,10 @@ struct ecfast_multiplier {
 
 /*
  * A kind of work is an array that has each curve's list, at the curve's `place`. A list follows the
- * order of the curve's back ends. Each of those has a multiplier there that needs just what it
- * needs, takes a single item and never gives up; so the one that is chosen works in the context's
- * layout.
+ * order of the curve's back ends. It ends with the portable one's multiplier, which takes a single
+ * item, never gives up, and runs on the routines of whichever back end the context has. A back end
+ * with a layout of its own ends its part with another such. So the multiplier that is chosen works
+ * in the context's layout.
  *
  * The work points to the curves' lists, and not the curves, so that a linker can drop the tables
  * and the loops of any work that a program never does.

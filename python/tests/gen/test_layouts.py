@@ -12,6 +12,7 @@ from ecfast.gen.backends.table import BACKENDS
 from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import generate
 from gen.native import RUNNABLE, Core, compile_library, core_sources
+from gen.proving import edited, task_for
 
 # Both have a prime that folds. One has GLV; the other has Edwards coordinates and a cofactor.
 CURVES = [curve_of(_catalogue.require(name)) for name in ("secp160k1", "Wei25519")]
@@ -43,6 +44,15 @@ def test_its_own_tables_and_constants_are_proved(files):
         if ("_field_" not in task.file_name or identifier in task.file_name) and task.run()
     ]
     assert f"ecfast_secp160k1_tables_{identifier}.c" in proved
+
+
+@pytest.mark.parametrize(("work", "reason"), [("base", "another table"), ("point", "must be")])
+def test_it_may_not_take_a_multiplier_of_the_other_layout(files, work, reason):
+    name = "ecfast_Wei25519.c"
+    own = rf"(_{work}_multipliers\[\] = .*?)    \{{\n\s+\.name = \"{TUNED}\".*?\}},\n"
+    changed = edited(files, name, own, r"\1")
+    with pytest.raises(prove.NotProved, match=f"{reason}|not used"):
+        task_for("Wei25519", changed, name).run()
 
 
 @pytest.mark.parametrize("curve", CURVES, ids=lambda curve: curve.name)

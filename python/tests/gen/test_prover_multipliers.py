@@ -26,28 +26,28 @@ def before_run(run, member):
     return rf"(?<=\.{member} = )[^,]+(?=,[^{{}}]*\.run = ecfast_{run},)"
 
 
-ADX, AVX2 = entry("x86_64-adx"), entry("x86_64-avx2")
+LOOP = "extended_point_by_loop"
+AVX2, PORTABLE = entry("x86_64-avx2"), entry("portable64")
 
 
 @pytest.mark.parametrize(
     ("file_name", "pattern", "replacement", "reason"),
     [
-        (PRIME, ADX, "", "has no multiplier"),
-        (PRIME, entry("portable64", "point_by_windows"), "", "has no multiplier"),
-        (PRIME, entry("portable64"), r"\g<0>\g<0>", "follows the portable one"),
-        (PRIME, rf"({AVX2})({ADX})", r"\2\1", "not a multiplier in"),
-        (PRIME, ADX, r"\g<0>\g<0>", "not a multiplier in"),
+        (PRIME, PORTABLE, r"\g<0>\g<0>", "follows the portable one"),
+        (PRIME, entry("portable64", "point_by_windows"), "", "must come last"),
+        (PRIME, rf"({AVX2})(#endif\n)({PORTABLE})", r"\2\3\1", "must come last"),
+        (PRIME, r'"x86_64-avx2"', '"aarch64"', "in its place"),
         (PRIME, r"= ecfast_base_by_tables", "= ecfast_point_by_windows", "other work"),
         (PRIME, r"= ecfast_base_by_tables", "= ecfast_base_in_lanes", "needs lanes"),
         (PRIME, r"= ecfast_base_in_lanes", "= ecfast_base_by_tables", "not a multiplier in"),
         (PRIME, r"= ecfast_base_by_tables", "= ecfast_wipe", "that the prover knows"),
-        (PRIME, before_run("base_by_tables", "needs"), "0", "needs must be"),
+        (PRIME, before_run("base_by_tables", "needs"), "ECFAST_CPU_ADX", "needs must be"),
         (PRIME, before_run("base_in_lanes", "needs"), "ECFAST_CPU_IFMA", "needs must be"),
         (PRIME, before_run("base_by_tables", "most_items"), "2", "one item"),
         (PRIME, before_run("base_by_tables", "fewest_items"), "2", "one item"),
         (PRIME, before_run("point_in_lanes", "most_items"), "9", "most_items must be 8"),
         (PRIME, before_run("point_in_lanes", "fewest_items"), "0", "fewest_items"),
-        (PRIME, before_run("base_by_tables", "tables"), "NULL", "wrong type"),
+        (PRIME, before_run("base_in_lanes", "tables"), "NULL", "wrong type"),
         (PRIME, before_run("point_by_windows", "tables"), "ecfast_whole", "tables is wrong"),
         (PRIME, before_run("point_by_windows", "routines"), "ecfast_whole", "routines is wrong"),
         (
@@ -65,7 +65,7 @@ ADX, AVX2 = entry("x86_64-adx"), entry("x86_64-avx2")
         (GLV, r"= ecfast_glv_split", "= ecfast_whole", "split is wrong"),
         (LADDER, r"= ecfast_point_by_ladder", "= ecfast_point_by_windows", "does not suit"),
         (TAU, r"= ecfast_point_by_frobenius", "= ecfast_point_by_windows", "does not suit"),
-        (XDH, before_run("extended_point_in_lanes", "most_items"), "8", "most_items must be 1"),
+        (XDH, before_run("extended_point_by_loop", "most_items"), "8", "one item"),
         (XDH, r"= ecfast_extended_base_by_tables", "= ecfast_base_by_tables", "other headers"),
     ],
 )
@@ -77,10 +77,16 @@ def test_a_fault_in_a_multiplier_is_named(file_name, pattern, replacement, reaso
 def test_each_kind_must_declare_just_the_scratch_that_it_uses(file_name):
     files = files_of(file_name.removeprefix("ecfast_").removesuffix(".c"))
     assert check(files, file_name)
-    for run in set(re.findall(r"\.run = ecfast_(\w+),", files[file_name])):
+    for run in set(re.findall(r"\.run = ecfast_(\w+),", files[file_name])) - {LOOP}:
         pattern = before_run(run, "scratch_bytes")
         declared = int(re.search(pattern, files[file_name])[0])
         assert_refused(file_name, pattern, str(abs(declared - 8)), f"must be {declared}")
+
+
+def test_a_generated_loop_is_held_to_its_scratch_by_its_own_file():
+    files = edited(files_of("Curve25519"), XDH, before_run(LOOP, "scratch_bytes"), "64")
+    with pytest.raises(prove.NotProved, match="scratch"):
+        check(files, "ecfast_Curve25519_xdh_x86_64_ifma.S")
 
 
 @pytest.mark.parametrize(

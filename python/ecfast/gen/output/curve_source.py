@@ -70,7 +70,7 @@ def _build(curve: Curve, shared: Definitions, tuned: Sequence[Definitions]) -> l
     for each in tuned:
         guard = f"#if {each.arithmetic.backend.condition}"
         for declared, entries in _entries(curve, each).items():
-            arrays[declared] += [guard, *entries, "#endif"]
+            arrays[declared] += [guard, *entries, "#endif"] if entries else []
         blocks += [guard, *each.lines, "#endif", ""]
 
     lines = [*shared.lines, "", *blocks]
@@ -85,6 +85,10 @@ def _entries(curve: Curve, definitions: Definitions) -> dict[str, list[str]]:
     backends = f"static const ecfast_backend {_static_prefix(curve)}_backends"
     entries = {backends: _backend_entry(curve, definitions)}
     multipliers = multipliers_of(curve, definitions.arithmetic)
+    if definitions.shared and definitions.shared.table_prefix == definitions.table_prefix:
+        # In the same layout, the portable back end's multipliers run on this one's routines.
+        portable = {each.run for each in multipliers_of(curve, definitions.shared.arithmetic)}
+        multipliers = [each for each in multipliers if each.run not in portable]
     for work in KINDS_OF_WORK:
         declared = f"ECFAST_HIDDEN const ecfast_multiplier {curve.symbol}_{work}_multipliers"
         of_work = (each.members() for each in multipliers if each.work == work)

@@ -65,7 +65,8 @@ class Multiplier:
         self.tables()
         needed = self.scratch_bytes()
         require(members.word("scratch_bytes") == needed, f"scratch_bytes must be {needed}")
-        require(needed <= core_limit("MAX_SCRATCH_BYTES"), "the core has no room for its scratch")
+        room = min(core_limit("MAX_SCRATCH_BYTES"), 2**16 - 1)
+        require(needed <= room, "the core has no room for its scratch")
 
     def own_table_bytes(self, window: int) -> int:
         """For the odd multiples of a point in Weierstrass form, and the spare room to make them."""
@@ -171,7 +172,7 @@ class InLanes(Multiplier):
     def check_items(self, fewest: int, most: int) -> None:
         lanes = self.lanes.count("count")
         require(most == lanes, f"most_items must be {lanes}")
-        require(fewest > 0, "fewest_items is wrong")
+        require(0 < fewest < 256, "fewest_items is wrong")
 
     def check_routines(self) -> None:
         self.lanes.count("count")

@@ -103,19 +103,24 @@ def _take_needs(members: dict[str, Value], features: Iterable[str]) -> None:
 
 
 def _by_backend(listed: Sequence[Members], backends: Sequence[Backend]) -> list[Sequence[Members]]:
-    """Cuts a list after each back end's own multiplier.
+    """For each back end, the multipliers that the core can choose with it.
 
-    The core takes the first back end that the CPU runs, and the first multiplier. In such a list,
-    the second is then always one of those that were checked with the first.
+    The core takes the first back end that the CPU runs, and the first multiplier. Those of an
+    earlier back end need all that it needs, so they are passed over. A back end's own multiplier
+    ends the search. If it has none, only the portable one may come after its lanes.
     """
-    names, groups, start = [each.get("name") for each in listed], [], 0
+    names = [each.get("name") for each in listed]
+    require(names[-1:] == [f'"{backends[-1].name}"'], "the portable multiplier must come last")
+    groups, start = [], 0
     for backend in backends:
-        own = f'"{backend.name}"'
-        require(own in names[start:], f"{backend.name} has no multiplier in its place")
-        end = names.index(own, start) + 1
-        groups.append(listed[start:end])
-        start = end
-    require(start == len(listed), "a multiplier follows the portable one")
+        lanes = [f'"{each.name}"' for each in LANE_BACKENDS if each.beside == backend.name]
+        end = next(i for i in range(start, len(names)) if names[i] not in lanes)
+        is_last = end == len(names) - 1
+        has_own = names[end] == f'"{backend.name}"'
+        require(is_last or has_own, f"{names[end]} is not a multiplier in its place")
+        require(is_last or backend is not backends[-1], "a multiplier follows the portable one")
+        groups.append(listed[start : end + 1])
+        start = end if is_last else end + 1
     return groups
 
 
@@ -208,10 +213,11 @@ class _Curve:
         """Takes away its name, its needs and its functions. Returns its lanes, if it has any."""
         kind, name = kind_of(Struct(dict(members), 64)), members.pop("name", None)
         require(kind.work == work, f"{kind.run} does other work")
-        if name == f'"{backend.name}"':
-            require(not kind.routines_type, f"{kind.run} needs lanes")
-            _take_needs(members, backend.needs)
-            return []
+        for owner in (backend, PORTABLE[backend.word_bits]):
+            if name == f'"{owner.name}"':
+                require(not kind.routines_type, f"{kind.run} needs lanes")
+                _take_needs(members, owner.needs)
+                return []
         found = [x for x in LANE_BACKENDS if (x.beside, f'"{x.name}"') == (backend.name, name)]
         require(
             found and kind.routines_type, f"{name} is not a multiplier in this back end's lanes"
