@@ -23,7 +23,7 @@ ecfast_subgroup_by_multiplying(const ecfast_context *context, const ecfast_word 
     for (size_t i = curve->order.bits - 1; i-- > 0;) {
         context->backend->point_double(product, context->layout->a);
         exceptional |= ecfast_field_is_zero(context, z);
-        if (i > 0 && ecfast_number_bits(curve->order.value, curve->order.words, i, 1) != 0) {
+        if (i > 0 && ecfast_number_bit(curve->order.value, i) != 0) {
             context->backend->point_add(product, point);
             exceptional |= ecfast_field_is_zero(context, z);
         }

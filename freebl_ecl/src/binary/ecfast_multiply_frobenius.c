@@ -89,23 +89,14 @@ divide(tau_limb *r, size_t count, const int8_t divider[2][2], size_t window)
     }
 }
 
-/* Packs the digits as the bits of the odd integer that ecfast_multiply.c would cut into them. */
+/* Cuts the remainder r, of `count` limbs, into digits. */
 ECFAST_INLINE void
-recode(const ecfast_curve *curve, const ecfast_recoding *recoding, ecfast_parts *digits,
-       const ecfast_word *scalar, size_t window)
+take_digits(const ecfast_recoding *recoding, ecfast_parts *digits, tau_limb *r, size_t count,
+            const ecfast_word *alphas, size_t window)
 {
     /* A copy that registers can hold. */
     const int8_t divider[2][2] = { { recoding->divider[0][0], recoding->divider[0][1] },
                                    { recoding->divider[1][0], recoding->divider[1][1] } };
-    ecfast_word alphas[1 << (ECFAST_MAX_WINDOW - 1)];
-    tau_limb r[MAX_TAU_LIMBS] = { { 0, 0 } };
-    size_t count = first_remainder(curve, recoding->lattice, r, scalar);
-    for (size_t j = 0; j < (size_t)1 << (window - 1); j++) {
-        alphas[j] = (ecfast_word)recoding->alphas[j][0] + 256 * (ecfast_word)recoding->alphas[j][1];
-    }
-
-    *digits = (ecfast_parts){ .count = 1, .bits = recoding->digits * window };
-    digits->part[0][0] = 1; /* with this in the literal, Clang calls memcpy */
     for (size_t position = 1; position <= digits->bits; position += window) {
         ecfast_word residue =
             (ecfast_word)r[0].x + word_mullo((ecfast_word)r[0].y, recoding->tau_residue);
@@ -121,6 +112,28 @@ recode(const ecfast_curve *curve, const ecfast_recoding *recoding, ecfast_parts 
         r[0].x -= alpha.x;
         r[0].y -= alpha.y;
         divide(r, count, divider, window);
+    }
+}
+
+/* Packs the digits as the bits of the odd integer that ecfast_multiply.c would cut into them. */
+static void
+recode(const ecfast_curve *curve, const ecfast_recoding *recoding, ecfast_parts *digits,
+       const ecfast_word *scalar)
+{
+    size_t window = curve->window;
+    ecfast_word alphas[1 << (ECFAST_MAX_WINDOW - 1)] = { 0 };
+    tau_limb r[MAX_TAU_LIMBS] = { { 0, 0 } };
+    size_t count = first_remainder(curve, recoding->lattice, r, scalar);
+    for (size_t j = 0; j < (size_t)1 << (window - 1); j++) {
+        alphas[j] = (ecfast_word)recoding->alphas[j][0] + 256 * (ecfast_word)recoding->alphas[j][1];
+    }
+
+    *digits = (ecfast_parts){ .count = 1, .bits = recoding->digits * window };
+    digits->part[0][0] = 1; /* with this in the literal, Clang calls memcpy */
+    if (window == 4) {      /* a copy for each window runs with constant shifts and loops */
+        take_digits(recoding, digits, r, count, alphas, 4);
+    } else {
+        take_digits(recoding, digits, r, count, alphas, 5);
     }
 }
 
@@ -165,11 +178,7 @@ ecfast_point_by_frobenius(const ecfast_job *job)
     ecfast_word *table = job->scratch;
     ecfast_word *spare = table + (2 * context->words << (curve->window - 1));
     ecfast_parts digits;
-    if (curve->window == 4) { /* a copy for each window runs with constant shifts and loops */
-        recode(curve, recoding, &digits, item->scalar, 4);
-    } else {
-        recode(curve, recoding, &digits, item->scalar, 5);
-    }
+    recode(curve, recoding, &digits, item->scalar);
     build_table(context, recoding->steps, table, item->point, spare);
     ecfast_multiply_digits(context, item->product, &digits, recoding->digits, table,
                            frobenius->point_frobenius);

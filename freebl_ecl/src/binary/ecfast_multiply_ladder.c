@@ -41,7 +41,7 @@ ecfast_point_by_ladder(const ecfast_job *job)
     /* A step leaves the point that it doubled first, and that is (j + bit) * P. */
     ecfast_word swapped = 0;
     for (size_t i = order->bits; i-- > 0;) {
-        ecfast_word bit = ecfast_number_bits(scalar, order->words, i, 1);
+        ecfast_word bit = ecfast_number_bit(scalar, i);
         backend->lookup(state + 4 * words, state, 2, bit ^ swapped);
         ladder->ladder_step(state, argument);
         swapped = bit;

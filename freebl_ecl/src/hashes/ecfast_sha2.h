@@ -6,7 +6,7 @@
  * functions, upper-case first.
  */
 
-#define word SHA2_WORD
+#define word SHA2(word)
 #define rotate SHA2(rotate)
 #define big_sigma SHA2(big_sigma)
 #define small_sigma SHA2(small_sigma)
@@ -14,6 +14,8 @@
 #define absorb SHA2(absorb)
 #define added SHA2(added)
 #define counts SHA2(counts)
+
+typedef SHA2_WORD word;
 
 ECFAST_INLINE word
 rotate(word x, unsigned count)

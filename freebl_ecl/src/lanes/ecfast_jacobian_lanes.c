@@ -85,7 +85,7 @@ ecfast_point_in_lanes(const ecfast_job *job)
         fixes[lane] = pad_scalar(&context->curve->order, scalars[lane], item->scalar);
         ecfast_reduce_into_lane(&space, lane, 0, item->point);
         ecfast_reduce_into_lane(&space, lane, 1, item->point + context->words);
-        ecfast_put_in_lane(&space, lane, 2, context->layout->a, 1);
+        ecfast_reduce_into_lane(&space, lane, 2, context->layout->a);
     }
     ecfast_climb_in_lanes(&space, scalars, count, context->curve->order.bits);
     for (size_t lane = 0; lane < count; lane++) {

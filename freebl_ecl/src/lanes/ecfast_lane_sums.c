@@ -25,7 +25,7 @@ take_in_lane(ecfast_walk *walk, size_t lane, const ecfast_word *table, ecfast_di
 }
 
 /* Copies the sum in each lane whose bit is set in `chosen`. */
-static void
+static ECFAST_NOINLINE void
 copy_lanes(const ecfast_lanes *lanes, size_t chosen, ecfast_word *to, const ecfast_word *from)
 {
     size_t words = ECFAST_LANE_SUM_SLOTS * lanes->slot_words;
@@ -47,6 +47,10 @@ add_in_lanes(ecfast_walk *walk, bool is_first, size_t idle)
     const lane_adder *self = walk->of_adder;
     const ecfast_workspace *space = &self->space;
     ecfast_routine *add = is_first ? space->lanes->sum_start : space->lanes->sum_add;
+    if (idle == 0) {
+        add(space->state, space->argument);
+        return;
+    }
     copy_lanes(space->lanes, idle, self->saved, space->state);
     add(space->state, space->argument);
     copy_lanes(space->lanes, idle, space->state, self->saved);

@@ -94,7 +94,7 @@ raise_by_runs(const ecfast_context *context, ecfast_number *x, size_t shift, siz
         known += leading;
         size_t ones = 0;
         while (ones < (size_t)1 << (known - 1) && left - ones > shift &&
-               ecfast_number_bits(field->value, field->words, left - ones - 1, 1) != 0) {
+               ecfast_number_bit(field->value, left - ones - 1) != 0) {
             ones++;
         }
         size_t j = 0;

@@ -76,12 +76,11 @@ shorten_vartime(const ecfast_context *context, ecfast_long_number *scalars, cons
     ecfast_number_copy(whole, scalars[COMMITMENT_ROW], words);
     ecfast_scalar_mul(context, whole, item->base_scalar);
     for (size_t i = 0; i < words; i++) {
-        size_t position = i * ECFAST_WORD_BITS;
-        size_t left = position < half ? half - position : 0;
-        scalars[LOWER_ROW][i] =
-            left < ECFAST_WORD_BITS ? ecfast_number_bits(whole, words, position, left) : whole[i];
-        scalars[UPPER_ROW][i] = ecfast_number_word_at(whole, words, half + position);
+        scalars[LOWER_ROW][i] = i < half / ECFAST_WORD_BITS ? whole[i] : 0;
+        scalars[UPPER_ROW][i] = ecfast_number_word_at(whole, words, half + i * ECFAST_WORD_BITS);
     }
+    ecfast_word below_half = ((ecfast_word)1 << half % ECFAST_WORD_BITS) - 1;
+    scalars[LOWER_ROW][half / ECFAST_WORD_BITS] = whole[half / ECFAST_WORD_BITS] & below_half;
 
     /* The multiples of the two points are taken away. */
     for (size_t row = KEY_ROW; row <= COMMITMENT_ROW; row++) {

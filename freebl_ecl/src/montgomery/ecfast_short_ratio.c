@@ -53,6 +53,19 @@ ecfast_bit_length_vartime(const ecfast_word *x, size_t words)
     return (words - 1) * ECFAST_WORD_BITS + word_length(x[words - 1]);
 }
 
+ECFAST_NOINLINE void
+ecfast_combine_vartime(ecfast_word *sum, ecfast_word u, const ecfast_word *x, ecfast_word v,
+                       const ecfast_word *y, size_t words)
+{
+    ecfast_signed_wide carry = 0;
+    for (size_t i = 0; i < words; i++) {
+        carry += (ecfast_signed_word)u * (ecfast_signed_wide)x[i] +
+                 (ecfast_signed_word)v * (ecfast_signed_wide)y[i];
+        sum[i] = (ecfast_word)carry;
+        carry >>= ECFAST_WORD_BITS;
+    }
+}
+
 static bool
 is_negative(const ecfast_word *x, size_t words)
 {

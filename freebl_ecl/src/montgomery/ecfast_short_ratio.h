@@ -18,17 +18,7 @@ ECFAST_HIDDEN void ecfast_short_ratio_vartime(const ecfast_montgomery_curve *cur
 ECFAST_HIDDEN size_t ecfast_bit_length_vartime(const ecfast_word *x, size_t words);
 
 /* sum = u * x + v * y modulo the words, for a signed u and v with two bits to spare. */
-ECFAST_INLINE void
-ecfast_combine_vartime(ecfast_word *sum, ecfast_word u, const ecfast_word *x, ecfast_word v,
-                       const ecfast_word *y, size_t words)
-{
-    ecfast_signed_wide carry = 0;
-    for (size_t i = 0; i < words; i++) {
-        carry += (ecfast_signed_word)u * (ecfast_signed_wide)x[i] +
-                 (ecfast_signed_word)v * (ecfast_signed_wide)y[i];
-        sum[i] = (ecfast_word)carry;
-        carry >>= ECFAST_WORD_BITS;
-    }
-}
+ECFAST_HIDDEN void ecfast_combine_vartime(ecfast_word *sum, ecfast_word u, const ecfast_word *x,
+                                          ecfast_word v, const ecfast_word *y, size_t words);
 
 #endif

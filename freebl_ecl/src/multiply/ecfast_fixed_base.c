@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MPL-2.0 */
-/* The adder that is one wide. It adds each term straight to the walk's sum. */
+/* The loop's last step, and the adder that is one wide, which adds straight to the walk's sum. */
 
 #include "ecfast_fixed_base.h"
 
@@ -7,7 +7,19 @@ static inline void
 take_alone(ecfast_walk *walk, size_t lane, const ecfast_word *table, ecfast_digit digit)
 {
     (void)lane;
-    ecfast_fetch_entry(walk, table, digit);
+    walk->context->backend->lookup(walk->entry, table, digit.reach, digit.index);
+    walk->summing.negate_if(walk->context, digit.negative, walk->entry);
+}
+
+ECFAST_NOINLINE void
+ecfast_finish_walk(ecfast_walk *walk, ecfast_word *product, const ecfast_word *scalar)
+{
+    const ecfast_context *context = walk->context;
+    size_t window = walk->tables->window;
+    ecfast_digit lowest = ecfast_digit_at(context, scalar, context->curve->order.bits, 0, window);
+    take_alone(walk, 0, walk->tables->points, lowest);
+    walk->summing.finish(context, product, walk->sum, walk->entry, window);
+    walk->started = false;
 }
 
 static inline void

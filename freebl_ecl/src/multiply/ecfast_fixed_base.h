@@ -69,13 +69,9 @@ typedef struct {
     size_t item, pass, group;
 } ecfast_share;
 
-/* The walk's entry becomes this digit times the point of this table. */
-ECFAST_INLINE void
-ecfast_fetch_entry(ecfast_walk *walk, const ecfast_word *table, ecfast_digit digit)
-{
-    walk->context->backend->lookup(walk->entry, table, digit.reach, digit.index);
-    walk->summing.negate_if(walk->context, digit.negative, walk->entry);
-}
+/* Adds the term of d_0 to the sum of all the others, and readies the walk for the next scalar. */
+ECFAST_HIDDEN void ecfast_finish_walk(ecfast_walk *walk, ecfast_word *product,
+                                      const ecfast_word *scalar);
 
 /* The shares' lengths differ by one at most, so only in the last round can a lane be idle. */
 ECFAST_INLINE void
@@ -129,9 +125,7 @@ ECFAST_INLINE void
 ecfast_walk_tables(ecfast_adder adder, ecfast_walk *walk, ecfast_word *const *products,
                    ecfast_long_number *scalars, size_t count)
 {
-    const ecfast_context *context = walk->context;
     const ecfast_tables *tables = walk->tables;
-    size_t bits = context->curve->order.bits;
     size_t top_pass = tables->passes - 1;
     ecfast_share next = { 0, top_pass, 0 };
     walk->started = false;
@@ -152,15 +146,10 @@ ecfast_walk_tables(ecfast_adder adder, ecfast_walk *walk, ecfast_word *const *pr
                 continue;
             }
             if (share->pass > 0) {
-                walk->summing.shift(context, walk->sum, tables->window);
-                continue;
+                walk->summing.shift(walk->context, walk->sum, tables->window);
+            } else {
+                ecfast_finish_walk(walk, products[share->item], scalars[share->item]);
             }
-            const ecfast_word *scalar = scalars[share->item];
-            ecfast_fetch_entry(walk, tables->points,
-                               ecfast_digit_at(context, scalar, bits, 0, tables->window));
-            walk->summing.finish(context, products[share->item], walk->sum, walk->entry,
-                                 tables->window);
-            walk->started = false;
         }
     }
 }

@@ -21,7 +21,7 @@ ecfast_scratch_bytes(const ecfast_context *context, ecfast_lists work, size_t co
 }
 
 typedef struct {
-    ecfast_job job;
+    ecfast_job *job;
     bool is_secret;
     unsigned given_up;
 } attempt;
@@ -31,24 +31,25 @@ static void
 attempt_on_scratch(void *argument, ecfast_word *scratch)
 {
     attempt *self = argument;
-    const ecfast_multiplier *multiplier = self->job.multiplier;
-    self->job.scratch = scratch;
-    self->given_up = multiplier->run(&self->job);
+    const ecfast_multiplier *multiplier = self->job->multiplier;
+    self->job->scratch = scratch;
+    self->given_up = multiplier->run(self->job);
     if (self->is_secret) {
-        ecfast_wipe_registers(self->job.context->cpu);
+        ecfast_wipe_registers(self->job->context->cpu);
         ecfast_wipe_scratch(scratch, multiplier->scratch_bytes);
     }
 }
 
 /* Returns the items that the multiplier gave up on. */
-static unsigned
-attempt_job(ecfast_job job, bool is_secret)
+static ECFAST_NOINLINE unsigned
+attempt_job(ecfast_job *job, bool is_secret)
 {
     attempt self = { job, is_secret, 0 };
-    if (job.multiplier->scratch_bytes == 0) {
-        return job.multiplier->run(&self.job);
+    if (job->multiplier->scratch_bytes == 0) {
+        job->scratch = NULL;
+        return job->multiplier->run(job);
     }
-    ecfast_with_scratch(job.multiplier->scratch_bytes, attempt_on_scratch, &self);
+    ecfast_with_scratch(job->multiplier->scratch_bytes, attempt_on_scratch, &self);
     return self.given_up;
 }
 
@@ -60,7 +61,7 @@ retry_vartime(ecfast_job job, size_t item)
     job.count = 1;
     do {
         job.multiplier = first_multiplier(job.multiplier + 1, job.context->cpu, 1);
-    } while (attempt_job(job, false) != 0);
+    } while (attempt_job(&job, false) != 0);
 }
 
 static void
@@ -74,7 +75,7 @@ dispatch(const ecfast_context *context, ecfast_lists work, const ecfast_item *it
     for (; count > 0; count -= job.count) {
         job.multiplier = first_multiplier(list, context->cpu, count);
         job.count = count < job.multiplier->most_items ? count : job.multiplier->most_items;
-        unsigned given_up = attempt_job(job, is_secret);
+        unsigned given_up = attempt_job(&job, is_secret);
         for (size_t item = 0; given_up >> item != 0; item++) {
             if ((given_up >> item & 1) != 0) {
                 retry_vartime(job, item);

@@ -66,8 +66,7 @@ start_blinded(const ecfast_context *context, ecfast_word *sum, const ecfast_word
 static bool
 lowest_term_is_plain(const ecfast_context *context, size_t window)
 {
-    const ecfast_modulus *order = &context->curve->order;
-    return ecfast_number_bits(order->value, order->words, window, 1) == 0;
+    return ecfast_number_bit(context->curve->order.value, window) == 0;
 }
 
 static void

@@ -3,12 +3,16 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from ecfast import _catalogue, gen, prove
 from ecfast.cli import main
+from ecfast.gen.curves.curve_file import read_any
+from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import write_files
+from ecfast.gen.output.curve_list import emit_header, emit_list
 from gen.proving import edited, files_of
 
 NAME = "secp112r1"
@@ -94,8 +98,9 @@ def test_a_curve_cannot_hide_behind_another_name_of_a_proved_one(tmp_path, refus
     for name, text in files_of("secp256r1").items():
         if "secp256r1" in name:
             files[name.replace("secp256r1", "prime256v1")] = text.replace("secp256r1", "prime256v1")
-    for name in ("ecfast_curves.c", "ecfast_curves.h"):
-        files[name] = re.sub(r"(.*)secp256r1(.*\n)", r"\g<0>\1prime256v1\2", files[name])
+    curve = curve_of(read_any("secp256r1"))
+    both = [curve, curve_of(replace(curve.params, name="prime256v1"))]
+    files |= {"ecfast_curves.c": emit_list(both), "ecfast_curves.h": emit_header(both, 32)}
     write_files(tmp_path, files)
     assert "usual name" in refusal(tmp_path)
 
