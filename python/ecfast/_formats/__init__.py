@@ -13,8 +13,14 @@ if TYPE_CHECKING:
 
     __all__ = ["cose", "jwk", "openssh", "pyca", "reading", "writing"]
 else:
+    # Each import within another takes some KB of the C stack, and a thread may have only 32.
+    _DEEPEST_FIRST = ("dataclasses", "base64", "email.utils", "cryptography.hazmat.bindings._rust")
+    _DEEPEST_FIRST += ("cryptography.hazmat.primitives.serialization", "cryptography.x509")
 
     def __getattr__(name: str) -> object:
         if name.startswith("_"):
             raise AttributeError(name)
+        if name in ("openssh", "pyca", "reading", "writing"):
+            for library in _DEEPEST_FIRST:
+                importlib.import_module(library)
         return importlib.import_module(f"{__name__}.{name}")

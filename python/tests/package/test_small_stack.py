@@ -48,15 +48,24 @@ def use_points(curve):
         assert curve.hash_to_curve(MESSAGE, dst=b"tag") != point
 
 
-def use_files():
+# Each goes there and back. As a process's first call, each imports libraries too.
+FORMATS = {
+    "pem": lambda key: ecfast.load_private_key(key.to_pem()),
+    "encrypted": lambda key: ecfast.load_private_key(key.to_der(password=b"x"), password=b"x"),
+    "openssh": lambda key: ecfast.load_private_key(key.to_openssh()),
+    "jwk": lambda key: ecfast.load_private_key(key.to_jwk()),
+    "cose": lambda key: ecfast.load_private_key(key.to_cose()),
+    "cryptography": lambda key: PrivateKey.from_cryptography(key.to_cryptography()),
+}
+
+
+def use_format(name):
     key = PrivateKey.generate("P-521")
-    for data in (key.to_der(password=b"x"), key.to_openssh(), key.to_jwk(), key.to_cose()):
-        password = b"x" if isinstance(data, bytes) and data[:1] == b"0" else None
-        assert ecfast.load_private_key(data, password=password).public_key() == key.public_key()
+    assert FORMATS[name](key).public_key() == key.public_key()
+    print("done")
 
 
 def use_everything():
-    use_files()
     for name in gen.BUILT_IN:
         print(name, flush=True)
         use_keys(ecfast.curve(name))
@@ -70,15 +79,30 @@ def use_everything():
     print("done")
 
 
-@pytest.mark.parametrize("backend", ["auto", "portable"])
-def test_every_kind_of_call_fits(backend, monkeypatch, pytestconfig):
-    monkeypatch.setenv("ECFAST_BACKEND", backend)
+@pytest.fixture
+def run_on_small_stack(monkeypatch, pytestconfig):
+    def run(*arguments):
+        done = subprocess.run(
+            [sys.executable, __file__, *arguments], capture_output=True, text=True
+        )
+        assert (done.returncode, done.stderr, done.stdout.split()[-1:]) == (0, "", ["done"])
+
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath / "python/tests"))
-    done = subprocess.run([sys.executable, __file__], capture_output=True, text=True)
-    assert (done.returncode, done.stderr, done.stdout.split()[-1]) == (0, "", "done")
+    return run
+
+
+@pytest.mark.parametrize("backend", ["auto", "portable"])
+def test_every_kind_of_call_fits(backend, monkeypatch, run_on_small_stack):
+    monkeypatch.setenv("ECFAST_BACKEND", backend)
+    run_on_small_stack()
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_first_use_of_a_format_fits(name, run_on_small_stack):
+    run_on_small_stack(name)
 
 
 if __name__ == "__main__":
-    use_files()  # Python itself needs more stack to import `cryptography`
     threading.stack_size(limits.STACK_OF_A_PYTHON_THREAD)
-    threading.Thread(target=use_everything).start()
+    formats = sys.argv[1:]
+    threading.Thread(target=use_format if formats else use_everything, args=formats).start()
