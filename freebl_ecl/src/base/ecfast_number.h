@@ -14,6 +14,18 @@ typedef ecfast_word ecfast_number[ECFAST_MAX_WORDS];
 /* With a word to spare, for a carry or for the sign of two's complement. */
 typedef ecfast_word ecfast_long_number[ECFAST_MAX_WORDS + 1];
 
+/*
+ * A place for so many words that lies within one page, in a `room` of twice as many. A store across
+ * two pages is so slow that a loop's state would lose over a tenth at some places of the stack.
+ */
+ECFAST_INLINE ecfast_word *
+ecfast_within_a_page(ecfast_word *room, size_t words)
+{
+    enum { SMALLEST_PAGE_BYTES = 4096 };
+    size_t to_the_next = (size_t)(0 - (uintptr_t)room) & (SMALLEST_PAGE_BYTES - 1);
+    return to_the_next < words * sizeof(*room) ? room + to_the_next / sizeof(*room) : room;
+}
+
 /* Big-endian bytes, which must fit in the words. */
 ECFAST_HIDDEN void ecfast_number_from_bytes(ecfast_word *x, size_t words, const uint8_t *bytes,
                                             size_t length);

@@ -105,7 +105,15 @@ ecfast_sum_vartime(const ecfast_context *context, ecfast_word *sum, const ecfast
 {
     ecfast_routine *twice = context->backend->point_double;
     const ecfast_sparse_steps steps = { twice, twice, add_entry_vartime };
-    return ecfast_sum_rows_vartime(context, &steps, sum, terms->rows, terms->count, terms->length);
+    size_t words = 3 * context->words;
+    ecfast_word room[6 * ECFAST_MAX_WORDS];
+    ecfast_word *running = ecfast_within_a_page(room, words);
+    bool finite =
+        ecfast_sum_rows_vartime(context, &steps, running, terms->rows, terms->count, terms->length);
+    if (finite) {
+        ecfast_number_copy(sum, running, words);
+    }
+    return finite;
 }
 
 unsigned
