@@ -56,7 +56,7 @@ TRIPLES = {
         _macos("x86_64", "arc4random_buf"),
         _macos("arm64", "arc4random_buf", "sysctlbyname"),
         _linux("aarch64-linux-android26", "aarch64", "arc4random_buf", "getauxval"),
-        _linux("x86_64-linux-gnu", "x86", "getentropy", "__errno_location"),
+        _linux("x86_64-linux-gnu", "x86", "getentropy"),
     )
 }
 
