@@ -142,7 +142,8 @@ class _Across(Rounds):
     def mix(
         self, rows: Sequence[Row], operands: Mapping[int, Bounds], inputs: Sequence[Element]
     ) -> list[Element]:
-        limbs, carries = self.limbs, self.limbs.defers_carries
+        limbs = self.limbs
+        carries = limbs.defers_carries and bool(self.routine.rounds)  # a plain move needs none
         outputs = [row.lanes[0] if self.routine.fills_lanes else row for row in rows]
         program = mix_kernel(limbs, outputs, operands, one_bit=True, carries=carries)
         ops = limbs.products.ordered(program.live_ops()) if carries else None
