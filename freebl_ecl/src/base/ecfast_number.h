@@ -22,8 +22,9 @@ ECFAST_INLINE ecfast_word *
 ecfast_within_a_page(ecfast_word *room, size_t words)
 {
     enum { SMALLEST_PAGE_BYTES = 4096 };
-    size_t to_the_next = (size_t)(0 - (uintptr_t)room) & (SMALLEST_PAGE_BYTES - 1);
-    return to_the_next < words * sizeof(*room) ? room + to_the_next / sizeof(*room) : room;
+    size_t bytes_left = (size_t)(0 - (uintptr_t)room) & (SMALLEST_PAGE_BYTES - 1);
+    size_t words_left = bytes_left / (ECFAST_WORD_BITS / 8);
+    return words_left < words ? room + words_left : room;
 }
 
 /* Big-endian bytes, which must fit in the words. */
