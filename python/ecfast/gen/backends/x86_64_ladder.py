@@ -166,12 +166,6 @@ class _LoopCompiler(VectorCompiler):
     def word_of(self, source: Vector) -> str:
         return self.mask_place if source.code == "bit" else f"{8 * source.immediates[0]}(%rsi)"
 
-    def spill_place(self, slot: int) -> str:
-        return f"{self.spill_start + self.spill_bytes(slot)}(%rdi)"
-
-    def spill_bytes(self, slots: int) -> int:
-        return self.stride * slots
-
     def effect(self, op: Vector, registers: VectorRegisters) -> None:
         (x,), (index,) = op.args, op.immediates
         if op.code == "result":

@@ -44,11 +44,5 @@ class _KernelCompiler(VectorCompiler):
     def word_of(self, source: Vector) -> str:
         return _MASK if source.code == "bit" else self._limb(*source.immediates)
 
-    def spill_place(self, slot: int) -> str:
-        return f"{self.spill_start + self.spill_bytes(slot)}(%rdi)"
-
-    def spill_bytes(self, slots: int) -> int:
-        return self.stride * slots
-
     def effect(self, op: Vector, registers: VectorRegisters) -> None:
         self.store(registers.register(op.args[0]), self._limb(*op.immediates))

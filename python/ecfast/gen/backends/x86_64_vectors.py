@@ -34,6 +34,9 @@ class Compiled:
 class VectorCompiler(ABC):
     """For vectors of so many lanes. A subclass says where things are in memory."""
 
+    stride: int  # the bytes from one vector in memory to the next
+    spill_start: int  # as an offset from rdi
+
     def __init__(self, lanes: int, *, avx512: bool, register_count: int) -> None:
         self.lanes, self.avx512 = lanes, avx512
         self.names = [f"{_KINDS[lanes]}{i}" for i in range(register_count)]
@@ -48,12 +51,6 @@ class VectorCompiler(ABC):
     @abstractmethod
     def word_of(self, source: Vector) -> str:
         """Where the word is that fills a source's lanes, if it has no place and is no constant."""
-
-    @abstractmethod
-    def spill_place(self, slot: int) -> str: ...
-
-    @abstractmethod
-    def spill_bytes(self, slots: int) -> int: ...
 
     @abstractmethod
     def effect(self, op: Vector, registers: VectorRegisters) -> None: ...
@@ -76,7 +73,7 @@ class VectorCompiler(ABC):
             if op.limb_of:
                 name, index = op.limb_of
                 compiled.lines[-1] = f"{compiled.lines[-1]:<48} /*@ {name}[{index}] */"
-        compiled.spill_bytes = self.spill_bytes(registers.spill_slots)
+        compiled.spill_bytes = self.stride * registers.spill_slots
         return compiled
 
     def emit(self, mnemonic: str, *operands: str) -> None:
@@ -84,6 +81,9 @@ class VectorCompiler(ABC):
         self._compiled.lines.append(f"{mnemonic} {', '.join(operands)}")
         if operands[-1] in self.names:
             self._compiled.registers.add(self.names.index(operands[-1]))
+
+    def spill_place(self, slot: int) -> str:
+        return f"{self.spill_start + self.stride * slot}(%rdi)"
 
     def load(self, place: str, register: str) -> None:
         self.emit(self._move, place, register)
