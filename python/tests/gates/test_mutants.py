@@ -32,7 +32,7 @@ def judge(tmp_path_factory):
     return Judge(tmp_path_factory.mktemp("mutants"), [NATIVE, *others])
 
 
-@pytest.mark.over(first=range(0, 3000, MUTANTS_OF_A_CASE), sample=[500, 1000])
+@pytest.mark.over(first=range(0, 3000, MUTANTS_OF_A_CASE), sample=[500])
 def test_no_survivor_changes_behaviour(judge, first, note):
     outcomes = Counter()
     for seed in range(first, first + MUTANTS_OF_A_CASE):

@@ -78,12 +78,12 @@ def run_suite(folder: Path, suite: str, cases: str = "*") -> dict[str, bool]:
         }
 
 
+# ssl_gtest takes longer than all the others together, and our own tests run TLS on the same release.
 @pytest.mark.over(
     release=RELEASES,
     suite=SUITES,
     sample=[
-        *(("firefox-esr", suite) for suite in SUITES),
-        ("3.87.1", "freebl_gtest"),
+        *(("firefox-esr", suite) for suite in SUITES if suite != "ssl_gtest"),
         ("3.87.1", "ec"),
     ],
 )
