@@ -8,7 +8,9 @@
 #include "ecperf_api.h"
 
 /* Calls cycle through this many inputs, so that no branch predictor learns one of them. */
+#ifndef ECPERF_INPUTS
 #define ECPERF_INPUTS 32
+#endif
 #define ECPERF_DIGEST_BYTES 32
 
 /* "keygen", "derive", "sign", "verify" */

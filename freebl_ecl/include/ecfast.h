@@ -62,6 +62,7 @@ typedef uint32_t ecfast_cpu;
 #define ECFAST_CPU_AVX_IFMA 2048U   /* IFMA's 256-bit products, with no AVX-512 */
 #define ECFAST_CPU_WIDE 4096U       /* full-width 512-bit units and DQ, as on Zen 5's servers */
 #define ECFAST_CPU_SLOW_START 8192U /* the first vector products after a pause stall the core */
+#define ECFAST_CPU_NARROW 16384U /* a 64-bit product takes several cycles, so NEON's are faster */
 
 /*
  * Asks the CPU, or on AArch64 the operating system. That is slow under a hypervisor, so keep the

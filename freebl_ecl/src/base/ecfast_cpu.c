@@ -25,12 +25,33 @@ ecfast_limit_cpu(ecfast_cpu *cpu, const char *choice)
         return ECFAST_OK;
     }
     if (is_same_text(choice, "no-lanes")) {
-        *cpu &= ~(ECFAST_CPU_IFMA | ECFAST_CPU_AVX_IFMA | ECFAST_CPU_LANES);
+        *cpu &= ~(ECFAST_CPU_IFMA | ECFAST_CPU_AVX_IFMA | ECFAST_CPU_LANES | ECFAST_CPU_NARROW);
         return ECFAST_OK;
     }
     *cpu &= ECFAST_CPU_DIT | ECFAST_CPU_MCDT | ECFAST_CPU_AVX512;
     return is_same_text(choice, "portable") ? ECFAST_OK : ECFAST_UNSUPPORTED;
 }
+
+#if ECFAST_AARCH64 && (defined(__linux__) || defined(__FreeBSD__) || ECFAST_COFF)
+/*
+ * Every system with the I8MM instructions has a wide multiplier in its large cores. Of the older
+ * cores, these have one. Any other is taken to be narrow, which loses less if it is wrong. The
+ * choice is only one of speed: each core of a system can run the code for either.
+ */
+static ecfast_cpu
+multiplier_of(uint64_t midr, int has_i8mm)
+{
+    enum { ARM = 0x41, APPLE = 0x61, QUALCOMM = 0x51, ORYON = 0x001 };
+    enum { A78 = 0xd41, A78AE = 0xd42, X1 = 0xd44, A78C = 0xd4b, X1C = 0xd4c };
+    unsigned maker = midr >> 24 & 0xff;
+    unsigned part = midr >> 4 & 0xfff;
+    int is_a78_or_x1 = part == A78 || part == A78AE || part == A78C || part == X1 || part == X1C;
+    int is_wide = has_i8mm || maker == APPLE || (maker == QUALCOMM && part == ORYON) ||
+                  (maker == ARM && is_a78_or_x1);
+
+    return is_wide ? 0 : ECFAST_CPU_NARROW;
+}
+#endif
 
 #if ECFAST_X86_64
 
@@ -134,31 +155,46 @@ ecfast_detect_cpu(void)
 }
 
 #elif ECFAST_AARCH64 && (defined(__linux__) || defined(__FreeBSD__))
-
 #include <sys/auxv.h>
 
-/* Of AT_HWCAP. Some C libraries do not name them. */
+/* Of AT_HWCAP, and the last of AT_HWCAP2. Some C libraries do not name them. */
 #define PMULL_BIT (1UL << 4)
+#define CPUID_BIT (1UL << 11) /* the kernel answers a program that reads MIDR_EL1 */
 #define DIT_BIT (1UL << 24)
+#define I8MM_BIT (1UL << 13)
+
+static unsigned long
+capabilities(int which)
+{
+#ifdef __linux__
+    return getauxval((unsigned long)which);
+#else
+    unsigned long found = 0;
+
+    elf_aux_info(which, &found, sizeof(found));
+    return found;
+#endif
+}
 
 ecfast_cpu
 ecfast_detect_cpu(void)
 {
-#ifdef __linux__
-    unsigned long features = getauxval(AT_HWCAP);
-#else
-    unsigned long features = 0;
-    elf_aux_info(AT_HWCAP, &features, sizeof(features));
-#endif
+    unsigned long features = capabilities(AT_HWCAP);
+    uint64_t midr = 0;
+
+    if (features & CPUID_BIT) {
+        __asm__ volatile("mrs %0, midr_el1" : "=r"(midr));
+    }
     return ECFAST_CPU_NEON | ((features & PMULL_BIT) ? ECFAST_CPU_CLMUL : 0) |
-           ((features & DIT_BIT) ? ECFAST_CPU_DIT : 0);
+           ((features & DIT_BIT) ? ECFAST_CPU_DIT : 0) |
+           multiplier_of(midr, (capabilities(AT_HWCAP2) & I8MM_BIT) != 0);
 }
 
 #elif ECFAST_AARCH64 && ECFAST_MACH_O
 
 #include <sys/sysctl.h>
 
-/* Every AArch64 CPU of Apple's has PMULL. */
+/* Every AArch64 CPU of Apple's has PMULL, and a wide multiplier. */
 ecfast_cpu
 ecfast_detect_cpu(void)
 {
@@ -172,12 +208,26 @@ ecfast_detect_cpu(void)
 
 #include <windows.h>
 
-/* This call has no question for DIT. */
+#ifdef _MSC_VER
+#pragma comment(lib, "advapi32")
+#endif
+
+/*
+ * Windows has no question for DIT. It keeps each core's identification registers in its registry,
+ * by their encodings.
+ */
 ecfast_cpu
 ecfast_detect_cpu(void)
 {
+    enum { I8MM_IS_AVAILABLE = 66 }; /* older headers do not name it */
     BOOL has_pmull = IsProcessorFeaturePresent(PF_ARM_V8_CRYPTO_INSTRUCTIONS_AVAILABLE);
-    return ECFAST_CPU_NEON | (has_pmull ? ECFAST_CPU_CLMUL : 0);
+    uint64_t midr = 0;
+    DWORD size = sizeof(midr);
+
+    RegGetValueA(HKEY_LOCAL_MACHINE, "HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0",
+                 "CP 4000", RRF_RT_REG_QWORD, NULL, &midr, &size);
+    return ECFAST_CPU_NEON | (has_pmull ? ECFAST_CPU_CLMUL : 0) |
+           multiplier_of(midr, IsProcessorFeaturePresent(I8MM_IS_AVAILABLE));
 }
 
 #else
@@ -185,7 +235,8 @@ ecfast_detect_cpu(void)
 ecfast_cpu
 ecfast_detect_cpu(void)
 {
-    return ECFAST_AARCH64 ? ECFAST_CPU_NEON : 0; /* which the compiler already relies on */
+    /* The compiler already relies on NEON. */
+    return ECFAST_AARCH64 ? ECFAST_CPU_NEON | ECFAST_CPU_NARROW : 0;
 }
 
 #endif

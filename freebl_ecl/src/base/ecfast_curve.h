@@ -73,12 +73,18 @@ typedef struct {
     ECFAST_WITH(name, ECFAST_MAX_FIELD_BYTES, ECFAST_MAX_ORDER_BYTES, ECFAST_MAX_ELEMENT_BYTES)
 #define ecfast_plain_conversions ECFAST_SIZED(ecfast_plain)
 #define ecfast_montgomery_conversions ECFAST_SIZED(ecfast_montgomery)
+#define ecfast_plain_limb_conversions ECFAST_SIZED(ecfast_plain_limb)
+#define ecfast_montgomery_limb_conversions ECFAST_SIZED(ecfast_montgomery_limb)
 ECFAST_HIDDEN extern const char ECFAST_SIZED(ecfast_core);
 ECFAST_HIDDEN extern const char *const ECFAST_SIZED(ecfast_needed_core);
 
 /* For limbs that fill their words, and hold x itself or x * R. See ecfast_conversions.c. */
 ECFAST_HIDDEN extern const ecfast_conversions ecfast_plain_conversions;
 ECFAST_HIDDEN extern const ecfast_conversions ecfast_montgomery_conversions;
+
+/* The same for short limbs, two to a word. */
+ECFAST_HIDDEN extern const ecfast_conversions ecfast_plain_limb_conversions;
+ECFAST_HIDDEN extern const ecfast_conversions ecfast_montgomery_limb_conversions;
 
 /*
  * How some back ends hold an element, and the curve's constants in that form. Apart from the
@@ -87,7 +93,8 @@ ECFAST_HIDDEN extern const ecfast_conversions ecfast_montgomery_conversions;
 typedef struct {
     size_t words;
     const ecfast_conversions *conversions;
-    const ecfast_word *radix; /* the element R, where x is held as x * R */
+    const ecfast_word *limb_widths; /* of short limbs: in bits, and ending with 0 */
+    const ecfast_word *radix;       /* the element R, where x is held as x * R */
     const ecfast_word *one;
     const ecfast_word *a;
     const ecfast_word *b;

@@ -10,9 +10,9 @@
  * compiler does not say whether it optimises, so a release build is taken to.
  */
 #if defined(__OPTIMIZE__) || (defined(_MSC_VER) && !defined(__clang__) && defined(NDEBUG))
-#define CORE_BYTES (2816 + (size_t)48 * ECFAST_MAX_BYTES)
-#define RUN_BYTES (1280 + (size_t)28 * ECFAST_MAX_BYTES)
-#define LANE_RUN_BYTES (1280 + (size_t)18 * ECFAST_MAX_BYTES)
+#define CORE_BYTES (2816 + (size_t)48 * ECFAST_MAX_ELEMENT_BYTES)
+#define RUN_BYTES (1280 + (size_t)28 * ECFAST_MAX_ELEMENT_BYTES)
+#define LANE_RUN_BYTES (1280 + (size_t)18 * ECFAST_MAX_ELEMENT_BYTES)
 #else
 #define CORE_BYTES (4096 + (size_t)16 * ECFAST_MAX_BYTES * ECFAST_MAX_BYTES)
 #define RUN_BYTES CORE_BYTES

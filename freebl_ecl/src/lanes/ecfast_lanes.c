@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "ecfast_digits.h"
+
 ecfast_workspace
 ecfast_open_workspace(const ecfast_job *job, size_t slots, size_t elements)
 {
@@ -46,19 +48,6 @@ ecfast_open_ladders(const ecfast_job *job)
     return ecfast_open_workspace(job, lanes->ladder_slots, ECFAST_LANE_LADDER_ELEMENTS);
 }
 
-/*
- * Let the ladder hold j * P and (j + 1) * P. The next bit says which of them to double, and that
- * one is made R. So the two are exchanged when a bit differs from the one before, and a 1 on either
- * side of the scalar makes Q the lower multiple at both ends. This is the mask below that position.
- */
-ECFAST_INLINE ecfast_word
-exchange_at(const ecfast_word *scalar, size_t steps, size_t position)
-{
-    ecfast_word before = position < steps ? ecfast_number_bit(scalar, position) : 1;
-    ecfast_word next = position > 0 ? ecfast_number_bit(scalar, position - 1) : 1;
-    return word_mask(before ^ next);
-}
-
 void
 ecfast_climb_in_lanes(const ecfast_workspace *space, ecfast_long_number *scalars, size_t count,
                       size_t steps)
@@ -66,7 +55,7 @@ ecfast_climb_in_lanes(const ecfast_workspace *space, ecfast_long_number *scalars
     const ecfast_lanes *lanes = space->lanes;
     for (size_t position = steps + 1; position-- > 0;) {
         for (size_t lane = 0; lane < count; lane++) {
-            space->argument[lane] = exchange_at(scalars[lane], steps, position);
+            space->argument[lane] = ecfast_exchange_at(scalars[lane], steps, position);
         }
         (position == steps ? lanes->ladder_start : lanes->ladder_step)(space->state,
                                                                        space->argument);
@@ -92,16 +81,16 @@ ecfast_climb_across(const ecfast_workspace *space, ecfast_long_number *scalars, 
     size_t paired_steps = quads > 1 ? steps[1] : 0;
 
     for (size_t i = 0; i < quads; i++) {
-        masks[i * ECFAST_QUAD] = exchange_at(scalars[i], steps[i], steps[i]);
+        masks[i * ECFAST_QUAD] = ecfast_exchange_at(scalars[i], steps[i], steps[i]);
     }
     lanes->ladder_start(state, masks);
     lanes->ladder_gather(state, masks);
 
     for (size_t position = steps[0] - 1; position > 0; position--) {
-        ecfast_word mask = exchange_at(scalars[0], steps[0], position);
+        ecfast_word mask = ecfast_exchange_at(scalars[0], steps[0], position);
         if (position < paired_steps) {
             mask_quad(masks, mask);
-            mask_quad(masks + ECFAST_QUAD, exchange_at(scalars[1], paired_steps, position));
+            mask_quad(masks + ECFAST_QUAD, ecfast_exchange_at(scalars[1], paired_steps, position));
             lanes->ladder_pair(state, masks);
         } else {
             masks[0] = mask;
@@ -110,7 +99,7 @@ ecfast_climb_across(const ecfast_workspace *space, ecfast_long_number *scalars, 
     }
 
     for (size_t i = 0; i < quads; i++) {
-        masks[i * ECFAST_QUAD] = exchange_at(scalars[i], steps[i], 0);
+        masks[i * ECFAST_QUAD] = ecfast_exchange_at(scalars[i], steps[i], 0);
     }
     lanes->ladder_spread(state, masks);
     lanes->ladder_step(state, masks);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MPL-2.0 */
 #include "ecfast_prime_lanes.h"
 
+#include "ecfast_collinear.h"
 #include "ecfast_multiply.h"
 
 static void
@@ -54,52 +55,16 @@ ecfast_put_ladder(const ecfast_workspace *space, size_t lane, const ecfast_word 
     ecfast_reduce_into_lane(space, lane, 2, a);
 }
 
-/* Masks that tell how a ladder's result becomes the product. */
-typedef struct {
-    ecfast_word is_negated;
-    ecfast_word is_one;
-} ladder_fix;
-
-/*
- * Let k be the smaller of the scalar and its opposite. The ladder's length must not depend on k, so
- * it takes the one of k + n and k + 2n that has a bit more than n. A step from j * P and
- * (j + 1) * P fails, with Z = 0 from then on, if n divides 2j + 1. With k < n / 2, that happens
- * only for k = 1, in the last step but one.
- */
-static ladder_fix
-pad_scalar(const ecfast_modulus *order, ecfast_word *padded, const ecfast_word *scalar)
-{
-    size_t words = order->words;
-    ecfast_long_number k;
-    ladder_fix fix;
-
-    ecfast_number_sub(k, order->value, scalar, words);
-    fix.is_negated = ecfast_number_is_below(k, scalar, words);
-    ecfast_number_copy_if(~fix.is_negated, k, scalar, words);
-    fix.is_one = word_is_zero(k[0] ^ 1) & ecfast_number_is_zero(k + 1, words - 1);
-
-    k[words] = ecfast_number_add(k, k, order->value, words);
-    padded[words] = k[words] + ecfast_number_add(padded, k, order->value, words);
-    ecfast_word is_long_enough = word_mask(ecfast_number_bit(k, order->bits));
-    ecfast_number_copy_if(is_long_enough, padded, k, words + 1);
-    return fix;
-}
-
 static void
 finish_ladder(const ecfast_workspace *space, size_t lane, ecfast_word *product,
-              const ecfast_word *xy, ladder_fix fix)
+              const ecfast_word *xy, ecfast_ladder_fix fix)
 {
-    const ecfast_context *context = space->context;
-    size_t words = context->words;
     ecfast_get_from_lane(space, space->state, lane, product, 3);
-    ecfast_number_copy_if(fix.is_one, product, xy, 2 * words);
-    ecfast_number_copy_if(fix.is_one, product + 2 * words, context->layout->one, words);
-    context->curve->family->from_jacobian(context, product);
-    context->curve->family->negate_if(context, fix.is_negated, product);
+    ecfast_fix_ladder(space->context, product, xy, fix);
 }
 
 static ECFAST_NOINLINE ecfast_workspace /* or its frame would add to that of a verification's sum */
-run_ladders(const ecfast_job *job, ladder_fix *fixes)
+run_ladders(const ecfast_job *job, ecfast_ladder_fix *fixes)
 {
     const ecfast_context *context = job->context;
     const ecfast_workspace space = ecfast_open_ladders(job);
@@ -108,7 +73,7 @@ run_ladders(const ecfast_job *job, ladder_fix *fixes)
 
     for (size_t lane = 0; lane < job->count; lane++) {
         const ecfast_item *item = &job->items[lane];
-        fixes[lane] = pad_scalar(&context->curve->order, scalars[lane], item->scalar);
+        fixes[lane] = ecfast_pad_scalar(&context->curve->order, scalars[lane], item->scalar);
         ecfast_put_ladder(&space, lane, item->point, context->layout->a);
     }
     if (job->count == 1) {
@@ -122,7 +87,7 @@ run_ladders(const ecfast_job *job, ladder_fix *fixes)
 unsigned
 ecfast_point_in_lanes(const ecfast_job *job)
 {
-    ladder_fix fixes[ECFAST_MAX_LANES];
+    ecfast_ladder_fix fixes[ECFAST_MAX_LANES];
     const ecfast_workspace space = run_ladders(job, fixes);
     for (size_t lane = 0; lane < job->count; lane++) {
         const ecfast_item *item = &job->items[lane];
@@ -133,7 +98,7 @@ ecfast_point_in_lanes(const ecfast_job *job)
 
 static ECFAST_NOINLINE void /* for the same reason */
 finish_onto_product(const ecfast_workspace *space, size_t lane, const ecfast_item *item,
-                    ladder_fix fix)
+                    ecfast_ladder_fix fix)
 {
     ecfast_projective multiple;
     finish_ladder(space, lane, multiple, item->point, fix);
@@ -145,7 +110,7 @@ unsigned
 ecfast_verify_in_lanes(const ecfast_job *job)
 {
     const ecfast_context *context = job->context;
-    ladder_fix fixes[ECFAST_MAX_LANES];
+    ecfast_ladder_fix fixes[ECFAST_MAX_LANES];
     unsigned given_up = 0;
 
     ecfast_base_in_lanes_vartime(job);

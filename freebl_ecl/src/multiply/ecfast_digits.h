@@ -57,4 +57,17 @@ ecfast_digit_at(const ecfast_context *context, const ecfast_word *odd, size_t bi
     return digit;
 }
 
+/*
+ * Let a ladder hold j * P and (j + 1) * P. The next bit says which of them to double, and that
+ * one is made R. So the two are exchanged when a bit differs from the one before, and a 1 on either
+ * side of the scalar makes Q the lower multiple at both ends. This is the mask below that position.
+ */
+ECFAST_INLINE ecfast_word
+ecfast_exchange_at(const ecfast_word *scalar, size_t steps, size_t position)
+{
+    ecfast_word before = position < steps ? ecfast_number_bit(scalar, position) : 1;
+    ecfast_word next = position > 0 ? ecfast_number_bit(scalar, position - 1) : 1;
+    return word_mask(before ^ next);
+}
+
 #endif

@@ -12,6 +12,12 @@ typedef struct {
      * and sets H such that both then share Z * H. It has no argument.
      */
     ecfast_routine *point_add_co_z;
+    /*
+     * For ecfast_collinear.h, or else NULL. P, Q and R lie on a line of slope M / 2, and share a Z
+     * that is not kept. The state is (XQ, XR, YQ, YR, G, M): each X less that of P, twice each Y,
+     * and G = (XR - XQ)^2. It sets (Q, R) = (Q - R, 2R), and exchanges them if the argument is 1.
+     */
+    ecfast_routine *ladder_step;
     const ecfast_word *scale; /* the c of ecfast_jacobian.c */
 } ecfast_jacobian;
 

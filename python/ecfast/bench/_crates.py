@@ -49,6 +49,17 @@ class Crate:
         made_once(folder, lambda partial: self._fill(partial, toolchain))
         return [f"-I{folder / 'include'}", str(folder / self._archive), "-pthread"]
 
+    def parts(self, *paths: str) -> Path:
+        """Return a folder in the cache with these folders of the source, by their last names."""
+
+        def fill(folder: Path) -> None:
+            with files.scratch_folder(folder / "work") as work:
+                source = self._fetch(work)
+                for path in paths:
+                    (source / path).rename(folder / Path(path).name)
+
+        return made_once(cache_dir("peers") / f"{self.name}-{self.version}-parts", fill)
+
     @property
     def _archive(self) -> str:
         return f"lib{self.target}.a"

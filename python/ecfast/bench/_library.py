@@ -46,17 +46,24 @@ class Library:
         """Time the operations on one curve. Return None if the library lacks the curve."""
         if self.curves is not None and curve not in self.curves:
             return None
-        options = ["-c", curve, "-i", str(iterations), "-o", ",".join(self.operations)]
-        options += ["--cold"] * cold
-        if self.id not in (STOCK, PATCHED):
-            options += _peer_options(curve)
         finished = subprocess.run(
-            [self.program, "--json", *options],
+            self.command(curve, iterations, cold=cold),
             env=self.environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=False,
         )
+        return self.read(curve, finished)
+
+    def command(self, curve: str, iterations: int, *, cold: bool = False) -> list[str | Path]:
+        options = ["-c", curve, "-i", str(iterations), "-o", ",".join(self.operations)]
+        options += ["--cold"] * cold
+        if self.id not in (STOCK, PATCHED):
+            options += _peer_options(curve)
+        return [self.program, "--json", *options]
+
+    def read(self, curve: str, finished: "subprocess.CompletedProcess[bytes]") -> Json | None:
+        """What that command found, or None if the library lacks the curve."""
         if finished.returncode == _NO_SUCH_CURVE and self._may_lack(curve):
             return None
         self.check_exit(curve, finished)

@@ -8,7 +8,7 @@ from pathlib import Path
 from ecfast._base.errors import ToolError
 from ecfast._toolbox.steps import say
 from ecfast.bench import _gost_engine, _intel
-from ecfast.bench._crates import AWS_LC, LIBSECP256K1
+from ecfast.bench._crates import AWS_LC, LIBSECP256K1, Crate
 from ecfast.bench._curves import scheme
 from ecfast.bench._library import Library
 from ecfast.bench._timer import compile_timer
@@ -19,7 +19,7 @@ _INTEL_CURVES = {f"secp{bits}r1" for bits in (192, 224, 256, 384, 521)}
 def build_peers(folder: Path, curves: Sequence[str]) -> list[Library]:
     """Write each peer's timer into `folder`."""
     openssl = build_openssl(folder)  # first, so that missing headers show before a long build
-    peers = [_peer(folder, "aws-lc", ["libcrypto.c", "aws_lc_montgomery.c"], AWS_LC.build())]
+    peers = [build_aws_lc(folder)]
     if "secp256k1" in curves:
         peers.append(_peer(folder, "libsecp256k1", ["libsecp256k1.c"], LIBSECP256K1.build()))
     if _intel.RUNS_HERE and _INTEL_CURVES.intersection(curves):
@@ -31,6 +31,11 @@ def build_peers(folder: Path, curves: Sequence[str]) -> list[Library]:
         else:
             say("Leaving out the GOST engine: it comes from apt, which this machine lacks")
     return peers
+
+
+def build_aws_lc(folder: Path, crate: Crate = AWS_LC) -> Library:
+    """Write the timer for AWS-LC."""
+    return _peer(folder, "aws-lc", ["libcrypto.c", "aws_lc_montgomery.c"], crate.build())
 
 
 def build_gost_engine(folder: Path) -> Library:

@@ -9,6 +9,7 @@ from ecfast.cli import _files, _options
 
 _MAX_COUNT = 1_000_000
 _ITERATIONS, _ROUNDS = 320, 3
+_CORES = ("neoverse-n1", "neoverse-v2", "neoverse-v1", "cortex-a55")
 _SUITES = ("batches", "gost-engine", "key-files", "provider", "stack", "startup", "sums", "threads")
 
 
@@ -58,6 +59,14 @@ def register(subparsers: _options.Subparsers) -> None:
         metavar="NAME",
         help=f"run one of the other timings, and nothing else: {', '.join(_SUITES)}",
     )
+    parser.add_argument(
+        "--model",
+        nargs="*",
+        choices=_CORES,
+        metavar="CORE",
+        help="time nothing, but model the cycles of the core, AWS-LC, s2n-bignum and stock NSS on "
+        f"AArch64: {', '.join(_CORES)} (default: the first two)",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     parser.add_argument(
         "--plot",
@@ -93,7 +102,13 @@ def _run_suite(arguments: argparse.Namespace) -> int:
 
     from ecfast.bench import _suites
 
-    report = _suites.run(arguments.suite, arguments.curves, arguments.iterations, arguments.rounds)
+    if arguments.suite:
+        counts = arguments.iterations, arguments.rounds
+        report = _suites.run(arguments.suite, arguments.curves, *counts)
+    else:
+        from ecfast.bench import _model
+
+        report = _model.run(arguments.model or _CORES[:2], arguments.curves)
     if arguments.json:
         print(json.dumps(report, indent=2))
     else:
@@ -110,7 +125,9 @@ def _run(arguments: argparse.Namespace) -> int:
     given = [name for name in kinds if getattr(arguments, name)]
     if (arguments.python or arguments.suite) and len(given) > 1:
         raise ToolError(f"--{given[0]} goes with --curves, --iterations, --rounds and --json only")
-    if arguments.suite:
+    if arguments.model is not None and (given or arguments.iterations or arguments.rounds):
+        raise ToolError("--model goes with --curves and --json only")
+    if arguments.suite or arguments.model is not None:
         return _run_suite(arguments)
     arguments.iterations = arguments.iterations or _ITERATIONS
     arguments.rounds = arguments.rounds or _ROUNDS

@@ -6,6 +6,7 @@ that the core can reach. A file that it does not reach is refused, and so is any
 its reader does not know.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from ecfast.prove.claims.lane_units import check_lane_unit, check_loop_unit
 from ecfast.prove.claims.lane_wiring import WiredLanes, WiredLoop
 from ecfast.prove.claims.layout import Constants
 from ecfast.prove.claims.tables import check_tables
-from ecfast.prove.claims.units import Demand, check_unit, demands
+from ecfast.prove.claims.units import Demand, check_limb_unit, check_unit, demands
 from ecfast.prove.claims.wiring import Wired, read_wiring
 from ecfast.prove.core import check_copies
 from ecfast.prove.failure import NotProved, require, within
@@ -80,7 +81,7 @@ def tasks(
         with within(file_name):
             for each in wired:
                 field, order = demands(each, Constants(params, each.struct()))
-                for demand in (field, order):
+                for demand in (field, *(replace(field, unit=x) for x in each.further), order):
                     asked[demand.unit.file_name][demand] = None
                 for lanes in each.lanes:
                     if isinstance(lanes, WiredLoop):
@@ -94,7 +95,11 @@ def tasks(
         if backend.cpu and backend.prime:
             macros = files[backend.prime]
             headers[backend.prime] = Task(backend.prime, _check_targets, (macros, backend.cpu))
-        found.append(Task(name, check_unit, (tuple(wanted), files[name], macros)))
+        if backend.in_limbs:
+            firsts = tuple(files[each.first_file] for each in wanted)
+            found.append(Task(name, check_limb_unit, (tuple(wanted), files[name], macros, firsts)))
+        else:
+            found.append(Task(name, check_unit, (tuple(wanted), files[name], macros)))
     for name, pairs in asked_of_lanes.items():
         macros = files[str(next(iter(pairs))[1].unit.backend.prime)]
         found.append(Task(name, check_lane_unit, (tuple(pairs), files[name], macros)))
@@ -121,7 +126,7 @@ def _refuse_strays(files: Mapping[str, str], listed: Mapping[str, tuple[str, lis
     reached = {_LIST, _HEADER, *(f"{symbol}.c" for symbol in listed)}
     for each in (each for _, wired in listed.values() for each in wired):
         reached |= {f"{each.tables_stem}.c", each.field.file_name, each.order.file_name}
-        reached |= {lanes.file_name for lanes in each.lanes}
+        reached |= {other.file_name for other in (*each.lanes, *each.further)}
         reached |= {each.backend.prime} if each.backend.cpu and each.backend.prime else set()
     for name in sorted(reached.symmetric_difference(files)):
         raise NotProved(f"{name}: {'it is missing' if name in reached else 'no curve uses it'}")
@@ -133,17 +138,23 @@ def _check_list(text: str) -> str:
 
 def _check_header(text: str, list_text: str, everything: Sequence[Wired]) -> str:
     """The sizes that it goes by are proved with each curve."""
-    needed = dict.fromkeys(("FIELD", "ORDER", "ELEMENT"), 0)
-    for curve in (replace(each.struct(), path=each.prefix) for each in everything):
+    needed = dict.fromkeys(("FIELD", "ORDER", "ELEMENT", "ELEMENT on AArch64"), 0)
+    for each in everything:
+        curve = replace(each.struct(), path=each.prefix)
         words = max(curve.count("order.words"), curve.count("backend.layout->words"))
+        element_bytes = -(-words * curve.word_bits // 64) * 8
         sizes = {
             "FIELD": -(-curve.count("field.bits") // 8),
             "ORDER": -(-curve.count("order.bits") // 8),
-            "ELEMENT": -(-words * curve.word_bits // 64) * 8,
+            "ELEMENT": element_bytes * (each.backend.condition != "ECFAST_AARCH64"),
+            "ELEMENT on AArch64": element_bytes,
         }
         needed = {name: max(size, needed[name]) for name, size in sizes.items()}
     for name, found in read_header(text, read_list(list_text)).items():
-        require(found == needed[name], f"ECFAST_MAX_{name}_BYTES must be {needed[name]}")
+        require(
+            found == needed[name],
+            re.sub(r"^(\w+)", r"ECFAST_MAX_\1_BYTES", f"{name} must be {needed[name]}"),
+        )
     return "the buffer limits"
 
 

@@ -18,6 +18,7 @@ _VOUCHES_FOR = {
     "CLMUL": {"PCLMULQDQ", "PMULL"},
     "VPCLMUL": {"VPCLMULQDQ"},
     "LANES": set(),  # it tells only of speed
+    "NARROW": set(),  # and so does this
     "WIDE": {"AVX512DQ"},
     "AVX_IFMA": {"AVX_IFMA"},
     "IFMA": {"AVX512F", "AVX512VL", "AVX512_IFMA"},
@@ -40,6 +41,7 @@ class Backend:
     binary: str | None = None
     cpu: str | None = None  # whose assembly it is written in
     word_bits: int = 64
+    in_limbs: bool = False  # then a curve may lack it, and the next back end works modulo the order
 
     @property
     def identifier(self) -> str:
@@ -79,6 +81,14 @@ BACKENDS = (
     ),
     Backend(
         "x86_64-clmul", "ECFAST_X86_64", frozenset({"CLMUL", "AVX2"}), binary="ecfast_vector_x86.h"
+    ),
+    Backend(
+        "aarch64-neon",
+        "ECFAST_AARCH64",
+        frozenset({"NEON", "NARROW"}),
+        prime="ecfast_targets_aarch64.h",
+        cpu="aarch64",
+        in_limbs=True,
     ),
     Backend(
         "aarch64",

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: MPL-2.0
 """What the readers get from a file of arithmetic: kernels with their claims, and routines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol
 
 from ecfast.prove.backends import Features
 from ecfast.prove.claims.lookups import Lookup
@@ -55,6 +55,7 @@ class Representation:
     """A value v of `words` words stands for v / radix modulo the prime `modulus`.
 
     In a `binary` field, the bits of v and of the modulus are the coefficients of polynomials.
+    With `limb_widths`, v is the sum of limbs of those widths, each of which is in 32 bits.
     """
 
     modulus: int
@@ -62,6 +63,19 @@ class Representation:
     word_bits: int
     words: int
     binary: bool = False
+    limb_widths: tuple[int, ...] = ()
+
+    def value_of(self, words: int) -> int:
+        """Of a constant, whose limbs must keep to their widths."""
+        if not self.limb_widths:
+            return words
+        value = shift = 0
+        for width in self.limb_widths:
+            words, limb = divmod(words, 1 << 32)
+            require(limb < 1 << width, "a limb exceeds its width")
+            value, shift = value | limb << shift, shift + width
+        require(words == 0, "an element's padding is not 0")
+        return value
 
     @property
     def characteristic(self) -> int:
@@ -156,6 +170,22 @@ class Routine:
     stack_bytes: int  # in assembly all of them; in C those of its temporaries
 
 
+class Blocks(Protocol):
+    """Routines that are each one stretch of instructions, and have no kernels."""
+
+    def run(
+        self,
+        name: str,
+        state: Sequence[Polynomial | None],
+        argument: Sequence[Polynomial],
+        bit: int | None,
+        *,
+        in_place: bool,
+        reduces: bool,
+    ) -> list[Polynomial]:
+        """As RoutineChecker.run. With `in_place`, the argument may be the state."""
+
+
 @dataclass
 class Module:
     """A file of arithmetic. Its functions go by their roles, which end their names."""
@@ -163,5 +193,6 @@ class Module:
     kernels: dict[str, Kernel | VectorKernel] = field(default_factory=dict)
     routines: dict[str, Routine] = field(default_factory=dict)
     lookups: list[Callable[[Lookup], None]] = field(default_factory=list)  # one for each target
+    blocks: Blocks | None = None  # then each routine has one call, which names its block
     has_linear_map: bool = False
     features: Features = field(default_factory=dict)

@@ -46,6 +46,8 @@ KERNEL_FORMS = {
         [rf"ldr {register}, [\a+{8 * i}]" for i, register in enumerate(_ARM)],
         [
             *(f"{x} {{r}}, {{z}}, {{z}}" for x in ("adds", "adcs", "subs", "sbcs", "and")),
+            *(f"{x} {{r}}, {{z}}, {{z}}" for x in ("add", "adc", "sub", "sbc")),
+            *("lsl {r}, {r}, #{count}", "lsr {r}, {r}, #{count}"),
             *("mul {r}, {z}, {z}", "umulh {r}, {z}, {z}", "mul {r}, x2, x3", "umulh {r}, x2, x3"),
             *("extr {r}, {z}, {z}, #{count}", "csel {r}, {z}, {z}, cs", "csel {r}, {z}, {z}, cc"),
             *("movz {r}, #{half}", "movn {r}, #{half}", "movk {r}, #{half}, lsl #{shift}"),

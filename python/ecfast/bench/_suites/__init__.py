@@ -68,15 +68,22 @@ def run(
         choices = ", ".join(map(label, suite.curves)) or "no curve"
         raise ToolError(f"the suite {name} takes {choices}, and not {label(others[0])}")
     iterations, rounds = iterations or suite.iterations, rounds or suite.rounds
+    rows = suite.measure(chosen, iterations, rounds)
+    return report_of(name, suite.title, cpu_model(), iterations, rounds, rows)
+
+
+def report_of(
+    name: str, title: str, cpu: str, iterations: int, rounds: int, rows: Iterable[Json]
+) -> Json:
     return {
         "format": "ecfast-bench-suite",
         "version": 1,
         "suite": name,
-        "title": suite.title,
-        "cpu": cpu_model(),
+        "title": title,
+        "cpu": cpu,
         "iterations": iterations,
         "rounds": rounds,
-        "results": list(suite.measure(chosen, iterations, rounds)),
+        "results": list(rows),
     }
 
 

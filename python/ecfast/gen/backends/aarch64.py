@@ -1,31 +1,40 @@
 # SPDX-License-Identifier: MPL-2.0
 """The AArch64 back end for prime fields."""
 
+from collections.abc import Sequence, Set
+
 from ecfast.gen.backends.aarch64_kernel import CALLEE_SAVED, compile_kernel
 from ecfast.gen.backends.assembly import Body, assembly_file, compile_kernels, function
 from ecfast.gen.backends.unit import LOOKUP_CONTRACT, Unit
+from ecfast.gen.formulas.routine import Routine
 
 
 def emit_aarch64(unit: Unit) -> str:
     listings = compile_kernels(unit, "one-chain", compile_kernel)
-    pairs = list(zip(CALLEE_SAVED[::2], CALLEE_SAVED[1::2], strict=True))
     functions = []
     for routine in unit.routines:
         body = Body.of(unit, routine, listings, ['"x0, {}"', '"x1, {}"', '"sp, {}"'])
-        saved = [", ".join(pair) for pair in pairs if body.registers.intersection(pair)]
-        name, frame_bytes = f"{unit.prefix}_{routine.name}", -(-body.frame_bytes // 16) * 16
-        functions += function(name, routine.contract, body.lines, saved, frame_bytes)
-    if unit.table_elements:
-        functions += _lookup(unit)
-    return assembly_file(unit, [], listings, functions)
+        functions += framed(unit, routine, body.lines, body.registers, body.frame_bytes)
+    return assembly_file(unit, [], listings, [*functions, *lookup(unit)])
 
 
-def _lookup(unit: Unit) -> list[str]:
+def framed(
+    unit: Unit, routine: Routine, lines: Sequence[str], registers: Set[str], frame_bytes: int
+) -> list[str]:
+    """The function around lines that change these registers, and use so much of the stack."""
+    pairs = zip(CALLEE_SAVED[::2], CALLEE_SAVED[1::2], strict=True)
+    saved = [", ".join(pair) for pair in pairs if not registers.isdisjoint(pair)]
+    name = f"{unit.prefix}_{routine.name}"
+    return function(name, routine.contract, lines, saved, -(-frame_bytes // 16) * 16)
+
+
+def lookup(unit: Unit) -> list[str]:
     """v0 has the index, v1 counts the entries, v2 is its step, v3 the mask and v4 what was read.
 
     Entries with more vectors than there are registers take several passes over the table.
     """
-    size = 8 * unit.entry_words
+    if not (size := 8 * unit.entry_words):
+        return []
     offsets = range(0, size, 16)
     kinds = {offset: "q" if offset + 16 <= size else "d" for offset in offsets}
     sums = range(16, 32)[: len(offsets)]

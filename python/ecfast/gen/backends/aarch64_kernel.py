@@ -33,23 +33,31 @@ class _Aarch64(Allocator):
                 return [first, *(self.compute("umulh", x, y) if high else ())]
             case "mullo", (x, y):
                 return self.compute("mul", x, y)
-            case "add", (x, y, carry):
-                return self.compute("adds" if carry == 0 else "adcs", x, y)
-            case "sub", (x, y, borrow):
-                return self.compute("subs" if borrow == 0 else "sbcs", x, y)
+            case "add" | "sub", (x, y, carry):
+                # More of a wide core's pipelines can run the forms that set no flag.
+                name = op.code if carry == 0 else {"add": "adc", "sub": "sbc"}[op.code]
+                return self.compute(name + "s" * bool(self.uses[op.results[1]]), x, y)
             case "and", (x, y):
                 return self.compute("and", x, y)
-            case "shr", (low, high, count):
-                return self.compute("extr", high, low, last=f"#{count}")
+            case "shr", (low, high, _):
+                return self.shifted(low, high, op.literal(2))
             case "select", (bit, x, y):
                 # A subtraction sets the flag when it does not borrow.
                 borrows = any(bit in each.results for each in self.ops if each.code == "sub")
                 return self.compute("csel", x, y, last="cc" if borrows else "cs")
         raise ValueError(f"AArch64 has no instruction for {op.code}")
 
-    def compute(self, instruction: str, x: Word, y: Word, last: str = "") -> list[str]:
-        operands = [self.in_register(x), self.in_register(y)]
-        self.release_expired(x, y)
+    def shifted(self, low: Word, high: Word, count: int) -> list[str]:
+        """On Arm's cores extr takes three cycles, and a pipeline that could multiply."""
+        if low == 0:
+            return self.compute("lsl", high, last=f"#{64 - count}")
+        if high == 0:
+            return self.compute("lsr", low, last=f"#{count}")
+        return self.compute("extr", high, low, last=f"#{count}")
+
+    def compute(self, instruction: str, *words: Word, last: str = "") -> list[str]:
+        operands = list(map(self.in_register, words))
+        self.release_expired(*words)
         result = self.fresh()
         self.emit(instruction, result, *operands, *filter(None, [last]))
         return [result]

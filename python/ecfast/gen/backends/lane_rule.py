@@ -20,7 +20,7 @@ from ecfast.gen.curves.jacobian import allows_glv
 _KINDS = ("base", "point", "verify")
 LANE_WORK = (*_KINDS, *(f"batch_{kind}" for kind in _KINDS))
 
-_MEASURED_BITS = range(160, 522)
+MEASURED_BITS = range(160, 522)
 _MOST_SPARSE_TERMS = 12
 
 _EVERYTHING = "base point verify"
@@ -98,7 +98,7 @@ def _step_for(bits: int, steps: Mapping[int, str]) -> frozenset[str]:
 
 def by_rule(curve: Curve, backend: str) -> frozenset[str]:
     kind, bits = _kind_of(curve), curve.field_bits
-    if kind is None or bits not in _MEASURED_BITS:
+    if kind is None or bits not in MEASURED_BITS:
         return frozenset()
     work = _step_for(bits, _RULE[kind][backend])
     if curve.model == "jacobian" and allows_glv(curve.params):

@@ -5,11 +5,12 @@ from ecfast.gen.curves.binary import BinaryCurve
 from ecfast.gen.curves.curve import Curve
 from ecfast.gen.kernels.binary_field import BinaryField
 from ecfast.gen.kernels.prime_field import Field
+from ecfast.gen.neon.field import LimbField
 
-Layout = Field | BinaryField
+Layout = Field | BinaryField | LimbField
 
 
-def full_words(curve: Curve, word_bits: int) -> Layout:
+def full_words(curve: Curve, word_bits: int) -> Field | BinaryField:
     """As few limbs as will do, each a whole word."""
     if isinstance(curve, BinaryCurve):
         return BinaryField(curve.arithmetic.modulus, word_bits)
@@ -23,4 +24,6 @@ def scalar_layout(curve: Curve, word_bits: int) -> Field:
 
 def conversions(layout: Layout) -> str:
     """Which ecfast_*_conversions go between its elements and integers."""
-    return "plain" if layout.radix == 1 else "montgomery"
+    return ("plain" if layout.radix == 1 else "montgomery") + "_limb" * isinstance(
+        layout, LimbField
+    )

@@ -4,6 +4,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ecfast.gen.backends.aarch64_neon import in_files
 from ecfast.gen.backends.lane_rule import lane_work
 from ecfast.gen.backends.lanes import LANE_BACKENDS, LaneBackend
 from ecfast.gen.backends.layouts import Layout, scalar_layout
@@ -17,11 +18,12 @@ from ecfast.gen.curves.extended import ExtendedCurve
 from ecfast.gen.formulas.ladders import montgomery_ladder, two_round_ladder
 from ecfast.gen.formulas.prime import ORDER_OPERATIONS
 from ecfast.gen.formulas.routine import Routine
-from ecfast.gen.formulas.table import lane_routines_of, routines_of
+from ecfast.gen.formulas.table import lane_routines_of, limb_routines_of, routines_of
 from ecfast.gen.kernels.binary_field import BinaryField
 from ecfast.gen.kernels.prime_field import Field
 from ecfast.gen.lanes.ladder import plan_ladder
 from ecfast.gen.lanes.routines import plan_routines
+from ecfast.gen.neon.field import LimbField
 from ecfast.gen.text import identifier
 
 
@@ -33,6 +35,14 @@ class Arithmetic:
     order: Unit
     lanes: tuple[tuple[LaneUnit, frozenset[str]], ...] = ()  # each with the work that it serves
     ladders: tuple[LadderUnit, ...] = ()  # for XDH
+    further: tuple[Unit, ...] = ()  # the routines in the field that are in other files
+
+    @property
+    def units(self) -> tuple[Unit, ...]:
+        return self.field, *self.further, self.order
+
+    def unit_with(self, role: str) -> Unit | None:
+        return next((x for x in self.units if any(each.name == role for each in x.routines)), None)
 
     @property
     def backend(self) -> Backend:
@@ -58,6 +68,20 @@ def _ladders(curve: Curve, backend: Backend, layout: Layout) -> Iterator[LadderU
             ladder = shape(layout.bits, curve.ladder_constant)
             if "point" in work and unit and (plan := plan_ladder(layout, unit, ladder)):
                 yield LadderUnit(identifier(f"{curve.name}_{name}"), each, plan)
+
+
+def _files_of_routines(
+    curve: Curve, backend: Backend, layout: Layout
+) -> Iterator[tuple[Routine, ...]]:
+    if isinstance(layout, LimbField):
+        yield from in_files(layout, limb_routines_of(curve))
+        return
+    shallow = backend.tuned and isinstance(layout, BinaryField) and layout.short
+    folded = isinstance(layout, Field) and layout.folded
+    routines = routines_of(curve, fused=backend.tuned, shallow=shallow, folded=folded)
+    if isinstance(layout, Field) and layout.snug:
+        routines = tuple(each.relaxed() for each in routines)
+    yield tuple(map(paired, routines)) if backend.pairs else routines
 
 
 def plan_units(
@@ -94,22 +118,20 @@ def plan_units(
     def arithmetic(curve: Curve, backend: Backend) -> Arithmetic:
         word_bits = backend.word_bits
         layout, scalars = backend.layout(curve, word_bits), scalar_layout(curve, word_bits)
-        shallow = backend.tuned and isinstance(layout, BinaryField) and layout.short
-        folded = isinstance(layout, Field) and layout.folded
-        routines = routines_of(curve, fused=backend.tuned, shallow=shallow, folded=folded)
-        if isinstance(layout, Field) and layout.snug:
-            routines = tuple(each.relaxed() for each in routines)
-        if backend.pairs:
-            routines = tuple(map(paired, routines))
         for_order = backend if "prime" in backend.families else PORTABLE[word_bits]
+        first, *further = _files_of_routines(curve, backend, layout)
         return Arithmetic(
-            unit(f"{curve.name}_field", backend, layout, routines, curve.table_elements),
-            unit(f"{curve.name}_order", for_order, scalars, ORDER_OPERATIONS),
+            unit(f"{curve.name}_field", backend, layout, first, curve.table_elements),
+            unit(f"{curve.name}_order", backend.for_order or for_order, scalars, ORDER_OPERATIONS),
             tuple(lanes(curve, backend, layout)),
             tuple(_ladders(curve, backend, layout)),
+            tuple(
+                unit(f"{curve.name}_field{number}", backend, layout, routines)
+                for number, routines in enumerate(further, 2)
+            ),
         )
 
     return {
-        curve: [arithmetic(curve, each) for each in backends if curve.family in each.families]
+        curve: [arithmetic(curve, each) for each in backends if each.serves(curve)]
         for curve in curves
     }

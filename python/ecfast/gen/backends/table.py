@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: MPL-2.0
 """The back ends, fastest first. The core takes the first that is built and that the CPU runs."""
 
+from dataclasses import replace
 from functools import partial
 
 from ecfast.gen.backends.aarch64 import emit_aarch64
+from ecfast.gen.backends.aarch64_neon import emit_neon, limbs_of
+from ecfast.gen.backends.lane_rule import MEASURED_BITS
 from ecfast.gen.backends.portable import emit_c, word_lookup
 from ecfast.gen.backends.unit import Backend
 from ecfast.gen.backends.vectors import emit_vectors, vector_lookup
@@ -20,6 +23,16 @@ PORTABLE = {
     )
     for bits in (64, 32)
 }
+
+_AARCH64 = Backend(
+    name="aarch64",
+    word_bits=64,
+    condition="ECFAST_AARCH64",
+    needs="ECFAST_CPU_NEON",
+    tuned=True,
+    emitters={"prime": emit_aarch64},
+    assembly="aarch64",
+)
 
 BACKENDS = (
     Backend(
@@ -48,15 +61,16 @@ BACKENDS = (
         tuned=True,
         emitters={"binary": partial(emit_vectors, "x86", vector_lookup)},
     ),
-    Backend(
-        name="aarch64",
-        word_bits=64,
-        condition="ECFAST_AARCH64",
-        needs="ECFAST_CPU_NEON",
-        tuned=True,
-        emitters={"prime": emit_aarch64},
-        assembly="aarch64",
+    replace(
+        _AARCH64,
+        name="aarch64-neon",
+        needs="ECFAST_CPU_NEON | ECFAST_CPU_NARROW",
+        emitters={"prime": emit_neon},
+        layout=limbs_of,
+        bits=MEASURED_BITS,
+        for_order=_AARCH64,
     ),
+    _AARCH64,
     Backend(
         name="aarch64-pmull",
         word_bits=64,

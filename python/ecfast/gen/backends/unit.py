@@ -8,7 +8,8 @@ from ecfast.gen.backends.layouts import Layout, full_words
 from ecfast.gen.curves.curve import Curve
 from ecfast.gen.formulas.routine import Routine
 from ecfast.gen.formulas.shape import Shape
-from ecfast.gen.kernels.prime_field import Field
+from ecfast.gen.kernels.binary_field import BinaryField
+from ecfast.gen.neon.field import LimbField
 from ecfast.gen.text import sparse
 
 LOOKUP_CONTRACT = "Copies point `index` of the `count` in `table`, reading them all."
@@ -25,6 +26,11 @@ class Backend:
     assembly: str | None = None  # the CPU whose assembly it writes, if it does not write C
     layout: Callable[[Curve, int], Layout] = full_words  # given the word size
     pairs: bool = False  # whether it runs two kernels of a binary field at once
+    bits: range | None = None  # the lengths of the fields that it is generated for, if not all
+    for_order: "Backend | None" = None  # the one that works modulo the order, if it does not
+
+    def serves(self, curve: Curve) -> bool:
+        return curve.family in self.families and (not self.bits or curve.field_bits in self.bits)
 
     @property
     def suffix(self) -> str:
@@ -68,16 +74,21 @@ class Unit:
         return list(dict.fromkeys(line.shape for line in lines if bool(line.twin) == pairs))
 
     def emit(self) -> str:
-        return self.backend.emitters["prime" if isinstance(self.field, Field) else "binary"](self)
+        return self.backend.emitters["binary" if isinstance(self.field, BinaryField) else "prime"](
+            self
+        )
 
     def summary(self) -> list[str]:
         opening = f"Arithmetic for the {self.backend.name} back end, modulo"
-        return [opening, *self.field.describe(), "A kernel's output may be one of its inputs."]
+        aliasing = "A kernel's output may be one of its inputs."
+        has_kernels = not isinstance(self.field, LimbField)
+        return [opening, *self.field.describe(), *[aliasing] * has_kernels]
 
     def contract(self, shape: Shape) -> str:
         def named(bound: int) -> str:
             return "m" if bound == self.field.modulus else sparse(bound)
 
+        assert not isinstance(self.field, LimbField)
         bounds = zip(shape.params, shape.input_bounds(self.field), strict=True)
         inputs = ", ".join(f"{param} < {named(bound)}" for param, bound in bounds)
         output = named(shape.output_bound(self.field))

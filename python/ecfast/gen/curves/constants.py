@@ -31,6 +31,13 @@ class Bits:
 
 
 @dataclass(frozen=True)
+class Words:
+    """A pointer to these words."""
+
+    words: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Table:
     """A pointer to many field elements."""
 
@@ -75,6 +82,7 @@ class Struct:
 Constant = (
     Element
     | Bits
+    | Words
     | Table
     | Scalar
     | Modulus

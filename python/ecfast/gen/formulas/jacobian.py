@@ -35,6 +35,24 @@ _DOUBLE_BEGINNINGS = {
         Z = Y * Z""",
 }
 
+# The usual result, for limbs that are hard to halve.
+_UNHALVED_ENDING = """
+    beta = X * gamma
+    beta = 4*beta
+    X = L^2 - 2*beta
+    G = gamma^2
+    t = beta - X
+    Z = 2*Z
+    Z = Y * Z
+    Y = L*t - 8*G
+"""
+
+_UNHALVED_BEGINNINGS = {
+    "a = -3": "delta = Z^2 \n gamma = Y^2 \n D = X - delta \n S = X + delta \n L = 3*D*S",
+    "a = 0": "L = 3*X^2 \n gamma = Y^2",
+    "any a": "delta = Z^2 \n t = X^2 \n delta = delta^2 \n gamma = Y^2 \n L = a*delta + 3*t",
+}
+
 _ADD = routine(
     "point_add",
     "(X, Y, Z) += (x, y). Opposite points give Z = 0 and X != 0; equal points give Z = X = 0.",
@@ -94,8 +112,10 @@ _ADD_CO_Z = routine(
 )
 
 
-def jacobian_routines(p: int, a: int) -> tuple[Routine, ...]:
+def jacobian_routines(p: int, a: int, *, halves: bool = True) -> tuple[Routine, ...]:
     kind = {p - 3: "a = -3", 0: "a = 0"}.get(a, "any a")
     text = _DOUBLE_BEGINNINGS[kind] + _DOUBLE_ENDING
+    if not halves:
+        text = _UNHALVED_BEGINNINGS[kind] + _UNHALVED_ENDING
     double = routine("point_double", f"(X, Y, Z) *= 2, for {kind}.", "X Y Z", "a", text)
     return double, _ADD, ADD_CHAINED, _ADD_CO_Z

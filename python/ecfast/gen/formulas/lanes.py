@@ -112,6 +112,8 @@ _COLLINEAR_LANEWISE = f"""
     YS = U * H
     G = T^2
     YT = M*T + YS {_COLLINEAR_EXCHANGE}"""
+COLLINEAR_STEP = routine("ladder_step", _STEP_CONTRACT, "XQ XR YQ YR G M", "c", _COLLINEAR_LANEWISE)
+
 # The same, for lanes side by side. The order of the lanes and of each product's factors is one that
 # a search found to need the fewest sums and blends. The fourth lane of the last round is free, and
 # spares a carry of M. In place of an exchange, the points' difference is added to one of them.
@@ -182,7 +184,7 @@ def _collinear_ladder(*, a_is_zero: bool) -> list[LaneRoutine]:
         across(
             formula=formula("pair", step, "c", _COLLINEAR_ACROSS), in_each_quad=True, fewest_lanes=8
         ),
-        lanewise(formula=formula("step", step, "c", _COLLINEAR_LANEWISE)),
+        lanewise(formula=COLLINEAR_STEP.unfused()),
         lanewise(formula=formula("start", start, "c x y a", _COLLINEAR_START)),
         in_each_quad(
             formula=formula("gather", "Packs the state of each quad's first lane."),

@@ -11,6 +11,7 @@ from ecfast.gen.formulas.edwards import edwards_routines
 from ecfast.gen.formulas.extended import extended_routines
 from ecfast.gen.formulas.jacobian import jacobian_routines
 from ecfast.gen.formulas.lanes import (
+    COLLINEAR_STEP,
     LaneRoutine,
     edwards_lane_routines,
     extended_lane_routines,
@@ -40,6 +41,17 @@ def routines_of(curve: Curve, *, fused: bool, shallow: bool, folded: bool) -> tu
         assert isinstance(curve, JacobianCurve)
         routines = FIELD_OPERATIONS + jacobian_routines(curve.p, curve.scaled_a)
     return routines if fused else tuple(each.unfused() for each in routines)
+
+
+def limb_routines_of(curve: Curve) -> tuple[Routine, ...]:
+    """The same for a back end that makes three products at once, and cannot halve cheaply.
+
+    A doubling in Jacobian coordinates keeps it waiting, so it takes a ladder where it can.
+    """
+    if not isinstance(curve, JacobianCurve):
+        return routines_of(curve, fused=True, shallow=False, folded=True)
+    ladder = [COLLINEAR_STEP] if curve.params.a != 0 else []
+    return *FIELD_OPERATIONS, *jacobian_routines(curve.p, curve.scaled_a, halves=False), *ladder
 
 
 def lane_routines_of(curve: Curve) -> tuple[LaneRoutine, ...]:

@@ -26,11 +26,15 @@ def generate(curves: Sequence[Curve], backends: Sequence[Backend] = BACKENDS) ->
     curves = sorted(curves, key=curve_type)  # the order of the two lists
     plan = plan_units(curves, backends)
     units = dict.fromkeys(
-        unit for served in plan.values() for each in served for unit in (each.field, each.order)
+        unit for served in plan.values() for each in served for unit in each.units
     )
-    element_bytes = max(-(-unit.field.width // 64) * 8 for unit in units)
+    widths = [(unit.field.width, unit.backend.assembly == "aarch64") for unit in units]
+    on_aarch64, elsewhere = (
+        max(-(-width // 64) * 8 for width, only_there in widths if is_there or not only_there)
+        for is_there in (True, False)
+    )
     files = {
-        "ecfast_curves.h": emit_header(curves, element_bytes),
+        "ecfast_curves.h": emit_header(curves, on_aarch64, elsewhere),
         "ecfast_curves.c": emit_list(curves),
     }
     for curve, served in plan.items():

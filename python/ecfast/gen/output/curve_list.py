@@ -18,7 +18,7 @@ def curve_type(curve: Curve) -> str:
     return "ecfast_curve" if curve.params.form == "weierstrass" else "ecfast_montgomery_curve"
 
 
-def emit_header(curves: Sequence[Curve], element_bytes: int) -> str:
+def emit_header(curves: Sequence[Curve], aarch64_element_bytes: int, element_bytes: int) -> str:
     field_bytes = max(-(-curve.field_bits // 8) for curve in curves)
     order_bytes = max(-(-curve.order.bit_length() // 8) for curve in curves)
     body = [
@@ -27,7 +27,11 @@ def emit_header(curves: Sequence[Curve], element_bytes: int) -> str:
         "",
         f"#define ECFAST_MAX_FIELD_BYTES {field_bytes}",
         f"#define ECFAST_MAX_ORDER_BYTES {order_bytes}",
-        f"#define ECFAST_MAX_ELEMENT_BYTES {element_bytes} /* inside the core */",
+        "#ifdef __AARCH64EL__",
+        f"#define ECFAST_MAX_ELEMENT_BYTES {aarch64_element_bytes} /* inside the core */",
+        "#else",
+        f"#define ECFAST_MAX_ELEMENT_BYTES {element_bytes}",
+        "#endif",
         "",
         "#ifdef __cplusplus",
         'extern "C" {',

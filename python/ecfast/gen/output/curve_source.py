@@ -2,6 +2,8 @@
 """The files that describe one curve to the core: constants, back ends, multipliers and tables."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from ecfast.gen.backends.layouts import conversions
 from ecfast.gen.backends.plan import Arithmetic
@@ -13,13 +15,15 @@ from ecfast.gen.curves.constants import (
     Provided,
     Struct,
     Table,
+    Words,
     provided,
 )
 from ecfast.gen.curves.curve import Curve
 from ecfast.gen.kernels.multiword import split_words
+from ecfast.gen.neon.field import LimbField
 from ecfast.gen.output.curve_list import curve_type
 from ecfast.gen.output.definitions import Definitions, modulus_members
-from ecfast.gen.output.multipliers import KINDS_OF_WORK, multipliers_of
+from ecfast.gen.output.multipliers import KINDS_OF_WORK, has_collinear_ladder, multipliers_of
 from ecfast.gen.text import hex_words, identifier, source_file
 
 
@@ -32,6 +36,9 @@ def curve_files(curve: Curve, served: Sequence[Arithmetic]) -> dict[str, str]:
         *tuned, portable = (each for each in served if each.backend.word_bits == word_bits)
         shared = Definitions(portable, _static_prefix(curve), f"{curve.symbol}_tables{word_bits}")
         others = [_tuned_definitions(curve, each, shared) for each in tuned]
+        for earlier, later in pairwise(others):
+            if earlier.arithmetic.backend.condition == later.arithmetic.backend.condition:
+                later.names = earlier.names
         body += ["", f"#if {portable.backend.condition}", "", *_build(curve, shared, others)]
         body += ["", "#endif"]
         files |= _table_files(curve, [shared, *others])
@@ -101,8 +108,8 @@ def _entry(definitions: Definitions, members: Members) -> list[str]:
 
 
 def _backend_entry(curve: Curve, definitions: Definitions) -> list[str]:
-    unit = definitions.arithmetic.field
-    layout: Members = {
+    arithmetic, unit = definitions.arithmetic, definitions.arithmetic.field
+    layout: dict[str, Constant] = {
         "words": unit.field.words,
         "conversions": f"&ecfast_{conversions(unit.field)}_conversions",
         "radix": Element(unit.field.radix),
@@ -110,7 +117,11 @@ def _backend_entry(curve: Curve, definitions: Definitions) -> list[str]:
         "a": Element(curve.coefficients[0]),
         "b": Element(curve.coefficients[1]),
     }
-    chains = any(routine.name == "point_add_chained" for routine in unit.routines)
+    if isinstance(unit.field, LimbField):
+        layout["limb_widths"] = Words((*unit.field.widths, 0))
+    chains, of_family = arithmetic.unit_with("point_add_chained"), curve.of_family(unit.field)
+    if has_collinear_ladder(curve, arithmetic):
+        of_family = replace(of_family, members={**of_family.members, **provided("ladder_step")})
     members: dict[str, Constant] = {
         "name": f'"{unit.backend.name}"',
         "needs": unit.backend.needs,
@@ -119,7 +130,7 @@ def _backend_entry(curve: Curve, definitions: Definitions) -> list[str]:
         "point_add_chained": Provided("point_add_chained" if chains else "point_add"),
         "lookup": Provided("lookup", "ecfast_lookup"),
         **provided("order_mul", "order_add"),
-        "of_family": curve.of_family(unit.field),
+        "of_family": of_family,
         "of_method": curve.of_method() or "NULL",
     }
     return _entry(definitions, members)

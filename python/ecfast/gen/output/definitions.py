@@ -14,6 +14,7 @@ from ecfast.gen.curves.constants import (
     Scalar,
     Struct,
     Table,
+    Words,
 )
 from ecfast.gen.kernels.multiword import split_words
 from ecfast.gen.text import hex_words
@@ -47,7 +48,7 @@ class Definitions:
     shared: "Definitions | None" = None
     lines: list[str] = field(default_factory=list)
     tables: dict[str, Table] = field(default_factory=dict)
-    _names: dict[tuple[str, ...], str] = field(default_factory=dict)
+    names: dict[tuple[str, ...], str] = field(default_factory=dict)  # of all that it can point to
 
     def initialisers(self, members: Members) -> list[str]:
         return [f"    .{name} = {self._text(name, value)}," for name, value in members.items()]
@@ -60,18 +61,20 @@ class Definitions:
                 return self._array(name, layout.encode(element))
             case Bits(bits):
                 return self._array(name, layout.split(bits))
+            case Words(words):
+                return self._array(name, list(words))
             case Scalar(integer):
                 return self._text(member, order.field.split(integer))
             case Modulus(prime):
-                words = -(-prime.bit_length() // layout.word_bits)
-                members = modulus_members(prime, 1, layout.word_bits, words)
+                count = -(-prime.bit_length() // layout.word_bits)
+                members = modulus_members(prime, 1, layout.word_bits, count)
                 return self._text(member, Struct("ecfast_modulus", members))
             case Table():
                 symbol = f"{self.table_prefix}_{value.name}"
                 self.tables[symbol] = value
                 return self._define(symbol, "ECFAST_HIDDEN extern const ecfast_word {}[];")
             case Provided(role, kind, prefix):
-                symbol = f"{prefix or (order if role.startswith('order_') else unit).prefix}_{role}"
+                symbol = f"{prefix or (self.arithmetic.unit_with(role) or unit).prefix}_{role}"
                 return self._define(symbol, f"ECFAST_HIDDEN {kind} {{}};")
             case Struct(kind, members, own_name):
                 lines = [f"static const {kind} {{}} = {{", *self.initialisers(members), "};"]
@@ -89,10 +92,10 @@ class Definitions:
     def _define(self, name: str, first: str, *rest: str, static: bool = False) -> str:
         """Returns the name that it has. `first` is a line with {} in the place for that."""
         key = name, first, *rest
-        if known := self._names.get(key) or (self.shared and self.shared._names.get(key)):
+        if known := self.names.get(key) or (self.shared and self.shared.names.get(key)):
             return known
         if static:
             name = f"{self.name_prefix}_{name}"
-        self._names[key] = name
+        self.names[key] = name
         self.lines += [first.replace("{}", name), *rest]
         return name

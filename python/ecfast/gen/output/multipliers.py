@@ -109,6 +109,14 @@ class PointByLadder(Multiplier):
     work, run, header = "point", "ecfast_point_by_ladder", "ecfast_multiply_ladder.h"
 
 
+class PointByCollinearLadder(Multiplier):
+    work, run, header = "point", "ecfast_point_by_collinear_ladder", "ecfast_collinear.h"
+
+
+def has_collinear_ladder(curve: Curve, arithmetic: Arithmetic) -> bool:
+    return curve.model == "jacobian" and arithmetic.unit_with("ladder_step") is not None
+
+
 class VerifyBySparseDigits(Multiplier):
     work, run, header = "verify", "ecfast_verify_by_sparse_digits", "ecfast_multiply_vartime.h"
 
@@ -365,6 +373,8 @@ def multipliers_of(curve: Curve, arithmetic: Arithmetic) -> list[Multiplier]:
     own: tuple[type[Multiplier], ...]
     if isinstance(curve, ExtendedCurve):
         own = ExtendedBaseByTables, ExtendedPointByLadder, ExtendedVerifyByHalves
+    elif has_collinear_ladder(curve, arithmetic):
+        own = BaseByTables, PointByCollinearLadder, VerifyBySparseDigits
     else:
         own = BaseByTables, _POINT_BY_METHOD[curve.method], VerifyBySparseDigits
     return [*found, *(kind(curve, arithmetic) for kind in own)]

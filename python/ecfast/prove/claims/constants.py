@@ -72,6 +72,10 @@ def _check_layout(constants: Constants) -> None:
     layout, field = constants.layout, constants.field
     require(field.words >= constants.curve.count("field.words"), "an element has too few words")
     suitable = ["montgomery", *["plain"] * (field.radix == 1)]
+    if widths := field.limb_widths:
+        suitable = [f"{each}_limb" for each in suitable]
+        fits = len(widths) <= 2 * field.words and sum(widths[:-1]) < field.modulus.bit_length()
+        require(fits and field.modulus >> sum(widths) == 0, "its limbs do not suit the field")
     require(
         layout.text("conversions") in [f"&ecfast_{each}_conversions" for each in suitable],
         "conversions is wrong",

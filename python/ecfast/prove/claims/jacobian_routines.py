@@ -4,6 +4,7 @@
 They must be polynomial identities modulo p, which hold for all coordinates and so on the curve.
 """
 
+from ecfast.prove.claims.collinear import Collinear
 from ecfast.prove.claims.polynomial import Polynomial, evaluate
 from ecfast.prove.claims.routines import VARIABLES, RoutineChecker
 from ecfast.prove.failure import require
@@ -24,6 +25,13 @@ class JacobianChecker(RoutineChecker):
             self.require_third_point(result, rise="y2 - y", run="x2 - x", other_x="x2")
         elif role == "point_add_chained":
             self.require_chained_sum(self.run(calls, CHAINED_POINT, ["x2", "y2"]))
+        elif role == "ladder_step":
+            for bit in (0, 1):
+                ladder = Collinear(self.representation.modulus)
+                values = dict(zip("abcde", ladder.state, strict=True))
+                ladder.require_step(
+                    self.run(calls, [*values, None], [], values=values, bit=bit), bit
+                )
         else:
             x1, y1, x3, y3, h = self.run(calls, ["x*z^2", "y*z^3", "x2*z^2", "y2*z^3", None], [])
             z3 = h * VARIABLES["z"]

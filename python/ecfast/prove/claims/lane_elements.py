@@ -7,7 +7,7 @@ from functools import reduce
 from operator import mul
 
 from ecfast.prove.claims.lane_kernels import WORD_BITS, Form, Run, Sum
-from ecfast.prove.claims.lane_terms import Slice
+from ecfast.prove.claims.lane_terms import Input, Slice, Terms
 from ecfast.prove.claims.polynomial import Polynomial
 from ecfast.prove.failure import require, within
 from ecfast.prove.model import Representation
@@ -30,21 +30,21 @@ class Elements:
         self._made: dict[tuple[Slice, tuple[Element, ...], bool], Element] = {}
 
     def in_limbs(self, x: Polynomial, ranges: tuple[Range, ...]) -> Element:
-        return Element(Form(self.layout.width, ranges), x * Polynomial.constant(self.layout.radix))
+        return Element(Form(self.layout.shifts, ranges), x * Polynomial.constant(self.layout.radix))
 
     def in_words(self, x: Polynomial) -> Element:
         lower = self.field.words - 1
         ranges = (*[(0, 2**WORD_BITS - 1)] * lower, (0, self.p - 1 >> WORD_BITS * lower))
-        return Element(Form(WORD_BITS, ranges), x * Polynomial.constant(self.field.radix), True)
+        return Element(Form.of_words(ranges), x * Polynomial.constant(self.field.radix), True)
 
     @staticmethod
     def mask(bit: int) -> Element:
-        return Element(Form(WORD_BITS, ((-bit, -bit),)), Polynomial.constant(-bit))
+        return Element(Form.of_words(((-bit, -bit),)), Polynomial.constant(-bit))
 
     def from_limbs(self, x: Element, limits: Sequence[Range]) -> Polynomial:
         """Its limbs must be within these."""
-        width, ranges = x.form
-        require((width, len(ranges)) == (self.layout.width, len(limits)), "a limb is unset")
+        shifts, ranges = x.form
+        require((shifts, len(ranges)) == (self.layout.shifts, len(limits)), "a limb is unset")
         fits = (a[0] >= b[0] and a[1] <= b[1] for a, b in zip(ranges, limits, strict=True))
         require(all(fits), "a result may leave the range of its limbs")
         return self._over(x.value, self.layout.radix)
@@ -52,6 +52,13 @@ class Elements:
     def from_words(self, x: Element) -> Polynomial:
         require(x.reduced, "a result is not in whole words")
         return self._over(x.value, self.field.radix)
+
+    def from_reduced_limbs(self, slice_: Slice, inputs: tuple[Element, ...]) -> Polynomial:
+        """What a slice makes of these, which must be fully reduced."""
+        Run(slice_, [each.form for each in inputs]).require_reduced_limbs(
+            self.layout.shifts, self.p
+        )
+        return self._over(self.applied(slice_, inputs, packs=False).value, self.layout.radix)
 
     def _over(self, x: Polynomial, radix: int) -> Polynomial:
         return (x * Polynomial.constant(pow(radix, -1, self.p))).reduced(self.p)
@@ -77,7 +84,51 @@ class Elements:
 
     def _prove(self, run: Run, *, packs: bool) -> tuple[Form, Sum]:
         if not packs:
-            return Form(self.layout.width, run.ranges), run.residue(self.layout.width, self.p)
+            return Form(self.layout.shifts, run.ranges), run.residue(self.layout.shifts, self.p)
         require(len(run.ranges) == self.field.words, "it does not write each word")
         run.require_reduced_words(self.p)
-        return Form(WORD_BITS, run.ranges), {(0,): 1}
+        return Form.of_words(run.ranges), {(0,): 1}
+
+
+class NamedElements:
+    """Those whose limbs a file names. Each is proved when something that matters first reads it."""
+
+    def __init__(self, terms: Terms, elements: Elements) -> None:
+        self.terms, self.elements = terms, elements
+        self.numbers: dict[str, int] = {}  # by name; a name that is taken out can be used again
+        self.known: dict[Input, Element] = {}
+        self._names: list[str] = []  # by number
+        self._limbs: dict[Input, dict[int, int]] = {}
+        self._open: set[Input] = set()
+
+    def number(self, name: str) -> int:
+        if name not in self.numbers:
+            self.numbers[name] = len(self._names)
+            self._names.append(name)
+        return self.numbers[name]
+
+    def add_limb(self, name: str, lane: int, index: int, word: int) -> int:
+        """Returns the term that stands for this word from now on."""
+        source = Input(self.number(name), lane)
+        limbs = self._limbs.setdefault(source, {})
+        require(index not in limbs, f"{name}[{index}] is named twice")
+        require(source not in self.known, f"{name} gets a limb too late")
+        limbs[index] = word
+        return self.terms.limb(source, index)
+
+    def sliced(self, name: str, words: Sequence[int]) -> tuple[Slice, tuple[Element, ...]]:
+        slice_, inputs = self.terms.sliced(name, words)
+        return slice_, tuple(map(self._element, inputs))
+
+    def made(self, name: str, words: Sequence[int], *, packs: bool) -> Element:
+        return self.elements.applied(*self.sliced(name, words), packs=packs)
+
+    def _element(self, source: Input) -> Element:
+        if source not in self.known:
+            name, limbs = self._names[source.element], self._limbs.get(source, {})
+            indices = range(self.elements.layout.count)
+            require(limbs.keys() == set(indices), f"lane {source.lane} of {name} is not all set")
+            require(source not in self._open, f"{name} is made from itself")
+            self._open.add(source)
+            self.known[source] = self.made(name, [limbs[i] for i in indices], packs=False)
+        return self.known[source]

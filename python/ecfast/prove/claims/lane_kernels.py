@@ -8,8 +8,9 @@ cancel modulo p, and leave a polynomial in the values of whole inputs.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
@@ -26,10 +27,14 @@ _SOLVER_LIMIT = 50_000_000  # in Z3's own steps, so the verdict is the same on a
 
 
 class Form(NamedTuple):
-    """Limbs within these ranges, each worth 2^width times the one before."""
+    """Limbs within these ranges, which are worth 2 to these powers."""
 
-    width: int
+    shifts: tuple[int, ...]
     ranges: tuple[Range, ...]
+
+    @classmethod
+    def of_words(cls, ranges: tuple[Range, ...]) -> "Form":
+        return cls(tuple(range(0, WORD_BITS * len(ranges), WORD_BITS)), ranges)
 
 
 class _Value(NamedTuple):
@@ -141,8 +146,18 @@ class Run:
             return _Value(self._cut(x.sum, count)[1], WORD_BITS - count)
         return _Value(self._cut(_plus(x.sum, _number(first << WORD_BITS), -1), count)[1])
 
-    def _apply(self, code: str, x: _Value, y: _Value, z: _Value | None = None) -> _Value:
+    def _apply(
+        self, code: str, x: _Value, y: _Value | None = None, z: _Value | None = None
+    ) -> _Value:
+        if y is None:
+            require(code == "extend", f"cannot follow {code}")
+            return _Value(self._signed_factor(x))
         match code, z:
+            case "sar", None:
+                low, high = self._range(x.sum)
+                fits = x.bits == WORD_BITS and low >= -(2**63) and high < 2**63
+                require(fits, "a sum may be too large")
+                return _Value(self._cut(x.sum, self._exactly(y))[1])
             case "add" | "sub", None:
                 return _Value(_plus(x.sum, y.sum, 1 if code == "add" else -1), min(x.bits, y.bits))
             case "times", None:
@@ -182,15 +197,15 @@ class Run:
         return _plus(cut.whole, {(cut.low,): 1, (cut.high,): 1 << cut.bits}, -1)
 
     @staticmethod
-    def _value(limbs: Sequence[Sum], width: int) -> Sum:
+    def _value(limbs: Sequence[Sum], shifts: Sequence[int]) -> Sum:
         total: Sum = {}
-        for i, limb in enumerate(limbs):
-            total = _plus(total, limb, 1 << width * i)
+        for limb, shift in zip(limbs, shifts, strict=False):
+            total = _plus(total, limb, 1 << shift)
         return total
 
-    def residue(self, width: int, p: int) -> Sum:
+    def residue(self, shifts: Sequence[int], p: int) -> Sum:
         """The result modulo p, as a sum of products of the inputs' values, by their numbers."""
-        rest = defaultdict(int, self._value(self.limbs, width))
+        rest = defaultdict(int, self._value(self.limbs, shifts))
         for cut in reversed(self.cuts.values()):
             low, high = rest.pop((cut.low,), 0), rest.pop((cut.high,), 0)
             if (high - (low << cut.bits)) % p:
@@ -201,7 +216,7 @@ class Run:
 
         # The first unknown limb of each input tells its coefficients. The others must then agree.
         values = [
-            self._value(x, form.width) for x, form in zip(self.inputs, self.forms, strict=True)
+            self._value(x, form.shifts) for x, form in zip(self.inputs, self.forms, strict=True)
         ]
         firsts = {min(x.keys() - {()})[0]: i for i, x in enumerate(values) if x.keys() - {()}}
         found: Sum = {}
@@ -220,6 +235,18 @@ class Run:
         """The result is whole words, and is the one input's value, less p if it is that large."""
         require(len(self.inputs) == 1, "it does not take one element")
         require(all(low >= 0 and high < 2**64 for low, high in self.ranges), "a word may overflow")
+        result = self._value(self.limbs, Form.of_words(self.ranges).shifts)
+        given = self._value(self.inputs[0], self.forms[0].shifts)
+        self._require_never(lambda x, y: z3.Or(x >= p, z3.And(x != y, x != y - p)), result, given)
+
+    def require_reduced_limbs(self, shifts: Sequence[int], p: int) -> None:
+        """Each limb of the result keeps to its width, and its value is in [0, p)."""
+        pairs = zip(self.ranges, pairwise(shifts), strict=False)
+        fits = all(low >= 0 and high < 1 << end - start for (low, high), (start, end) in pairs)
+        require(fits, "a limb may exceed its width")
+        self._require_never(lambda x: z3.Or(x < 0, x >= p), self._value(self.limbs, shifts))
+
+    def _require_never(self, fault: Callable[..., z3.BoolRef], *sums: Sum) -> None:
         context = z3.Context()  # so that no earlier question changes the search
         names = [z3.Int(f"x{i}", context) for i in range(len(self.unknowns))]
 
@@ -232,7 +259,5 @@ class Run:
         for name, (low, high) in zip(names, self.unknowns, strict=True):
             solver.add(low <= name, name <= high)
         solver.add(*(term(self._zero(cut)) == 0 for cut in self.cuts.values()))
-        given = term(self._value(self.inputs[0], self.forms[0].width))
-        result = term(self._value(self.limbs, WORD_BITS))
-        solver.add(z3.Or(result >= p, z3.And(result != given, result != given - p)))
+        solver.add(fault(*map(term, sums)))
         require(solver.check() == z3.unsat, "its result may be wrong, or not fully reduced")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from ecfast._base.sources import core_limit
+from ecfast.prove.claims.collinear import Collinear
 from ecfast.prove.claims.extended_routines import LADDER_DOUBLE, LADDER_SUM
 from ecfast.prove.claims.lane_elements import Element
 from ecfast.prove.claims.lane_routines import LaneRoutines
@@ -39,38 +40,12 @@ def check_montgomery_ladder(routines: LaneRoutines) -> None:
         require(routines.lanewise("ladder_finish", 2, before) == read("2*x", "2*z"), "it is wrong")
 
 
-class CollinearLadder:
-    """Hamburg's. P, Q and R lie on a line of slope m, so their sum is 0, which fixes the curve.
-
-    Each step moves to the isomorphic curve whose x and y are s^2 and s^3 times those before. That s
-    is 0 just when Q and R have the same x, or R has order 2. Every state that a routine leaves is
-    again of the form that the next one is checked on.
-    """
+class CollinearLadder(Collinear):
+    """Its start, its steps and its finish, in lanes."""
 
     def __init__(self, routines: LaneRoutines, *, a_is_zero: bool) -> None:
+        super().__init__(routines.p)
         self.routines, self.a_is_zero = routines, a_is_zero
-        self.values = {
-            x: Polynomial.variable(x) for x in ("dq", "dr", "m", "yp", "x", "y", "c", "w")
-        }
-        self.define(xp="(m^2 - dq - dr)/3", xq="xp + dq", xr="xp + dr")
-        self.define(yq="yp + m*dq", yr="yp + m*dr", a="xp*xq + xq*xr + xr*xp + 2*m*(yp - m*xp)")
-
-    def define(self, **texts: str) -> None:
-        for name, text in texts.items():
-            self.values[name] = evaluate(text, self.values)
-
-    def read(self, *texts: str) -> list[Polynomial]:
-        return [evaluate(text, self.values).reduced(self.routines.p) for text in texts]
-
-    @staticmethod
-    def require_same(found: Sequence[Polynomial], expected: Sequence[Polynomial]) -> None:
-        for i, (x, y) in enumerate(zip(found, expected, strict=True)):
-            require(x == y, f"element {i} is wrong")
-
-    @property
-    def state(self) -> list[Polynomial]:
-        """The elements that a step reads."""
-        return self.read("dq", "dr", "2*yq", "2*yr", "(dr - dq)^2")
 
     def check(self) -> None:
         afters = []
@@ -78,7 +53,9 @@ class CollinearLadder:
             with within("ladder_start"):
                 self.check_start(bit)
             with within("ladder_step"):
-                afters.append(self.check_step(bit))
+                found = self.routines.lanewise("ladder_step", 6, self.state, (), bit)
+                self.require_step(found, bit)
+                afters.append(found[:5])
         for first in range(0, self.routines.lanes, core_limit("QUAD")):
             self._check_quad(first, afters)
         with within("ladder_finish"):
@@ -123,26 +100,6 @@ class CollinearLadder:
         given = {cell: routines.in_limbs(role, state[i]) for cell, i in packing.items()}
         return list(map(routines.results(role, given | masks), cells))
 
-    def _define_sum(self, name: str, x: str, y: str, other_x: str, rise: str, run: str) -> None:
-        """The chord or tangent rule, times the square and the cube of `run`."""
-        self.define(**{f"x{name}": f"({rise})^2 - ({x} + {other_x})*({run})^2"})
-        self.define(**{f"y{name}": f"({rise})*({x}*({run})^2 - x{name}) - {y}*({run})^3"})
-
-    def _require_points(self, found: list[Polynomial], bit: int) -> None:
-        """The state is that of the points (x0, y0), (x1, y1) and (x2, y2), where a is a0."""
-        q, r = ("2", "1") if bit else ("1", "2")
-        expected = f"x{q} - x0", f"x{r} - x0", f"2*y{q}", f"2*y{r}", "(x1 - x2)^2"
-        self.require_same(found[:5], self.read(*expected))
-        self.values["slope"] = found[5]
-        self.define(slope="slope/2")
-        line = self.read(
-            "y1 - y0 - slope*(x1 - x0)",
-            "y2 - y0 - slope*(x2 - x0)",
-            "slope^2 - x0 - x1 - x2",
-            "x0*x1 + x1*x2 + x2*x0 + 2*slope*(y0 - slope*x0) - a0",
-        )
-        require(not any(each.terms for each in line), "the slope is wrong")
-
     def check_start(self, bit: int) -> None:
         """Q = P and R = -2P."""
         self._define_sum("t", "x", "y", "x", rise="3*x^2 + c", run="2*y")
@@ -151,17 +108,6 @@ class CollinearLadder:
         )
         found = self.routines.lanewise("ladder_start", 6, (), self.read("x", "y", "c"), bit)
         self._require_points(found, bit)
-
-    def check_step(self, bit: int) -> list[Polynomial]:
-        """Q - R and 2R, which are opposite in sign as Q and R are. Returns the next `state`."""
-        self.define(chord="dq - dr", tangent="2*yr", s="chord*tangent")
-        self._define_sum("s", "xq", "yq", "xr", rise="yq + yr", run="chord")
-        self._define_sum("t", "xr", "yr", "xr", rise="3*xr^2 + a", run="tangent")
-        self.define(x0="xp*s^2", y0="yp*s^3", a0="a*s^4")
-        self.define(x1="xs*tangent^2", y1="ys*tangent^3", x2="xt*chord^2", y2="yt*chord^3")
-        found = self.routines.lanewise("ladder_step", 6, self.state, (), bit)
-        self._require_points(found, bit)
-        return found[:5]
 
     def check_finish(self) -> None:
         """The argument is on the first curve, which w leads back to. Its x is not 0 if its a is."""

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MPL-2.0
 """One back end's view of a curve: its constants, and what the words of an element stand for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ecfast._catalogue import CurveParams
@@ -68,9 +68,17 @@ class Constants:
         binary = params.p is None
         require(binary == (self.family == "binary"), "family is wrong")
         modulus = params.p or sum(2**exponent for exponent in params.polynomial or ())
-        found = Representation(modulus, self.layout.array("one", words), word_bits, words, binary)
+        plain = Representation(modulus, 1, word_bits, words, binary, self._limb_widths())
+        found = replace(plain, radix=plain.value_of(self.layout.array("one", words)))
         require(0 < found.radix < found.canonical_bound, "one is out of range")
         return found
+
+    def _limb_widths(self) -> tuple[int, ...]:
+        if self.layout.path + "limb_widths" not in self.layout.members:
+            return ()
+        *widths, end = self.layout.words("limb_widths")
+        require(end == 0 and widths and all(0 < x < 32 for x in widths), "limb_widths is wrong")
+        return tuple(widths)
 
     @cached_property
     def scalars(self) -> Representation:
@@ -88,7 +96,7 @@ class Constants:
 
     def element(self, struct: Struct, name: str) -> int:
         """What the words that this member points to stand for."""
-        value = struct.array(name, self.field.words)
+        value = self.field.value_of(struct.array(name, self.field.words))
         require(value < self.field.canonical_bound, f"{name} is not reduced")
         return self.group.times(value, self.unit)
 

@@ -11,7 +11,7 @@ The names that the file gives to limbs cut each block into slices that are small
 from collections.abc import Mapping, Sequence
 from copy import copy
 
-from ecfast.prove.claims.lane_elements import Element, Elements
+from ecfast.prove.claims.lane_elements import Elements, NamedElements
 from ecfast.prove.claims.lane_terms import Input, Terms
 from ecfast.prove.claims.polynomial import Polynomial, evaluate
 from ecfast.prove.failure import NotProved, require
@@ -70,17 +70,14 @@ class LoopBlocks:
         self.machine = LaneKernelMachine(self.terms, assembly.constants)
         self.lanes = decoded(assembly.blocks[STEP][0].line)[2]
 
-        self._numbers = {"the argument": _ARGUMENT}  # of the elements, by name, in the present run
-        self._names = list(self._numbers)  # by number, in all runs
-        self._limbs: dict[Input, dict[int, int]] = {}
-        self._known = {Input(_ARGUMENT, 0): self.elements.in_words(Polynomial.variable("u"))}
-        self._open: set[Input] = set()
-
+        self.named = NamedElements(self.terms, self.elements)
+        argument = Input(self.named.number("the argument"), 0)
+        self.named.known[argument] = self.elements.in_words(Polynomial.variable("u"))
         self._run(START)
         self._after_start = (
             copy(self.machine.registers),
             copy(self.terms.memory),
-            copy(self._numbers),
+            copy(self.named.numbers),
         )
 
     def require_start(self, values: Values) -> None:
@@ -99,12 +96,12 @@ class LoopBlocks:
         self._run(FINISH)
         size = self.field.words
         words = (self.terms.read(SCRATCH, 8 * size * i, size) for i in range(count))
-        return [self.elements.from_words(self._made("a result", x, packs=True)) for x in words]
+        return [self.elements.from_words(self.named.made("a result", x, packs=True)) for x in words]
 
     def _back_to_start(self) -> None:
         registers, memory, numbers = self._after_start
         self.machine.registers, self.terms.memory = copy(registers), copy(memory)
-        self._numbers = copy(numbers)
+        self.named.numbers = copy(numbers)
 
     def _assume(self, values: Values, bit: int) -> None:
         self._back_to_start()
@@ -112,10 +109,10 @@ class LoopBlocks:
             _, operands, lanes = decoded(instruction.line)
             self._unset(operands[-1], lanes)
         for i, claim in enumerate(self.assembly.state):
-            number = self._number(f"element {i} of the state")
+            number = self.named.number(f"element {i} of the state")
             for lane, text in enumerate(claim.lanes):
                 value = evaluate(text, values)
-                self._known[Input(number, lane)] = self.elements.in_limbs(value, claim.ranges)
+                self.named.known[Input(number, lane)] = self.elements.in_limbs(value, claim.ranges)
             for index, place in enumerate(claim.places):
                 self.machine.put(read_operand(place), self._limb_in_each_lane(number, index))
         self.terms.write(SCRATCH, self.mask_offset, [self.terms.constant(ONES * bit)])
@@ -135,7 +132,9 @@ class LoopBlocks:
             vectors = [self.machine.value(read_operand(x), self.lanes) for x in claim.places]
             require(len(claim.lanes) <= self.lanes, "the invariant has too many lanes")
             for lane, text in enumerate(claim.lanes):
-                made = self._made("the state", [vector[lane] for vector in vectors], packs=False)
+                made = self.named.made(
+                    "the state", [vector[lane] for vector in vectors], packs=False
+                )
                 found = self.elements.from_limbs(made, claim.ranges)
                 expected = evaluate(text, values).reduced(self.field.modulus)
                 require(found == expected, f"a lane is not {text}, as the invariant says")
@@ -148,34 +147,9 @@ class LoopBlocks:
 
     def _name(self, line: str, name: str, index: int) -> None:
         """From here on, the instruction's result is known only as that limb."""
-        number, target = self._number(name), decoded(line)[1][-1]
-        for lane, word in enumerate(self.machine.value(target, self.lanes)):
-            limbs = self._limbs.setdefault(Input(number, lane), {})
-            require(index not in limbs, f"{name}[{index}] is named twice")
-            require(Input(number, lane) not in self._known, f"{name} gets a limb too late")
-            limbs[index] = word
-        self.machine.put(target, self._limb_in_each_lane(number, index))
-
-    def _number(self, name: str) -> int:
-        """Each run of a block has its own elements."""
-        if name not in self._numbers:
-            self._numbers[name] = len(self._names)
-            self._names.append(name)
-        return self._numbers[name]
+        target = decoded(line)[1][-1]
+        words = enumerate(self.machine.value(target, self.lanes))
+        self.machine.put(target, [self.named.add_limb(name, lane, index, x) for lane, x in words])
 
     def _limb_in_each_lane(self, number: int, index: int) -> list[int]:
         return [self.terms.limb(Input(number, lane), index) for lane in range(self.lanes)]
-
-    def _made(self, name: str, words: Sequence[int], *, packs: bool) -> Element:
-        slice_, inputs = self.terms.sliced(name, words)
-        return self.elements.applied(slice_, tuple(map(self._element, inputs)), packs=packs)
-
-    def _element(self, source: Input) -> Element:
-        if source not in self._known:
-            name, limbs = self._names[source.element], self._limbs.get(source, {})
-            indices = range(self.assembly.layout.count)
-            require(limbs.keys() == set(indices), f"lane {source.lane} of {name} is not all set")
-            require(source not in self._open, f"{name} is made from itself")
-            self._open.add(source)
-            self._known[source] = self._made(name, [limbs[i] for i in indices], packs=False)
-        return self._known[source]

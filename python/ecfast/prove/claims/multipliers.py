@@ -138,6 +138,15 @@ class PointByLadder(Multiplier):
     families, methods = ("binary",), ("ladder",)
 
 
+class PointByCollinearLadder(Multiplier):
+    work, run, header = "point", "ecfast_point_by_collinear_ladder", "ecfast_collinear.h"
+    families, methods = ("jacobian",), ("windows",)
+
+    def check(self) -> None:
+        super().check()
+        require(self.constants.params.a != 0, "it needs an a that is not 0")
+
+
 class VerifyBySparseDigits(Multiplier):
     work, run, header = "verify", "ecfast_verify_by_sparse_digits", "ecfast_multiply_vartime.h"
 
@@ -297,7 +306,7 @@ class ExtendedPointByLoop(Multiplier):
 
 _KINDS: tuple[type[Multiplier], ...] = (
     *(BaseByTables, PointByWindows, PointByFrobenius, PointByLadder, VerifyBySparseDigits),
-    *(ExtendedBaseByTables, ExtendedPointByLadder, ExtendedVerifyByHalves),
+    *(ExtendedBaseByTables, ExtendedPointByLadder, ExtendedVerifyByHalves, PointByCollinearLadder),
     *(BaseInLanes, PointInLanes, VerifyInLanes),
     *(PointByPairedHalves, VerifyByPairedHalves, VerifyByShortRatio),
     *(ExtendedBaseInLanes, ExtendedPointInLanes, ExtendedVerifyInLanes, ExtendedPointByLoop),

@@ -41,16 +41,22 @@ class RoutineChecker(ABC):
         if role not in _OPERATIONS:
             self.check_special(role, calls)
             return
-        self.require_one_write(calls)
         representation = self.representation
         capacity = 1 << representation.word_bits * representation.words
-        (x,) = self.run(
-            calls,
-            ["x"],
-            ["y"],
-            state_bound=capacity if role == "order_mul" else None,
-            result_bound=representation.canonical_bound if role == "reduce" else None,
-        )
+        if blocks := self.module.blocks:
+            state, argument, reduces = [VARIABLES["x"]], [VARIABLES["y"]], role == "reduce"
+            (x,) = blocks.run(
+                calls[0].kernel, state, argument, None, in_place=True, reduces=reduces
+            )
+        else:
+            self.require_one_write(calls)
+            (x,) = self.run(
+                calls,
+                ["x"],
+                ["y"],
+                state_bound=capacity if role == "order_mul" else None,
+                result_bound=representation.canonical_bound if role == "reduce" else None,
+            )
         self.require_equal(x, evaluate(_OPERATIONS[role], VARIABLES), "x")
 
     @abstractmethod
@@ -86,6 +92,10 @@ class RoutineChecker(ABC):
 
         A `bit` follows the elements of the argument, and only a choice can read it.
         """
+        if blocks := self.module.blocks:
+            first = [evaluate(text, values) if text else None for text in state]
+            given = [evaluate(text, values) for text in argument]
+            return blocks.run(calls[0].kernel, first, given, bit, in_place=False, reduces=False)
         elements: dict[Place, tuple[Polynomial, int]] = {
             (area, i): (evaluate(text, values), bound)
             for area, texts, bound in (

@@ -33,6 +33,7 @@ def check_tables(users: Sequence[Constants], tables: dict[str, list[int]]) -> in
 
 def _plain(constants: Constants, table: list[int]) -> list[int]:
     """What its elements stand for."""
+    table = list(map(constants.field.value_of, table))
     require(max(table, default=0) < constants.field.canonical_bound, "a table entry is not reduced")
     return [constants.group.times(x, constants.unit) for x in table]
 

@@ -14,6 +14,7 @@ from ecfast.prove.claims.extended_routines import ExtendedChecker
 from ecfast.prove.claims.jacobian_routines import JacobianChecker
 from ecfast.prove.claims.kernels import prove_kernel
 from ecfast.prove.claims.layout import Constants, entry_elements
+from ecfast.prove.claims.limb_blocks import read_limb_module
 from ecfast.prove.claims.lookups import Lookup
 from ecfast.prove.claims.multipliers import check_window, tables_of
 from ecfast.prove.claims.routines import RoutineChecker
@@ -22,6 +23,7 @@ from ecfast.prove.failure import require, within
 from ecfast.prove.machines.assembled import read_assembled
 from ecfast.prove.model import Kernel, Module, Representation, VectorKernel
 from ecfast.prove.readers.c_unit import read_c
+from ecfast.prove.readers.limb_assembly import read_claim
 
 _PAGE_BYTES = 4096  # a larger frame would have to touch each page in turn
 
@@ -40,6 +42,7 @@ class Demand:
     ladder_constant: int = 0
     lookup_window: int = 0  # the widest of the tables that are read in constant time
     with_lanes: bool = False  # whether a multiplier in lanes calls its routines
+    first_file: str = ""  # of those that have the back end's routines in this field
 
 
 def demands(wired: Wired, constants: Constants) -> tuple[Demand, Demand]:
@@ -48,7 +51,7 @@ def demands(wired: Wired, constants: Constants) -> tuple[Demand, Demand]:
     check_window(constants, window, "MAX_WINDOW")  # before a wrong one makes a proof long
     widest = max([window, *(each.window for each in tables_of(constants) if each.is_secret)])
     field = Demand(wired.field, constants.field, constants.family, lookup_window=widest)
-    field = replace(field, with_lanes=bool(wired.lanes))
+    field = replace(field, with_lanes=bool(wired.lanes), first_file=wired.field.file_name)
     if params.p:
         field = replace(field, a=model_of(constants).coefficient)
         if constants.family == "extended":
@@ -62,6 +65,8 @@ def demands(wired: Wired, constants: Constants) -> tuple[Demand, Demand]:
 
 def read_module(unit: UnitName, representation: Representation, text: str, macros: str) -> Module:
     """`macros` is the text of the header that assembly includes."""
+    if unit.backend.in_limbs:
+        return read_limb_module(text, macros, unit.stem, unit.backend, representation)
     if unit.backend.cpu:
         return read_assembled(text, macros, unit.stem, unit.backend, representation)
     return read_c(text, unit.stem, unit.backend, representation)
@@ -72,6 +77,13 @@ def prove_any_kernel(kernel: Kernel | VectorKernel, representation: Representati
         prove_kernel(kernel, representation)
     else:
         prove_vector_kernel(kernel, representation)
+
+
+def check_limb_unit(asked: Sequence[Demand], text: str, macros: str, firsts: Sequence[str]) -> str:
+    """`firsts` are the texts of the other files whose routines pass elements to this one's."""
+    claims = {read_claim(each, asked[0].unit.backend)[0] for each in (text, *firsts)}
+    require(len(claims) == 1, "its limbs have other ranges than those of the back end's first file")
+    return check_unit(asked, text, macros)
 
 
 def check_unit(asked: Sequence[Demand], text: str, macros: str) -> str:
@@ -93,12 +105,17 @@ def check_unit(asked: Sequence[Demand], text: str, macros: str) -> str:
     for name, kernel in module.kernels.items():
         with within(name):
             prove_any_kernel(kernel, representation)
-    for demand in dict.fromkeys(replace(each, lookup_window=0, with_lanes=False) for each in asked):
+    for demand in dict.fromkeys(
+        replace(each, lookup_window=0, with_lanes=False, first_file="") for each in asked
+    ):
         checker = _checker(demand, module)
         for role, routine in module.routines.items():
             with within(role):
                 checker.check(role, routine.calls)
-    summary = f"{len(module.kernels)} kernels, {len(module.routines)} routines"
+    summary = (
+        f"{len(module.kernels)} kernels, " * (not module.blocks)
+        + f"{len(module.routines)} routines"
+    )
     return summary + ", a lookup" * bool(module.lookups)
 
 
@@ -130,7 +147,7 @@ def check_stack(
 def _checker(demand: Demand, module: Module) -> RoutineChecker:
     # A bound that every routine must accept and keep. Scalars are fully reduced.
     field, bound = demand.representation, demand.representation.canonical_bound
-    if demand.family != "order":
+    if demand.family != "order" and not module.blocks:
         last_calls = [call for each in module.routines.values() for call in each.calls[-1:]]
         bound = max([bound, *(module.kernels[x.kernel].claim.output_bound for x in last_calls)])
     if demand.family == "binary":

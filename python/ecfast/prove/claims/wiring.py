@@ -2,13 +2,14 @@
 """Checks that a curve lists the right back ends and multipliers, each with the right functions."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ecfast.prove.backends import BACKENDS, LANE_BACKENDS, PORTABLE, Backend
 from ecfast.prove.claims.lane_wiring import WiredLanes, WiredLoop, take_lanes, take_loop
 from ecfast.prove.claims.layout import method_of
-from ecfast.prove.claims.multipliers import kind_of
+from ecfast.prove.claims.multipliers import PointByCollinearLadder, kind_of
 from ecfast.prove.failure import require, within
 from ecfast.prove.readers.description import Description, read_descriptions
 from ecfast.prove.readers.lines import parts
@@ -52,6 +53,7 @@ class Wired:
 
     backend: Backend
     field: UnitName
+    further: tuple[UnitName, ...]  # any other files of routines in the field
     order: UnitName
     lanes: tuple[WiredLanes | WiredLoop, ...]  # that its multipliers use
     headers: frozenset[str]  # that declare those
@@ -133,13 +135,14 @@ class _Curve:
     symbols: Collection[str]
 
     def backends(self, description: Description) -> list[Wired]:
+        names = [members.get("name") for members in description.backends]
         expected = [
             each
             for each in BACKENDS
             if each.condition in description.build
             and (each.binary if self.family == "binary" else each.prime)
+            and (not each.in_limbs or f'"{each.name}"' in names)
         ]
-        names = [members.get("name") for members in description.backends]
         require(
             names == [f'"{each.name}"' for each in expected],
             f"the back ends must be {', '.join(each.name for each in expected)}, in that order",
@@ -175,9 +178,16 @@ class _Curve:
         roles["point_add_chained"] = "point_add" + "_chained" * (self.family == "jacobian")
         roles |= {f"of_family->{x}": x.removeprefix("prime.") for x in _FAMILY_ROLES[self.family]}
         roles |= {f"of_method->{role}": role for role in _METHOD_ROLES[self.method]}
-        field = self.unit("field", backend, roles, members)
+        if any(kind_of(Struct(each, 64)) is PointByCollinearLadder for _, each in listed):
+            roles["of_family->ladder_step"] = "ladder_step"
+        field, *further = self.units("field", backend, roles, members)
         for_order = backend if backend.prime else PORTABLE[backend.word_bits]
-        order = self.unit("order", for_order, {role: role for role in _ORDER_ROLES}, members)
+        if backend.in_limbs:
+            for_order = BACKENDS[BACKENDS.index(backend) + 1]
+        (order,) = self.units("order", for_order, {role: role for role in _ORDER_ROLES}, members)
+        has_limbs = "layout->limb_widths" in members
+        require(has_limbs == backend.in_limbs, "its layout is of another kind")
+
         own = {f"backend.{key}": value for key, value in members.items()}
 
         own["multipliers.count"] = len(listed)
@@ -198,6 +208,7 @@ class _Curve:
         return Wired(
             backend,
             field,
+            tuple(further),
             order,
             tuple(dict.fromkeys(lanes)),
             frozenset(headers),
@@ -233,17 +244,21 @@ class _Curve:
             _take_needs(members, needs)
             return [take_lanes(found[0], self.family, members, self.symbols)]
 
-    def unit(
+    def units(
         self, modulus: str, backend: Backend, roles: dict[str, str], members: dict[str, Value]
-    ) -> UnitName:
-        """Takes these members away. Each must be the function for its role, all in one file."""
-        stems = set()
+    ) -> list[UnitName]:
+        """Takes these members away. Each must be the function for its role.
+
+        All are in one file, but those of a back end in limbs may be in several, with numbers.
+        """
+        stems: dict[str, set[str]] = defaultdict(set)
+        ending = rf"_{modulus}{'[2-9]?' * backend.in_limbs}_{backend.identifier}"
         for member, role in roles.items():
             found = members.pop(member, None)
             kind = role if role in ("lookup", "linear_map") else "routine"
             symbol = found.symbol if isinstance(found, Declared) and found.kind == kind else ""
-            owner = symbol.removesuffix(f"_{modulus}_{backend.identifier}_{role}")
-            require(owner != symbol and owner in self.symbols, f"{member} is not this {role}")
-            stems.add(symbol.removesuffix(f"_{role}"))
-        require(len(stems) == 1, f"the {modulus} routines are not in one file")
-        return UnitName(stems.pop(), backend, frozenset(roles.values()))
+            match = re.fullmatch(rf"(\w+){ending}_{role}", symbol)
+            require(match and match[1] in self.symbols, f"{member} is not this {role}")
+            stems[symbol.removesuffix(f"_{role}")].add(role)
+        require(len(stems) == 1 or backend.in_limbs, f"the {modulus} routines are not in one file")
+        return [UnitName(stem, backend, frozenset(own)) for stem, own in stems.items()]

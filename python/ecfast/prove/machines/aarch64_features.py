@@ -13,13 +13,29 @@ PADDING = re.compile(rb"\x1f\x20\x03\xd5")  # nop
 
 # The mnemonics, as the disassembler spells them, that have only forms of Armv8.0 in each group.
 _MNEMONICS = {
-    "immediate": {"add", "sub", "subs", "mov", "movk", "extr", "ror"},
-    "register": {"adds", "adcs", "subs", "sbcs", "negs", "ngcs", "mul", "umulh", "and"}
-    | {"csel", "mov"},
+    "immediate": {"add", "sub", "subs", "mov", "movk", "extr", "ror", "and", "sxtw"}
+    | {"lsl", "lsr", "asr"},
+    "register": {"adds", "adcs", "subs", "sbcs", "negs", "ngcs", "mul", "umulh", "and", "orr"}
+    | {"add", "adc", "sub", "sbc", "neg", "ngc", "smull", "smaddl", "csel", "mov"},
     "branch": {"b.ne", "ret", "bti"},  # bti is a hint, so a no-op on a CPU that does not know it
     "memory": {"ldr", "str", "ldp", "stp"},
-    "vector memory": {"ldr", "str"},
-    "vector": {"add", "bit", "cmeq", "dup", "movi"},
+    "vector memory": {"ldr", "str", "ldur", "stur"},
+    "vector": {
+        "add",
+        "sub",
+        "neg",
+        "and",
+        "bit",
+        "cmeq",
+        "dup",
+        "mov",
+        "movi",
+        "mvni",
+        "xtn",
+        "ext",
+    }
+    | {"zip1", "zip2", "uzp1", "uzp2", "shl", "sshl", "sshr", "ssra", "mul", "mla"}
+    | {"smull", "smull2", "smlal", "smlal2"},
 }
 
 # By bits 28 to 25.

@@ -19,6 +19,7 @@ class Aarch64Kernel(KernelMachine):
     registers = frozenset({f"x{i}" for i in range(2, 29) if i != 18})
     instructions = frozenset({"ldr", "str", "movz", "movn", "movk", "csel", "extr"})
     instructions |= frozenset({"adds", "adcs", "subs", "sbcs", "mul", "umulh", "and"})
+    instructions |= frozenset({"add", "adc", "sub", "sbc", "lsl", "lsr"})
 
     def read(self, register: str) -> Word:
         return 0 if register == "xzr" else self.known(register)
@@ -31,6 +32,11 @@ class Aarch64Kernel(KernelMachine):
             self.set_register(target, self.load(rest))
         elif name.startswith("mov"):
             self.set_register(target, self.constant(name, target, rest))
+        elif name in ("lsl", "lsr"):
+            x, count = parts(rf"(x\d+), #{NUMBER}", rest)
+            word, bits = self.read(x), int(count)
+            arguments = (0, word, 64 - bits) if name == "lsl" else (word, 0, bits)
+            self.set_register(target, self.result("shr", *arguments))
         else:
             x, y, last = parts(r"(x\d+|xzr), (x\d+|xzr)(?:, (.+))?", rest)
             self.set_register(target, self.compute(name, self.read(x), self.read(y), last))
@@ -59,15 +65,16 @@ class Aarch64Kernel(KernelMachine):
 
     def compute(self, name: str, x: Word, y: Word, last: str | None) -> Word:
         match name, last:
-            case "adds" | "adcs" | "subs" | "sbcs", None:
+            case "add" | "adc" | "sub" | "sbc" | "adds" | "adcs" | "subs" | "sbcs", None:
                 adding = name.startswith("ad")
                 flag = "carry" if adding else "borrow"
-                flag_in = self.known(flag) if name.endswith("cs") else 0
+                flag_in = self.known(flag) if name[2] == "c" else 0
                 word, flag_out = self.kernel.append(
                     "add" if adding else "sub", x, y, flag_in, results=2
                 )
-                self.values.pop("borrow" if adding else "carry", None)
-                self.values[flag] = flag_out
+                if name.endswith("s"):
+                    self.values.pop("borrow" if adding else "carry", None)
+                    self.values[flag] = flag_out
                 return word
             case "mul" | "umulh", None:
                 return self.half_of_product(x, y, high=name == "umulh")

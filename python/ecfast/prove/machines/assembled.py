@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: MPL-2.0
 """Reads a file of arithmetic in assembly, on every target of its CPU."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 
 from ecfast.prove.backends import Backend
 from ecfast.prove.failure import require, within
 from ecfast.prove.machines.disassembly import check_object
-from ecfast.prove.machines.function import run_lookup, run_routine
+from ecfast.prove.machines.function import Stretch, run_lookup, run_routine
 from ecfast.prove.machines.kernel import KernelMachine
 from ecfast.prove.machines.table import CPUS, Cpu
 from ecfast.prove.model import Claim, Kernel, Module, Representation, Routine
@@ -26,10 +26,27 @@ def read_assembled(
     assembler: Callable[[Target], Sequence[str]] = llvm_assembler,
 ) -> Module:
     """`macros` is the header that it includes, and `stem` begins the name of each function."""
-    cpu, header = CPUS[str(backend.cpu)], str(backend.prime)
     assembly = read_assembly(text, backend)
-    kernels = read_kernels(assembly, cpu, representation)
-    module = Module({name: machine.kernel for name, machine in kernels.items()})
+    kernels = read_kernels(assembly, CPUS[str(backend.cpu)], representation)
+    module = read_functions(
+        text, macros, stem, backend, representation, assembly, kernels, assembler
+    )
+    module.kernels = {name: machine.kernel for name, machine in kernels.items()}
+    return module
+
+
+def read_functions(
+    text: str,
+    macros: str,
+    stem: str,
+    backend: Backend,
+    representation: Representation,
+    assembly: Assembly,
+    kernels: Mapping[str, Stretch],
+    assembler: Callable[[Target], Sequence[str]] = llvm_assembler,
+) -> Module:
+    """All but the kernels' meanings, of a text that has been read as `assembly`."""
+    cpu, header, module = CPUS[str(backend.cpu)], str(backend.prime), Module()
     expanded = cache(lambda use: assembly.kernels[use.kernel].expand(use.operands))
     with within(header):
         targets = read_targets(macros, str(backend.cpu))

@@ -9,12 +9,11 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from ecfast.prove.backends import Features
 from ecfast.prove.claims.lookups import LANE_BYTES, ONES, Lanes, Lookup, is_secret
 from ecfast.prove.failure import NotProved, require, within
-from ecfast.prove.machines.kernel import KernelMachine
 from ecfast.prove.machines.unwinding import check_rules
 from ecfast.prove.model import Call, Place, Routine
 from ecfast.prove.readers.assembly import ALIGNMENT, LOOP, Statement, Use
@@ -33,6 +32,17 @@ class Function:
     body: Sequence[Statement]
     rules: Sequence[Sequence[Rule]]  # those that an unwinder applies within each statement
     features: Features
+
+
+class Stretch(Protocol):
+    """A kernel or a block, as the function around it sees it."""
+
+    @property
+    def stack_bytes(self) -> int: ...
+
+    @property
+    def changed(self) -> frozenset[str]:
+        """The registers. A vector's name is v and its number."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +98,7 @@ class FunctionMachine(ABC):
         self.deepest = 0
         self.most_steps = _STEPS_FOR_EACH_ENTRY * lookup.count if lookup else 0  # in loops
         self.is_zero: bool | None = None  # the flag, if it is known
-        self.kernels: Mapping[str, KernelMachine] = {}
+        self.kernels: Mapping[str, Stretch] = {}
         self.uses: list[tuple[Use, list[Pointer]]] = []
         self.element_bytes = self.kernel_depth = 0
 
@@ -222,6 +232,7 @@ class FunctionMachine(ABC):
         for pointer in (each for each in pointers if each.area == "stack"):
             self.store(pointer, (None,) * (self.element_bytes // LANE_BYTES))
         self.registers |= dict.fromkeys(kernel.changed)
+        self.vectors |= {int(name[1:]): (None,) * 4 for name in kernel.changed if name[0] == "v"}
         self.is_zero = None
 
     def routine(self) -> Routine:
@@ -255,7 +266,7 @@ def run_routine(
     kind: type[FunctionMachine],
     target: Target,
     function: Function,
-    kernels: Mapping[str, KernelMachine],
+    kernels: Mapping[str, Stretch],
     element_bytes: int,
 ) -> Routine:
     machine = kind(target, [Pointer("state"), Pointer("argument")], None)

@@ -17,6 +17,8 @@ _ARM_ALIASES = [
     (r"hint 34", "bti c"),
     (r"subs (\w+), xzr, (\w+)", r"negs \1, \2"),
     (r"sbcs (\w+), xzr, (\w+)", r"ngcs \1, \2"),
+    (r"sub (\w+), xzr, (\w+)", r"neg \1, \2"),
+    (r"sbc (\w+), xzr, (\w+)", r"ngc \1, \2"),
     (r"extr (\w+), (\w+), \2, (\d+)", r"ror \1, \2, \3"),
     (r"(csel .+), cs", r"\1, hs"),
     (r"(csel .+), cc", r"\1, lo"),
@@ -50,6 +52,8 @@ def aarch64_spelling(line: str) -> str:
     text = normalised(name, operands)
     if match := re.fullmatch(r"movn (\w+), (\d+)", text):
         return f"mov {match[1]}, {~int(match[2]) % 2**64}"
+    if match := re.fullmatch(r"mov (w\d+), (\d+)", text):  # the disassembler gives it a sign
+        return f"mov {match[1]}, {((int(match[2]) ^ 2**31) - 2**31) % 2**64}"
     for pattern, alias in _ARM_ALIASES:
         if match := re.fullmatch(pattern, text):
             return match.expand(alias)

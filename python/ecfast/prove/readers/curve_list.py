@@ -45,10 +45,16 @@ def read_header(text: str, types: dict[str, str]) -> dict[str, int]:
     """Its limits in bytes, for a FIELD, an ORDER and an ELEMENT. It must declare these curves."""
     lines = Lines.of_file(text)
     lines.expect("#ifndef ECFAST_CURVES_H", "#define ECFAST_CURVES_H")
-    limits = {
-        name: int(lines.take(rf"#define ECFAST_MAX_{name}_BYTES {NUMBER}(?: {COMMENT})?")[0])
-        for name in ("FIELD", "ORDER", "ELEMENT")
-    }
+
+    def limit(name: str) -> int:
+        return int(lines.take(rf"#define ECFAST_MAX_{name}_BYTES {NUMBER}(?: {COMMENT})?")[0])
+
+    limits = {"FIELD": limit("FIELD"), "ORDER": limit("ORDER")}
+    lines.expect("#ifdef __AARCH64EL__")  # as ECFAST_AARCH64 needs
+    limits["ELEMENT on AArch64"] = limit("ELEMENT")
+    lines.expect("#else")
+    limits["ELEMENT"] = limit("ELEMENT")
+    lines.expect("#endif")
     lines.expect("#ifdef __cplusplus", 'extern "C" {', "#endif")
     lines.expect(*(f"extern const {kind} {symbol};" for symbol, kind in types.items()))
     lines.expect("#ifdef __cplusplus", "}", "#endif", "#endif")

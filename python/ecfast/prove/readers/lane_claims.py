@@ -17,11 +17,14 @@ _MOST_LIMBS = 64
 
 @dataclass(frozen=True)
 class LimbLayout:
-    """An element x is `count` limbs of `width` bits, whose value is congruent to x * radix."""
+    """An element x is limbs that are worth 2 to these powers, and is congruent to x * radix."""
 
-    count: int
-    width: int
+    shifts: tuple[int, ...]
     radix: int
+
+    @property
+    def count(self) -> int:
+        return len(self.shifts)
 
     def ranges(self, lower: str, top: str) -> tuple[Range, ...]:
         """Of each limb, from the texts for the top one and for all the others."""
@@ -44,4 +47,4 @@ def read_layout(lines: Lines) -> LimbLayout:
     count, width, shift = map(int, parts(pattern, *lines.take(CLAIM)))
     require(0 < count <= _MOST_LIMBS and 0 < width < 64, "the limbs are out of range")
     require(shift <= count * width, "the radix is out of range")
-    return LimbLayout(count, width, 1 << shift)
+    return LimbLayout(tuple(range(0, count * width, width)), 1 << shift)

@@ -83,7 +83,10 @@ class Struct:
         return self._number(name, self._get(name, tuple), words)
 
     def array(self, name: str, words: int) -> int:
-        return self._number(name, self._get(name, Array).words, words)
+        return self._number(name, self.words(name), words)
+
+    def words(self, name: str) -> tuple[int, ...]:
+        return self._get(name, Array).words
 
     def _number(self, name: str, words: tuple[int, ...], count: int) -> int:
         require(len(words) == count, f"{name} does not have {count} words")
