@@ -4,6 +4,7 @@
 #
 #   make bench [BENCH_FLAGS=--peers]      time stock and patched NSS
 #   make test  [PYTEST_FLAGS='-k P384']   run the tests and the prover
+#   make test-package                     run only the package's tests that need no other program
 #   make lint                             run the format checks, ruff, mypy and clang-tidy
 #
 # `ci/check` lists and runs the gates, which take longer.
@@ -17,7 +18,7 @@ BUILD := $(VENV)/build
 
 # Each recipe already uses every core, and two runs of pip must not share an environment.
 .NOTPARALLEL:
-.PHONY: bench test lint lint-python lint-c
+.PHONY: bench test test-package lint lint-python lint-c
 
 bench: $(VENV)/ready-for-bench
 	@$(BIN)/ecfast bench $(BENCH_FLAGS)
@@ -32,6 +33,9 @@ test: $(VENV)/ready-for-checks
 	@$(BIN)/python -c 'import pathlib, sys; from ecfast.gen.output import digests;'\
 	'digests.require_proved(map(pathlib.Path, sys.argv[1:]))' $(BUILD)/generated/*
 
+test-package: $(VENV)/ready-for-package
+	$(BIN)/pytest @ci/tests-with-python-alone @ci/tests-with-sage $(PYTEST_FLAGS)
+
 lint: lint-python lint-c
 
 lint-python: $(VENV)/ready-for-checks
@@ -42,7 +46,8 @@ lint-python: $(VENV)/ready-for-checks
 C_FILES = $(shell find $(filter-out build/ dist/,$(wildcard */)) -name '*.[ch]' -o -name '*.cc')
 # Some peers' headers come only with `ecfast bench --peers`. C++ is slowest, so it starts first.
 TIDY_FILES = $(filter %.cc,$(C_FILES)) \
-	$(filter-out %/libsecp256k1.c %/aws_lc_montgomery.c %/intel.c,$(filter %.c,$(C_FILES)))
+	$(filter-out %/libsecp256k1.c %/aws_lc_montgomery.c %/intel.c %/s2n_bignum.c,\
+		$(filter %.c,$(C_FILES)))
 
 # The glue, ecperf and the gtests include headers from a patched NSS, whose folder is $$nss.
 NSS_INCLUDES := dist/public/nss dist/private/nss dist/Release/include/nspr nss/cpputil \
@@ -60,6 +65,7 @@ lint-c: $(VENV)/ready-for-checks
 		$(OWN_INCLUDES:%=-I%) $(NSS_INCLUDES:%=-isystem "$$nss/%")
 
 EXTRAS_bench := nss
+EXTRAS_package := nss,peers,sage,test
 EXTRAS_checks := gost-engine,lint,nss,openssl,peers,plot,prove,sage,ssh,test
 EXTRAS_gates := $(EXTRAS_checks),fuzz
 

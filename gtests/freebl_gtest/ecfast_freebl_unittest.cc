@@ -102,7 +102,9 @@ TEST_P(EcfastFreeblTest, UsesTheBackEndThatFreeblsCpuFlagsAllow)
     }
 #elif defined(__aarch64__)
     if (arm_neon_support() && (!IsBinary() || arm_pmull_support())) {
-        EXPECT_EQ(IsBinary() ? "aarch64-pmull" : "aarch64", backend);
+        const ecfast_cpu scalar = ecfast_nss_cpu() & ~ECFAST_CPU_NARROW;
+        EXPECT_STREQ(IsBinary() ? "aarch64-pmull" : "aarch64", ecfast_backend_name(curve, scalar));
+        EXPECT_EQ(ecfast_backend_name(curve, ecfast_nss_cpu()), backend);
         return;
     }
 #endif

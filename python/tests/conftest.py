@@ -2,6 +2,7 @@
 """Settings for every folder of tests."""
 
 import gc
+import sys
 import time
 from pathlib import Path
 
@@ -44,7 +45,8 @@ def pytest_addoption(pluginmanager):
 
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):
-        outside_tools.provide()
+        if sys.platform == "linux":  # the tests that other systems run use no other program
+            outside_tools.provide()
         if config.getoption("numprocesses"):
             config.pluginmanager.register(Progress(config))
 

@@ -59,6 +59,15 @@ GOST_ENGINE_KILOCYCLES = {
     "id-tc26-gost-3410-2012-512-paramSetC": (515, 1262, 478, 1387),
 }
 
+# Our modelled cycles over those of s2n-bignum's better form, on the Neoverse N1 and V2.
+MODELLED_OVER_S2N_BIGNUM = {
+    ("X25519", "derive"): (1.0, 0.95),
+    ("X25519", "keygen"): (0.9, 0.9),
+    ("secp256r1", "derive"): (0.85, 0.95),
+    ("secp384r1", "derive"): (0.85, 0.9),
+}
+MODELLED_OVER_AWS_LC = 1  # for signing, verification and P-521
+
 # Speed, where there is no other side.
 
 IMPORT_MICROSECONDS = 50_000

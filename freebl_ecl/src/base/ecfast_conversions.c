@@ -81,7 +81,8 @@ limbs_to_number(const ecfast_context *context, ecfast_word *number, const ecfast
 }
 
 static void
-montgomery_limbs_from_number(const ecfast_context *context, ecfast_word *x, const ecfast_word *number)
+montgomery_limbs_from_number(const ecfast_context *context, ecfast_word *x,
+                             const ecfast_word *number)
 {
     limbs_from_number(context, x, number);
     context->backend->mul(x, context->layout->radix);
@@ -98,4 +99,4 @@ montgomery_limbs_to_number(const ecfast_context *context, ecfast_word *number, c
 
 const ecfast_conversions ecfast_plain_limb_conversions = { limbs_from_number, limbs_to_number };
 const ecfast_conversions ecfast_montgomery_limb_conversions = { montgomery_limbs_from_number,
-    montgomery_limbs_to_number };
+                                                                montgomery_limbs_to_number };

@@ -68,10 +68,11 @@ def run(cores: Sequence[str], curves: Sequence[str] | None, *, stock: bool = Tru
 
 def _build(folder: Path, curves: Sequence[str], *, stock: bool) -> list[Library]:
     """Fewer inputs make a shorter log. A timer needs three, to check its results."""
-    system = "-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64"
+    options = [*AWS_LC.options, "-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64"]
+    options.append("-DDISABLE_CPU_JITTER_ENTROPY=ON")  # its first seed takes too long to trace
     with cross_compiling("-DECPERF_INPUTS=3"):
         libraries = [replace(build_core(folder, curves), id="ecfast")]
-        libraries.append(build_aws_lc(folder, replace(AWS_LC, options=(*AWS_LC.options, *system))))
+        libraries.append(build_aws_lc(folder, replace(AWS_LC, options=tuple(options))))
         libraries += [_build_s2n(folder, name, suffix) for name, suffix in S2N_FORMS.items()]
         if stock:
             built = nss.build(stock=True, settings=NSS_SETTINGS, targets=["ecperf"])
@@ -94,7 +95,7 @@ def _build_s2n(folder: Path, name: str, suffix: str) -> Library:
 
 
 def _rows(core: Core, curve: str, libraries: Sequence[Library]) -> Iterator[Json]:
-    """A timer makes each call once to warm up, and then once more."""
+    """A timer makes each call once to warm up, and then once more. Ours is the first library."""
     times: dict[str, dict[str, float]] = {}
     backends = {}
     with step(f"Modelling {label(curve)} on {core.title}") as progress:
@@ -105,7 +106,8 @@ def _rows(core: Core, curve: str, libraries: Sequence[Library]) -> Iterator[Json
             for result, call in zip(results[::-1], calls[::-2], strict=False):
                 operation = result["operation"]
                 if library.id not in S2N_FORMS or operation == "derive" or curve == "X25519":
-                    times.setdefault(operation, {})[library.id] = cycles(core, call) / 1000
+                    cost = cycles(core, call, lenient=library is not libraries[0])
+                    times.setdefault(operation, {})[library.id] = cost / 1000
                 backends.setdefault(operation, result["backend"])
     for operation, found in reversed(times.items()):
         if forms := [found.pop(name) for name in S2N_FORMS if name in found]:

@@ -77,12 +77,16 @@ def _calls(blocks: Iterable[tuple[Trace, bool]]) -> Iterator[Trace]:
             call = None
 
 
-def cycles(core: Core, trace: Trace) -> int:
-    """As modelled, with every load hitting the first cache and every branch foreseen."""
+def cycles(core: Core, trace: Trace, *, lenient: bool = False) -> int:
+    """As modelled, with every load hitting the first cache and every branch foreseen.
+
+    With `lenient`, an instruction that the model lacks, such as an atomic one, costs nothing.
+    """
     texts = _disassembled(set(trace))
 
     def of_piece(start: int) -> int:
         command = [ANALYSER, f"-mcpu={core.name}", "-iterations=1", "-all-views=false"]
+        command += ["-skip-unsupported-instructions=lack-sched"] * lenient
         lines = "\n".join(texts[each] for each in trace[start : start + _PIECE])
         return int(
             re.findall(r"Total Cycles: +(\d+)", _output([*command, "-summary-view"], lines))[0]
@@ -106,5 +110,6 @@ def _output(command: Sequence[str], text: str) -> str:
     arguments = [*command, f"{target}={TRIPLE}", "-mattr=+v8.5a,+sha3,+aes,+sve2"]
     finished = subprocess.run(arguments, input=text, text=True, capture_output=True, check=False)
     if finished.returncode != 0:
-        raise ToolError(f"{command[0]} failed: {finished.stderr.strip().splitlines()[0]}")
+        lines = (x for x in finished.stderr.splitlines() if not x.startswith("warning:"))
+        raise ToolError(f"{command[0]} failed: {' '.join(' '.join(lines).split())}")
     return finished.stdout

@@ -15,7 +15,7 @@ from ecfast.gen.backends.lanes import LANE_BACKENDS as _ALL_LANES
 from ecfast.gen.backends.table import BACKENDS as _ALL_BACKENDS
 from ecfast.gen.curves.curve_file import read_any
 from scope import CURVES, MONTGOMERY_CURVES
-from this_cpu import RUNS, lanes_of
+from this_cpu import RUNS, lanes_of, serves
 
 HERE = Path(__file__).parent
 CORE = source_dir("freebl_ecl")
@@ -27,6 +27,8 @@ CC = shlex.split(os.environ.get("CC") or "cc")
 
 def _is_built(backend):
     """Whether CC's target has this back end, with words no wider than its own."""
+    if CC == ["cc"]:
+        return True
     probe = f"""
         #include "ecfast_platform.h"
         #if ECFAST_WORD_BITS >= {backend.word_bits}
@@ -60,7 +62,7 @@ def program_environment(**variables):
 def curves_of(backend, among=ALL_CURVES):
     if backend in LANE_BACKENDS:
         return [curve for curve in among if backend in lanes_of(curve)]
-    return [curve for curve in among if read_any(curve).family in BACKENDS[backend].families]
+    return [curve for curve in among if serves(backend, curve)]
 
 
 def one_of_each_form(backend):

@@ -14,10 +14,10 @@ import unicorn
 from ecfast import gen
 from ecfast._base.sources import core_files, core_folders
 from ecfast.gen.backends.table import BACKENDS
-from ecfast.gen.curves.curve_file import read_any
 from evidence.build import CC, HERE
 from evidence.driver import drive
 from platforms.triples import WARNINGS, ZIG
+from this_cpu import serves
 
 _BARE = HERE / "bare"
 _ENTRIES = "bare_open", "bare_load", "bare_run", "bare_store"
@@ -164,10 +164,9 @@ class Emulator:
         """For each case that has any, what differs between its secrets, and "results" if wrong."""
         found = {}
         for (curve, function), pairs in samples.items():
-            family = read_any(curve).family
-            for each in BACKENDS:
-                if each.name in self._machine.backends and family in each.families:
-                    case = curve, each.name, function
+            for backend in self._machine.backends:
+                if serves(backend, curve):
+                    case = curve, backend, function
                     found[case] = self._faults_of(case, pairs, fault)
         assert found
         return {case: kinds for case, kinds in found.items() if kinds}

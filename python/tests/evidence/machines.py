@@ -126,7 +126,7 @@ MACHINES = {
         "aarch64-none-elf",
         "aarch64-linux-gnu-gcc",
         "-fno-pie -U__linux__",
-        backends=("aarch64", "aarch64-pmull", "portable64"),
+        backends=("aarch64", "aarch64-neon", "aarch64-pmull", "portable64"),
     ),
 }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from ecfast import PrivateKey
-from ecfast.cli import _files, _keys, main
+from ecfast.cli import main
 from files.faults import state
 
 KEY = PrivateKey.from_int("P-256", 5)
@@ -93,7 +93,7 @@ def test_a_closed_pipe_is_an_error():
 
 
 def test_a_bug_is_not_taken_for_a_bad_signature(monkeypatch, capsys):
-    monkeypatch.setattr(_keys, "public_key", lambda *_, **__: 1 // 0)
+    monkeypatch.setattr("ecfast.cli._keys.public_key", lambda *_, **__: 1 // 0)
     assert main(["verify", "-k", "key", "-s", "good", "text"]) == 2
     assert "ZeroDivisionError" in capsys.readouterr().err
 
@@ -110,6 +110,8 @@ def test_a_file_that_has_a_curves_name_is_not_an_input():
 
 
 def test_a_pipe_that_does_not_block_is_read_to_its_end(monkeypatch):
+    from ecfast.cli import _files  # which Windows cannot import
+
     reader, writer = os.pipe()
     os.set_blocking(reader, False)
     monkeypatch.setattr(_files, "_STDIN", reader)

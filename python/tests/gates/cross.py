@@ -12,6 +12,7 @@ from pathlib import Path
 from ecfast._base.sources import core_files, core_folders
 from evidence.build import HERE
 from gates.known_answers import SLOTS, Case
+from this_cpu import serves
 
 DRIVER = Path(__file__).with_name("cross_driver.c")
 
@@ -23,7 +24,8 @@ class Target:
     backends: tuple[str, str, str]  # for prime curves, for binary ones, and when forced portable
 
     def best(self, curve: str) -> str:
-        return self.backends[curve.startswith("sect")]
+        first = self.backends[curve.startswith("sect")]
+        return "aarch64" if first == "aarch64-neon" and not serves(first, curve) else first
 
     def portable(self, _: str) -> str:
         return self.backends[2]
@@ -32,6 +34,11 @@ class Target:
 TARGETS = {
     "aarch64": Target(
         "aarch64-linux-gnu-gcc", "qemu-aarch64", ("aarch64", "aarch64-pmull", "portable64")
+    ),
+    "cortex-a53": Target(
+        "aarch64-linux-gnu-gcc",
+        "qemu-aarch64 -cpu cortex-a53",
+        ("aarch64-neon", "aarch64-pmull", "portable64"),
     ),
     "arm": Target("arm-linux-gnueabihf-gcc", "qemu-arm", ("portable32",) * 3),
     "s390x": Target("s390x-linux-gnu-gcc", "qemu-s390x", ("portable64",) * 3),

@@ -4,8 +4,9 @@
 import random
 from dataclasses import dataclass
 
-from ecfast import _catalogue
+from ecfast.gen.curves.curve_file import read_any
 from ecfast.kat._oracle import Oracle
+from package.montgomery import EddsaOracle, XdhOracle
 
 SLOTS = (
     "key",
@@ -37,8 +38,42 @@ class Case:
     outputs: dict[str, bytes]
 
 
-def cases(name: str) -> list[Case]:
-    oracle, rng = Oracle(_catalogue.require(name)), random.Random(name)
+def montgomery_cases(name: str) -> list[Case]:
+    """For Curve25519, whose group serves both schemes, or for Curve448 or edwards448."""
+    rng, found = random.Random(name), []
+
+    def expect(function: str, inputs: dict[str, bytes], status: int = OK, **outputs: bytes) -> None:
+        found.append(Case(name, function, inputs, status, outputs))
+
+    def keys(size: int) -> list[bytes]:
+        return [bytes(size), b"\xff" * size, *(rng.randbytes(size) for _ in range(4))]
+
+    if scheme := {"Curve25519": "X25519", "Curve448": "X448"}.get(name):
+        xdh = XdhOracle(scheme)
+        for key in keys(xdh.length):
+            expect("xdh_public_key", {"nonce": key}, result=xdh.exchange(key, xdh.string(xdh.base)))
+            for peer in (xdh.string(xdh.p - 2), xdh.string(2), rng.randbytes(xdh.length)):
+                expect("xdh", {"nonce": key, "peer": peer}, secret=xdh.exchange(key, peer))
+    if scheme := {"Curve25519": "Ed25519", "edwards448": "Ed448"}.get(name):
+        eddsa = EddsaOracle(scheme)
+        for key in keys(eddsa.length):
+            given = {"key": key, "digest": rng.randbytes(64), "member": rng.randbytes(5)}
+            public, signature = eddsa.sign(key, given["digest"], context=given["member"])
+            signed = given | {"point": public, "signature": signature}
+            expect("eddsa_public_key", given, point=public)
+            expect("eddsa_sign", given, signature=signature)
+            expect("eddsa_verify_vartime", signed)
+            expect("eddsa_verify_vartime", signed | {"digest": bytes(64)}, BAD_SIGNATURE)
+    return found
+
+
+def cases(curve: str | dict) -> list[Case]:
+    """The curve is a name or a description."""
+    params = read_any(curve)
+    if params.form != "weierstrass":
+        return montgomery_cases(params.name)
+    name = params.name
+    oracle, rng = Oracle(params), random.Random(name)
     n, generator = oracle.n, oracle.generator
     field_bytes = ((oracle.q - 1).bit_length() + 7) // 8
     found = []

@@ -5,7 +5,7 @@ memory growth OPERATIONS [planted]
 memory peak COMMAND...
 """
 
-import resource
+import mmap
 import subprocess
 import sys
 from pathlib import Path
@@ -38,7 +38,7 @@ def growth(operations, planted=None):
             if count % 100 == 0:
                 key = ecfast.load_private_key(PrivateKey.generate("P-256").to_pem())
                 key.public_key().point.precompute()
-        return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
 
     before = resident_after(50_000)
     return resident_after(int(operations)) - before
@@ -46,6 +46,8 @@ def growth(operations, planted=None):
 
 def peak(*command):
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    import resource  # which Windows lacks
+
     return 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 
 

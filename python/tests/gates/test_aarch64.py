@@ -14,17 +14,20 @@ from pathlib import Path
 
 import pytest
 
-from ecfast import _catalogue, gen
-from ecfast._base.sources import core_folders
+from ecfast import gen
+from ecfast._base.sources import core_files, core_folders
 from evidence.build import CONSTANT_TIME, DRIVER_SOURCES, HERE, WIPING, functions_of
 from evidence.test_stack import faults
 from evidence.test_traces import GLV, SMALLEST
 from gates.cross import TARGETS, build
 from scope import CURVES, EVERYTHING
+from this_cpu import CPU_BITS, serves
 
 pytestmark = pytest.mark.needs("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-nm", "qemu-aarch64")
 
-CHECKED = CURVES if EVERYTHING else SMALLEST
+COLLINEAR = "secp160r1"  # the smallest curve that NEON takes with a ladder
+CHECKED = list(dict.fromkeys([*(CURVES if EVERYTHING else SMALLEST), COLLINEAR]))
+FOR_PRIMES = "aarch64", "aarch64-neon"
 SOURCES = Path(__file__).parent / "aarch64"
 SAMPLES = 4
 DIT = 1 << 24
@@ -81,9 +84,9 @@ class Emulator:
         return subprocess.run(command, stderr=subprocess.PIPE, check=True).stderr
 
     def distinct_traces(self, subject: Subject) -> tuple[int, int]:
-        """How many sequences of instructions the secrets give, and how many of data addresses."""
+        """With DIT, how many sequences of instructions the secrets give, and of data addresses."""
         plugin = f"{self._plugin},from={self._symbols['start']},to={self._symbols['end']}"
-        traces = [self.run(subject, i, "-plugin", plugin).split() for i in range(SAMPLES)]
+        traces = [self.run(subject, i, "-plugin", plugin, dit=True).split() for i in range(SAMPLES)]
         return len({(n, code) for n, code, _ in traces}), len({data for _, _, data in traces})
 
     def blocks(self, subject: Subject, sample: int, *, dit: bool = True) -> list[Block]:
@@ -121,8 +124,10 @@ def exposures(first: list[Block], second: list[Block]) -> int:
     return count
 
 
-def tuned_backend(curve: str) -> str:
-    return "aarch64-pmull" if _catalogue.require(curve).family == "binary" else "aarch64"
+def tuned(curves: list[str]) -> list[tuple[str, str]]:
+    """Each curve, with each of the tuned back ends that serve it."""
+    pairs = itertools.product(curves, (*FOR_PRIMES, "aarch64-pmull"))
+    return [(curve, backend) for curve, backend in pairs if serves(backend, curve)]
 
 
 @pytest.fixture(scope="module")
@@ -142,11 +147,11 @@ def stack_driver(emulator):
 
 
 TRACED = {
-    **{(curve, tuned_backend(curve)): functions_of(curve, CONSTANT_TIME) for curve in CHECKED},
+    **{(curve, backend): functions_of(curve, CONSTANT_TIME) for curve, backend in tuned(CHECKED)},
     **{(curve, "portable64"): ["ecdh", "ecdsa_sign"] for curve in CHECKED},
-    **{(MONTGOMERY, backend): ON_MONTGOMERY for backend in ("aarch64", "portable64")},
+    **{(MONTGOMERY, backend): ON_MONTGOMERY for backend in (*FOR_PRIMES, "portable64")},
 }
-TRACED.setdefault((K1, "aarch64"), ONLY_ON_K1)
+TRACED = dict.fromkeys(tuned([K1]), ONLY_ON_K1) | TRACED
 
 
 @pytest.mark.parametrize(("curve", "backend"), TRACED)
@@ -179,6 +184,16 @@ def test_dit_is_set_once_for_all_the_work_on_secrets(emulator, function):
     assert exposures(first, second) == 0
 
 
+@pytest.mark.parametrize(
+    ("curve", "function"),
+    [(COLLINEAR, "ecdh"), (COLLINEAR, "ecdsa_sign"), (GLV, "ecdh"), (MONTGOMERY, "xdh")],
+)
+def test_neons_multipliers_run_with_dit(emulator, curve, function):
+    first, second = (emulator.blocks(Subject(curve, "aarch64-neon", function), i) for i in (0, 1))
+    assert settings(first) == [False, True, False]
+    assert exposures(first, second) == 0
+
+
 def test_the_other_functions_leave_dit_off(emulator):
     others = [name for name in CONSTANT_TIME if name not in SET_DIT and "precompute" not in name]
     for function in (*others, "mul_double_vartime"):
@@ -189,10 +204,40 @@ def test_work_without_dit_shows(emulator):
     assert exposures(*runs(emulator, "mul_base", dit=False)) > 0
 
 
-@pytest.mark.parametrize("curve", CHECKED)
-def test_nothing_is_left_on_the_stack(stack_driver, curve):
-    assert faults(stack_driver, tuned_backend(curve), [curve], WIPING) == ({}, {})
+@pytest.mark.parametrize(("curve", "backend"), tuned([*CHECKED, MONTGOMERY]))
+def test_nothing_is_left_on_the_stack(stack_driver, curve, backend):
+    assert faults(stack_driver, backend, [curve], WIPING) == ({}, {})
 
 
 def test_a_planted_frame_shows(stack_driver):
-    assert all(faults(stack_driver, tuned_backend(GLV), [GLV], ["ecdsa_sign"], "deep"))
+    assert all(faults(stack_driver, "aarch64", [GLV], ["ecdsa_sign"], "deep"))
+
+
+# Each core's MIDR, whether its system has I8MM, and whether its multiplier is narrow.
+CORES = {
+    "Cortex-A53": (0x410FD034, False, True),
+    "Cortex-A55": (0x412FD050, False, True),
+    "Cortex-A76": (0x414FD0B0, False, True),
+    "Neoverse N1": (0x414FD0C1, False, True),
+    "Kryo 4xx Gold": (0x51DF804E, False, True),
+    "an unknown one": (0x000F0510, False, True),
+    "Cortex-A78": (0x411FD411, False, False),
+    "Cortex-X1": (0x411FD440, False, False),
+    "Cortex-A510, beside wide ones": (0x410FD461, True, False),
+    "Neoverse V2": (0x410FD4F0, True, False),
+    "Apple M1": (0x611F0231, False, False),
+    "Oryon": (0x511F0011, False, False),
+}
+
+
+@pytest.mark.parametrize("system", ["linux", "windows"])
+def test_each_core_is_known_by_its_multiplier(system, tmp_path):
+    """For Windows, a header stands in for the system and answers from the emulated CPU."""
+    command = [TARGETS["aarch64"].compiler, "-static", *(f"-I{x}" for x in core_folders())]
+    command += ["-U__linux__", "-U__ELF__", "-D_WIN64", f"-I{SOURCES}"] * (system == "windows")
+    command += [SOURCES / "detect.c", core_files()["ecfast_cpu.c"], "-o", tmp_path / "detect"]
+    subprocess.run(command, check=True)
+    for name, (midr, has_i8mm, is_narrow) in CORES.items():
+        cpu = f"{'max' if has_i8mm else 'neoverse-n1'},midr={midr:#x}"
+        found = subprocess.check_output(["qemu-aarch64", "-cpu", cpu, tmp_path / "detect"])
+        assert bool(int(found) & CPU_BITS["ECFAST_CPU_NARROW"]) == is_narrow, name

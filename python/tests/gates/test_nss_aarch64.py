@@ -5,27 +5,25 @@ It runs ours and the elliptic-curve cases of NSS's, on the tuned back ends and o
 It needs g++-aarch64-linux-gnu and qemu-user.
 """
 
-import platform
+import subprocess
 
 import pytest
 
+from ecfast import nss
+from ecfast.bench._library import Library
+from ecfast.bench._model import NSS_SETTINGS, cross_compiling
+from ecfast.bench._trace import TRIPLE
 from ecfast.nss._suites import MODES, TARGETS, Suite, run_suite
 from gates.nss_builds import cached_build, check_marks
 
-TRIPLE = "aarch64-linux-gnu"
 pytestmark = [
     pytest.mark.needs(f"{TRIPLE}-gcc", f"{TRIPLE}-g++", "qemu-aarch64"),
     pytest.mark.over(release=["3.110"]),
 ]
 
-VARIABLES = {"CC": f"{TRIPLE}-gcc", "CXX": f"{TRIPLE}-g++", "AR": f"{TRIPLE}-ar"}
-VARIABLES |= {"CFLAGS": "-mbranch-protection=standard"}
-# NSPR's configure reads these.
-VARIABLES |= {"host_alias": TRIPLE, "build_alias": f"{platform.machine()}-linux-gnu"}
-VARIABLES |= {"CROSS_COMPILE": "1", "HOST_CC": "cc", "HOST_CFLAGS": "-O"}
 
 # Without the last word, qemu computes pointer authentication as the hardware does, and slowly.
-EMULATOR = ("qemu-aarch64", "-L", f"/usr/{TRIPLE}", "-cpu", "max,pauth-impdef=on")
+CPUS = {"aarch64": "max,pauth-impdef=on", "aarch64-neon": "neoverse-n1"}
 
 PATTERNS = {
     "ecfast": ("freebl_gtest", "Ecfast*"),
@@ -36,20 +34,30 @@ PATTERNS = {
 
 @pytest.fixture(scope="module")
 def built(release):
-    with pytest.MonkeyPatch.context() as patch:
-        for name, value in VARIABLES.items():
-            patch.setenv(name, value)
-        settings = {"target_arch": "arm64", "sign_libs": 0}
-        return cached_build(release, settings=settings, targets=TARGETS)
+    with cross_compiling("-mbranch-protection=standard"):
+        return cached_build(release, settings=NSS_SETTINGS, targets=[*TARGETS, "ecperf"])
 
 
 def test_our_objects_keep_branch_protection(built):
     check_marks(built, {"BTI", "PAC"})
 
 
-@pytest.mark.over(mode=MODES, sample=["default"])
+def emulator(backend):
+    return "qemu-aarch64", "-L", f"/usr/{TRIPLE}", "-cpu", CPUS[backend]
+
+
+@pytest.mark.parametrize("backend", CPUS)
+def test_freebl_chooses_by_the_core(built, backend):
+    ecperf = Library("patched", nss.program(built, "ecperf"), nss.environment(built))
+    command = [*emulator(backend), *ecperf.command("secp256r1", 1)]
+    done = subprocess.run(command, env=ecperf.environment, capture_output=True, text=True)
+    report = ecperf.read("secp256r1", done)
+    assert {each["backend"] for each in report["results"]} == {backend}
+
+
+@pytest.mark.over(mode=MODES, backend=CPUS, sample=[("default", each) for each in CPUS])
 @pytest.mark.over(suite=PATTERNS)
-def test_a_suite_passes(built, suite, mode, note):
-    passed = run_suite(built, Suite(suite, *PATTERNS[suite]), mode, EMULATOR)
-    note(f"{suite} ({mode}): {passed} passed")
+def test_a_suite_passes(built, suite, mode, backend, note):
+    passed = run_suite(built, Suite(suite, *PATTERNS[suite]), mode, emulator(backend))
+    note(f"{suite} ({mode}, {backend}): {passed} passed")
     assert passed > 0

@@ -17,19 +17,26 @@ from ecfast._base.sources import core_files, core_folders, source_dir
 from ecfast.gen.backends.lanes import LANE_BACKENDS
 from ecfast.gen.backends.table import BACKENDS
 from ecfast.gen.output.core import write_files
-from this_cpu import RUNS
+from this_cpu import CPU_BITS, RUNS
 
 CORE = source_dir("freebl_ecl")
 CC = shlex.split(os.environ.get("CC") or "cc")
-MACHINE = subprocess.check_output([*CC, "-dumpmachine"], text=True).partition("-")[0]
-RUNNABLE = {each.name: each for each in BACKENDS if each.name.startswith(("portable", MACHINE))}
-if platform.machine() == MACHINE:
+_HOST = platform.machine().lower()
+_TARGET = subprocess.check_output([*CC, "-dumpmachine"], text=True) if CC != ["cc"] else _HOST
+MACHINE = _TARGET.partition("-")[0].replace("arm64", "aarch64").replace("amd64", "x86_64")
+
+# The NEON back end has no kernels, and test_neon.py runs it on any machine.
+RUNNABLE = {
+    each.name: each
+    for each in BACKENDS
+    if each.name.startswith(("portable", MACHINE)) and each.name != "aarch64-neon"
+}
+if _TARGET.startswith(_HOST):
     RUNNABLE = {name: each for name, each in RUNNABLE.items() if name in RUNS}
 LANES = {each.name: each for each in LANE_BACKENDS}
 # AVX-512 has the instructions of AVX-IFMA too, in the encoding that an assembler takes by default.
 _LANES_RUN = RUNS | ({"x86_64-avxifma"} if "x86_64-ifma" in RUNS else set())
 RUNNABLE_LANES = [name for name, x in LANES.items() if name in _LANES_RUN and x.beside in RUNNABLE]
-_CPU_BITS = re.findall(r"#define (ECFAST_CPU_\w+) (\d+)U", (CORE / "include/ecfast.h").read_text())
 _BLINDED = {
     f"ecfast_{name}"
     for name in ("mul", "mul_base", "mul_precomputed", "ecdh", "ecdh_cofactor", "ecdsa_sign")
@@ -98,7 +105,7 @@ class Core:
         self.library = library = libraries[scalar.word_bits]
         self.random = random.Random(1)
         self.handle = ctypes.byref(ctypes.c_char.in_dll(library, curve.symbol))
-        self.cpu = sum(int(bit) for name, bit in _CPU_BITS if name in needs.split())
+        self.cpu = sum(bit for name, bit in CPU_BITS.items() if name in needs.split())
         self.field_bytes = library.ecfast_field_bytes(self.handle)
         self.order_bytes = library.ecfast_order_bytes(self.handle)
         library.ecfast_backend_name.restype = ctypes.c_char_p

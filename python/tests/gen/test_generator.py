@@ -43,7 +43,7 @@ def test_another_process_writes_the_same_bytes(built_in, tmp_path):
 def test_code_files_stay_readable(built_in):
     sizes = {name: len(text) for name, text in built_in.items() if "_tables" not in name}
     for name, size in sizes.items():
-        reasons = name.startswith(TWICE_AS_LONG) + name.endswith(("_avx2.S", "_ifma.S"))
+        reasons = name.startswith(TWICE_AS_LONG) + name.endswith(("_avx2.S", "_ifma.S", "_neon.S"))
         assert size <= limits.GENERATED_FILE[reasons], name
 
 

@@ -7,7 +7,6 @@ Run as a module with a seed, this damages them all under a cap on time and memor
 import base64
 import json
 import random
-import resource
 import subprocess
 import sys
 import tempfile
@@ -149,6 +148,8 @@ def main(seed, stride):
     """Of each run of `stride` damaged files, it reads one."""
     rng, files, count = random.Random(seed), sound_files(), 0
     lower_the_costs_of_passwords()
+    import resource  # which Windows lacks
+
     resource.setrlimit(resource.RLIMIT_CPU, (limits.READERS_CPU_SECONDS_FOR_ALL_FILES,) * 2)
     resource.setrlimit(resource.RLIMIT_AS, (limits.READERS_BYTES,) * 2)
     for name, sound in files.items():

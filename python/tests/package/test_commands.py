@@ -4,7 +4,6 @@
 import base64
 import json
 import os
-import pty
 import stat
 import subprocess
 import sys
@@ -196,7 +195,7 @@ def test_an_encrypted_key():
 
 def test_at_a_terminal():
     """The password is asked for and not shown, and the signature is in hex."""
-    main, side = pty.openpty()
+    main, side = os.openpty()
     command = [*ECFAST, "sign", "-k", "locked", "message"]
     streams = {"stdin": side, "stdout": side, "stderr": side}
     with subprocess.Popen(command, start_new_session=True, **streams) as process:

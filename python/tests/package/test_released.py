@@ -103,11 +103,13 @@ def test_no_command_needs_a_new_argument():
             assert name in RELEASED["commands"]
 
 
-@pytest.mark.parametrize("words", [name for name in interface.commands() if "--help" in name])
-def test_each_command_explains_itself(words, capfd):
-    with pytest.raises(SystemExit, match=r"^0$"):
-        cli.main(words.split()[1:])
-    assert capfd.readouterr().out.startswith(f"usage: {words.removesuffix('--help')}")
+def test_each_command_explains_itself(capfd):
+    requests = [name for name in interface.commands() if "--help" in name]
+    assert requests
+    for words in requests:
+        with pytest.raises(SystemExit, match=r"^0$"):
+            cli.main(words.split()[1:])
+        assert capfd.readouterr().out.startswith(f"usage: {words.removesuffix('--help')}")
 
 
 @pytest.mark.parametrize("name", RELEASED["pickles"])

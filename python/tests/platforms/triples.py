@@ -52,7 +52,7 @@ TRIPLES = {
     triple.name: triple
     for triple in (
         _windows("x86_64", "rand_s"),
-        _windows("aarch64", "rand_s", "IsProcessorFeaturePresent"),
+        _windows("aarch64", "rand_s", "IsProcessorFeaturePresent", "RegGetValueA"),
         _macos("x86_64", "arc4random_buf"),
         _macos("arm64", "arc4random_buf", "sysctlbyname"),
         _linux("aarch64-linux-android26", "aarch64", "arc4random_buf", "getauxval"),

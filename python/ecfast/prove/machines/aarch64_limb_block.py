@@ -35,7 +35,11 @@ Lanes = tuple[Lane, ...]
 
 
 class Domain(Protocol):
-    """Its operations are those of lane_words.py. An area is "state", "argument" or "stack"."""
+    """An area is "state", "argument" or "stack".
+
+    The operations are those of x86_64_lane_kernel.py, and two more: "sar" shifts down with the
+    sign, and "extend" takes the low half of a word as a signed number.
+    """
 
     def constant(self, value: int) -> Any: ...
 

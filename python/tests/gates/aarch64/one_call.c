@@ -78,13 +78,21 @@ make_operands(const ecfast_curve *curve, ecfast_cpu cpu, operands *values, unsig
     ecfast_number_to_bytes(order, length, curve->order.value);
 }
 
+/* Any core can run either back end for prime fields. */
+static ecfast_cpu
+cpu_for(const char *backend)
+{
+    ecfast_cpu narrow = strcmp(backend, "aarch64-neon") == 0 ? ECFAST_CPU_NARROW : 0;
+    return (ecfast_detect_cpu() & ~ECFAST_CPU_NARROW) | narrow;
+}
+
 /* On the first Montgomery curve of the build. */
 static ecfast_status
 call_montgomery(const char *backend, const char *function, unsigned sample)
 {
     enum { BYTES = ECFAST_MAX_FIELD_BYTES + 1, ITEMS = 2 };
     const ecfast_montgomery_curve *curve = ecfast_montgomery_at(0);
-    const ecfast_cpu cpu = strcmp(backend, "portable64") == 0 ? 0 : ecfast_detect_cpu();
+    const ecfast_cpu cpu = strcmp(backend, "portable64") == 0 ? 0 : cpu_for(backend);
     uint8_t key[ITEMS * BYTES], peer[ITEMS * BYTES];
     uint8_t prepared[ITEMS * 3 * BYTES], out[ITEMS * 3 * BYTES];
     const uint8_t *const messages[ITEMS] = { peer, peer };
@@ -126,7 +134,7 @@ main(int argc, char **argv)
         return (int)call_montgomery(argv[2], argv[3], sample);
     }
     const ecfast_curve *curve = curve_named(argv[1]);
-    const ecfast_cpu cpu = ecfast_detect_cpu();
+    const ecfast_cpu cpu = cpu_for(argv[2]);
     operands values = { .digest_length = 32 };
     make_operands(curve, cpu, &values, sample);
 
