@@ -22,7 +22,7 @@ from ecfast.bench._library import STOCK, Json, Library
 from ecfast.bench._peers import build_aws_lc
 from ecfast.bench._suites import report_of, row
 from ecfast.bench._timer import compile_timer
-from ecfast.bench._trace import TOOLS, TRIPLE, Core, cycles, traced
+from ecfast.bench._trace import TOOLS, TRIPLE, Core, cycles, sample_of, traced
 
 CURVES = ("X25519", "Ed25519", "secp256r1", "secp384r1", "secp521r1")
 S2N_FORMS = {"s2n-bignum": "", "s2n-bignum alt": "_alt"}
@@ -97,7 +97,7 @@ def _build_s2n(folder: Path, name: str, suffix: str) -> Library:
 def _rows(core: Core, curve: str, libraries: Sequence[Library]) -> Iterator[Json]:
     """A timer makes each call once to warm up, and then once more. Ours is the first library."""
     times: dict[str, dict[str, float]] = {}
-    backends = {}
+    backends: dict[str, str] = {}
     with step(f"Modelling {label(curve)} on {core.title}") as progress:
         for library in libraries:
             progress(f"({library.id})")
@@ -106,8 +106,11 @@ def _rows(core: Core, curve: str, libraries: Sequence[Library]) -> Iterator[Json
             for result, call in zip(results[::-1], calls[::-2], strict=False):
                 operation = result["operation"]
                 if library.id not in S2N_FORMS or operation == "derive" or curve == "X25519":
-                    cost = cycles(core, call, lenient=library is not libraries[0])
-                    times.setdefault(operation, {})[library.id] = cost / 1000
+                    costed = sample_of(call) if library.id == STOCK else call
+                    cost = cycles(core, costed, lenient=library is not libraries[0])
+                    times.setdefault(operation, {})[library.id] = (
+                        cost * len(call) / len(costed) / 1000
+                    )
                 backends.setdefault(operation, result["backend"])
     for operation, found in reversed(times.items()):
         if forms := [found.pop(name) for name in S2N_FORMS if name in found]:

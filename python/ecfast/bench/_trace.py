@@ -16,6 +16,7 @@ QEMU, DISASSEMBLER, ANALYSER = TOOLS = "qemu-aarch64", "llvm-mc-19", "llvm-mca-1
 
 _READS_THE_COUNTER = re.compile(r"d53be0[45][0-9a-f]")  # mrs of cntvct_el0, as the timer does
 _PIECE = 50_000  # instructions; llvm-mca holds all of its input in memory
+_STRETCHES, _STRETCH = 50, 4_000
 
 Trace = list[str]
 """Each instruction that ran, in hexadecimal."""
@@ -75,6 +76,12 @@ def _calls(blocks: Iterable[tuple[Trace, bool]]) -> Iterator[Trace]:
         else:
             yield call
             call = None
+
+
+def sample_of(trace: Trace) -> Trace:
+    """Evenly spread stretches, for a trace that would take minutes to cost."""
+    stride = max(len(trace) // _STRETCHES, _STRETCH)
+    return [x for start in range(0, len(trace), stride) for x in trace[start : start + _STRETCH]]
 
 
 def cycles(core: Core, trace: Trace, *, lenient: bool = False) -> int:

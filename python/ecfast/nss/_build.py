@@ -36,7 +36,7 @@ def build(
     stock: bool = False,
     curves: Sequence[str] | None = None,
     ct_verif: bool = False,
-    settings: Mapping[str, int] | None = None,
+    settings: Mapping[str, int | str] | None = None,
     targets: Sequence[str] = _TOOLS,
     tarballs: Path | None = None,
 ) -> Path:
@@ -76,7 +76,7 @@ def _checked(targets: Sequence[str]) -> list[str]:
     return [str(as_path(target)) for target in targets]
 
 
-def _checked_settings(settings: Mapping[str, int]) -> Mapping[str, int]:
+def _checked_settings(settings: Mapping[str, int | str]) -> Mapping[str, int | str]:
     for name, value in settings.items():
         if not (isinstance(name, str) and isinstance(value, int | str)):
             raise TypeError("settings must map the names of gyp variables to numbers")
@@ -86,7 +86,7 @@ def _checked_settings(settings: Mapping[str, int]) -> Mapping[str, int]:
     return settings
 
 
-def _configure(work: Workspace, settings: Mapping[str, int]) -> None:
+def _configure(work: Workspace, settings: Mapping[str, int | str]) -> None:
     """Run gyp, unless it has already run to the end on the same inputs."""
     # Paths are relative, so that the cache's own path reaches no shell command. gyp takes
     # nss_dist_obj_dir from out/Release.

@@ -28,7 +28,7 @@ def ratios():
 
 
 def misses(ratios, note, peer, core, most):
-    found = {cell: ratios[peer, core, *cell] for cell in most}
+    found = {cell: ratios[(peer, core, *cell)] for cell in most}
     for (curve, operation), ratio in found.items():
         note(f"{core} {curve} {operation}: {ratio:.3f} of {peer}'s modelled cycles")
     return {cell: ratio for cell, ratio in found.items() if ratio > most[cell]}

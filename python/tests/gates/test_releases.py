@@ -78,7 +78,7 @@ def run_suite(folder: Path, suite: str, cases: str = "*") -> dict[str, bool]:
         }
 
 
-# ssl_gtest takes longer than all the others together, and our own tests run TLS on the same release.
+# ssl_gtest takes longer than all the others together, and our own tests run TLS on that release.
 @pytest.mark.over(
     release=RELEASES,
     suite=SUITES,

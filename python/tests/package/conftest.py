@@ -4,15 +4,17 @@
 import pytest
 
 import ecfast
-from package.subject import NAMES, subject_for
+from ecfast.gen import BUILT_IN
 from scope import CURVES
 
 
 @pytest.fixture(scope="session", params=CURVES)
 def subject(request):
+    from package.subject import subject_for  # which needs SageMath, as not every test does
+
     return subject_for(request.param)
 
 
-@pytest.fixture(params=NAMES)
+@pytest.fixture(params=BUILT_IN)
 def curve(request):
     return ecfast.curve(request.param)

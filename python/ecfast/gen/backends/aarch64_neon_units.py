@@ -80,7 +80,7 @@ class ScalarUnit:
     def _multiple(
         self, operand: Callable[[int], Instruction | int], factor: Factor
     ) -> Instruction | None:
-        code, limb, multiple = self._code, operand(factor.index), factor.multiple
+        code, limb, multiple = self._code, operand(factor.limb), factor.multiple
         if isinstance(limb, int):
             return code.scalar(limb * multiple) if limb else None
         lowest, *others = (x for x in range(multiple.bit_length()) if multiple >> x & 1)

@@ -72,7 +72,7 @@ class _Allocator:
 
     def _free(self, bank: str, pinned: Sequence[Instruction] = ()) -> int:
         if self._vacant[bank]:
-            number = self._vacant[bank].pop()
+            number: int = self._vacant[bank].pop()
             self._listing.registers.add(f"{bank}{number}")
             return number
         held, uses = self._held[bank], self._uses

@@ -19,7 +19,7 @@ _Sum = TypeVar("_Sum")
 class Factor(NamedTuple):
     """A small multiple of one limb of an operand."""
 
-    index: int
+    limb: int
     multiple: int
 
 
@@ -81,7 +81,7 @@ def _add_rows(
     unit: Unit[_Sum], sums: list[_Sum | None], terms: list[list[Term]], group: Sequence[int]
 ) -> None:
     placed = [(term, k) for k in group for term in terms[k]]
-    for term, k in sorted(placed, key=lambda each: each[0][0].index):
+    for term, k in sorted(placed, key=lambda each: each[0][0].limb):
         sums[k] = unit.add_term(sums[k], term)
 
 
@@ -115,7 +115,7 @@ def _wrapped(field: LimbField, unit: Unit[_Sum], terms: list[list[Term]]) -> lis
                 carry_from(k - 1)
     carry_from(top - 2)
     carry_from(top - 1)
-    return list(map(_made, sums))
+    return [_made(each) for each in sums]
 
 
 @cache
@@ -156,7 +156,7 @@ def _montgomery(field: LimbField, unit: Unit[_Sum], terms: list[list[Term]]) -> 
             if k < count:
                 factors.append(unit.low_factor(_made(sums[k]), inverse, width))
                 add_multiples(k, group)
-    return list(map(_made, sums[count:]))
+    return [_made(each) for each in sums[count:]]
 
 
 class _Ranges:
@@ -169,7 +169,7 @@ class _Ranges:
 
     def add_term(self, total: Range | None, term: Term) -> Range:
         x, y = (
-            operand[factor.index].times(exactly(factor.multiple))
+            operand[factor.limb].times(exactly(factor.multiple))
             for operand, factor in zip(self._operands, term, strict=True)
         )
         return _sum(total, _checked(x, LIMB_BITS).times(_checked(y, LIMB_BITS)))

@@ -18,7 +18,7 @@ _KEPT = 24  # so many of the best beginnings are followed further
 
 
 class Round(NamedTuple):
-    """One product for the scalar unit, or two for the vector unit. It starts at about that cycle."""
+    """One product for the scalar unit, or two for the vector unit. It starts near that cycle."""
 
     start: int
     products: tuple[Step, ...]

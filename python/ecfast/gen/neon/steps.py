@@ -146,7 +146,7 @@ class _Planner:
         ]
         factors, inputs = zip(*terms, strict=True)
         if factors == (1,):
-            return inputs[0]
+            return terms[0][1]
         bounds = _sum_bounds(terms)
         if all(each.within(signed(LIMB_BITS)) for each in bounds):
             return self._step("sum", name, bounds, *inputs, numbers=factors)
