@@ -233,7 +233,9 @@ CORES = {
 @pytest.mark.parametrize("system", ["linux", "windows"])
 def test_each_core_is_known_by_its_multiplier(system, tmp_path):
     """For Windows, a header stands in for the system and answers from the emulated CPU."""
-    command = [TARGETS["aarch64"].compiler, "-static", *(f"-I{x}" for x in core_folders())]
+    gen.write_core(tmp_path, ["secp112r1"])
+    command = [TARGETS["aarch64"].compiler, "-static"]
+    command += [f"-I{path}" for path in (*core_folders(), tmp_path)]
     command += ["-U__linux__", "-U__ELF__", "-D_WIN64", f"-I{SOURCES}"] * (system == "windows")
     command += [SOURCES / "detect.c", core_files()["ecfast_cpu.c"], "-o", tmp_path / "detect"]
     subprocess.run(command, check=True)

@@ -78,6 +78,7 @@ class _Planner:
         self._steps: dict[object, Step] = {}
         self._narrowed: dict[Step, Step] = {}
         self._values: dict[str, Step] = {}
+        self._is_multiplying_by_one = False  # whose factor cannot itself wait for such a product
         areas: dict[Kind, Sequence[str]] = {"state": formula.state, "argument": formula.argument}
         for kind, names in areas.items():
             for i, name in enumerate(names):
@@ -187,8 +188,10 @@ class _Planner:
             if within(each.bounds, bounds) and not always:
                 return each
         result = self._step("carry", x.name, _carry_bounds(self.field, x.bounds), x)
-        if not within(result.bounds, bounds):
+        if not within(result.bounds, bounds) and not self._is_multiplying_by_one:
+            self._is_multiplying_by_one = True
             result = self._times(result, 1)
+            self._is_multiplying_by_one = False
         if not within(result.bounds, bounds):
             raise Unfit
         self._narrowed.setdefault(x, result)
