@@ -10,25 +10,27 @@ import limits
 from ecfast.bench import _model
 from ecfast.bench._trace import TOOLS, TRIPLE
 
+CORES = ["neoverse-n1", "neoverse-v2"]  # in the order of their limits
+
 pytestmark = [
     pytest.mark.needs(f"{TRIPLE}-g++", *TOOLS),
-    pytest.mark.over(core=(CORES := ["neoverse-n1", "neoverse-v2"])),
+    pytest.mark.over(core=CORES),
 ]
 
 
 @pytest.fixture(scope="module")
-def ratios():
-    """By peer, core, curve and operation."""
-    rows = _model.run(CORES, None, stock=False)["results"]
+def ratios(core):
+    """By peer, curve and operation."""
+    rows = _model.run([core], None, stock=False)["results"]
     return {
-        (peer, row["core"], row["curve"], row["operation"]): ratio
+        (peer, row["curve"], row["operation"]): ratio
         for row in rows
         for peer, ratio in row["ratios"].items()
     }
 
 
 def misses(ratios, note, peer, core, most):
-    found = {cell: ratios[(peer, core, *cell)] for cell in most}
+    found = {cell: ratios[(peer, *cell)] for cell in most}
     for (curve, operation), ratio in found.items():
         note(f"{core} {curve} {operation}: {ratio:.3f} of {peer}'s modelled cycles")
     return {cell: ratio for cell, ratio in found.items() if ratio > most[cell]}
