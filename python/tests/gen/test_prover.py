@@ -73,7 +73,8 @@ def test_a_fault_in_a_routine_is_named(file_name, pattern, replacement, reason):
 
 def check_constants_and_tables(files, name):
     check(files, f"ecfast_{name}.c")
-    check(files, f"ecfast_{name}_tables64.c")
+    for tables in (x for x in files if x.endswith(("_tables64.c", "_tables_aarch64_neon.c"))):
+        check(files, tables)
 
 
 @pytest.mark.parametrize(
