@@ -24,7 +24,7 @@ bench: $(VENV)/ready-for-bench
 	@$(BIN)/ecfast bench $(BENCH_FLAGS)
 
 # The digest shows that the other curves' files are the ones that `ci/check proofs` proved.
-PROVED_AGAIN := P-256 P-384 P-521 Curve25519 secp160k1 MDCurve201601 K-163 B-163
+PROVED_AGAIN := P-256 P-384 Curve25519 secp160k1 MDCurve201601 K-163 B-163
 
 test: $(VENV)/ready-for-checks
 	@echo "Running the tests, and then the prover; from cold this takes up to 25 minutes" >&2

@@ -100,7 +100,7 @@ def test_a_curve_cannot_hide_behind_another_name_of_a_proved_one(tmp_path, refus
             files[name.replace("secp256r1", "prime256v1")] = text.replace("secp256r1", "prime256v1")
     curve = curve_of(read_any("secp256r1"))
     both = [curve, curve_of(replace(curve.params, name="prime256v1"))]
-    files |= {"ecfast_curves.c": emit_list(both), "ecfast_curves.h": emit_header(both, 32)}
+    files |= {"ecfast_curves.c": emit_list(both), "ecfast_curves.h": emit_header(both, 40, 32)}
     write_files(tmp_path, files)
     assert "usual name" in refusal(tmp_path)
 

@@ -36,7 +36,7 @@ AS_PAIRED_HALVES = r"paired_ratio(\.h.*_verify_by_)short_ratio", r"paired_halves
     [
         (PRIME, PORTABLE, r"\g<0>\g<0>", "follows the portable one"),
         (PRIME, entry("portable64", "point_by_windows"), "", "must come last"),
-        (PRIME, rf"({AVX2})(#endif\n)({PORTABLE})", r"\2\3\1", "must come last"),
+        (PRIME, rf"({AVX2})(#endif\n.*?)({PORTABLE})", r"\2\3\1", "must come last"),
         (PRIME, r'"x86_64-avx2"', '"aarch64"', "in its place"),
         (PRIME, r"= ecfast_base_by_tables", "= ecfast_point_by_windows", "other work"),
         (PRIME, r"= ecfast_base_by_tables", "= ecfast_base_in_lanes", "needs lanes"),

@@ -8,6 +8,6 @@ from ecfast import gen
 
 @pytest.fixture(scope="session")
 def library(tmp_path_factory):
-    """Small curves, one for each kind of field."""
+    """One curve for each kind of field: the smallest that has all of its back ends."""
     folder = tmp_path_factory.mktemp("library")
-    return gen.write_library(folder, ["secp112r1", "sect113r1"], proofs=False)
+    return gen.write_library(folder, ["secp160r1", "sect113r1"], proofs=False)
