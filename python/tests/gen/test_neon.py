@@ -69,9 +69,10 @@ def test_what_the_model_claims_of_each_instruction_holds_on_a_cpu(tmp_path):
 def damaged(lines, rng):
     """One line is dropped, changes places with the next, or has another number."""
     at, kind = rng.randrange(len(lines) - 1), rng.randrange(4)
-    if kind < 2:
+    numbers = list(re.finditer(r"(?<=[ vxwq#])[1-9]\d*\b", lines[at].split("/*")[0]))
+    if kind < 2 or not numbers:
         return [*lines[:at], *[lines[at + 1], lines[at]][: 1 + kind], *lines[at + 2 :]]
-    number = rng.choice(list(re.finditer(r"(?<=[ vxwq#])[1-9]\d*\b", lines[at].split("/*")[0])))
+    number = rng.choice(numbers)
     changed = f"{lines[at][: number.start()]}{int(number[0]) ^ 1}{lines[at][number.end() :]}"
     return [*lines[:at], changed, *lines[at + 1 :]]
 
