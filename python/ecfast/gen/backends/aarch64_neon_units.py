@@ -21,7 +21,6 @@ class NeonCode(Code):
         super().__init__()
         self.scalar = cache(self._scalar)
         self.vector = cache(self._vector)
-        self._digits: list[int] = []
 
     def _scalar(self, value: int) -> Instruction:
         high, low = divmod(value & _ONES, 1 << 16)

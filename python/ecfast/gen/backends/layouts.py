@@ -24,6 +24,5 @@ def scalar_layout(curve: Curve, word_bits: int) -> Field:
 
 def conversions(layout: Layout) -> str:
     """Which ecfast_*_conversions go between its elements and integers."""
-    return ("plain" if layout.radix == 1 else "montgomery") + "_limb" * isinstance(
-        layout, LimbField
-    )
+    form = "plain" if layout.radix == 1 else "montgomery"
+    return f"{form}_limb" if isinstance(layout, LimbField) else form

@@ -74,9 +74,8 @@ class Unit:
         return list(dict.fromkeys(line.shape for line in lines if bool(line.twin) == pairs))
 
     def emit(self) -> str:
-        return self.backend.emitters["binary" if isinstance(self.field, BinaryField) else "prime"](
-            self
-        )
+        family = "binary" if isinstance(self.field, BinaryField) else "prime"
+        return self.backend.emitters[family](self)
 
     def summary(self) -> list[str]:
         opening = f"Arithmetic for the {self.backend.name} back end, modulo"

@@ -20,21 +20,8 @@ _MNEMONICS = {
     "branch": {"b.ne", "ret", "bti"},  # bti is a hint, so a no-op on a CPU that does not know it
     "memory": {"ldr", "str", "ldp", "stp"},
     "vector memory": {"ldr", "str", "ldur", "stur"},
-    "vector": {
-        "add",
-        "sub",
-        "neg",
-        "and",
-        "bit",
-        "cmeq",
-        "dup",
-        "mov",
-        "movi",
-        "mvni",
-        "xtn",
-        "ext",
-    }
-    | {"zip1", "zip2", "uzp1", "uzp2", "shl", "sshl", "sshr", "ssra", "mul", "mla"}
+    "vector": {"add", "sub", "neg", "and", "bit", "cmeq", "dup", "mov", "movi", "mvni", "xtn"}
+    | {"ext", "zip1", "zip2", "uzp1", "uzp2", "shl", "sshl", "sshr", "ssra", "mul", "mla"}
     | {"smull", "smull2", "smlal", "smlal2"},
 }
 
