@@ -23,6 +23,7 @@ gc.set_threshold(100_000)
 # Workers take the groups in this order, so that none is left with a long one at the end.
 _LONGEST_FIRST = ("gen", "evidence", "nss", "package", "hosts", "bench")
 _LONGEST_FIRST += ("test_long", "test_releases", "test_mozbuild", "test_install", "test_builds")
+_LONGEST_FIRST += ("test_lower_bounds", "test_nss_aarch64", "test_wheels", "test_proofs")
 
 
 class Progress:

@@ -141,7 +141,7 @@ def with_spoilt_combs(library: Path) -> bytes:
     release=RELEASES,
     system=SYSTEMS,
     compiler=COMPILERS,
-    sample=[("3.110", "gyp", "clang-19"), ("3.110", "Make", "gcc")],
+    sample=[("3.110", "Make", "clang-19")],
 )
 def test_a_hardened_library(release, system, compiler, source):
     require(compiler)
@@ -164,6 +164,7 @@ def test_the_build_option_leaves_nss_alone(system, source):
     assert set(freebl_driver(source, source).ask(source, added)) == {failure(UNSUPPORTED_CURVE)}
 
 
+@pytest.mark.long
 @pytest.mark.over(fuzzer_release=["firefox-esr"])
 def test_the_fuzzer_mode_answers_as_stock_does(fuzzer_release, tmp_path):
     """The older releases have no such mode in their code for curves."""

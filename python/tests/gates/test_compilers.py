@@ -16,7 +16,7 @@ TESTS = [f"evidence/test_{name}.py" for name in ("taint", "divisions", "stack", 
 @pytest.mark.over(
     compiler=["gcc", "clang-14", "clang-19"],
     level=["1", "2", "3", "s"],
-    sample=[("clang-19", "2"), ("gcc", "s")],
+    sample=[("clang-19", "2")],
 )
 def test_no_secret_shows(compiler, level, note):
     require(compiler)

@@ -32,7 +32,7 @@ def generated(tmp_path_factory):
     return gen.write_core(tmp_path_factory.mktemp("generated"), CHECKED)
 
 
-@pytest.mark.over(target=TARGETS)
+@pytest.mark.over(target=TARGETS, sample=["aarch64", "cortex-a53", "s390x"])
 def test_known_answers_hold(target, generated, known, tmp_path, note):
     machine = TARGETS[target]
     require(machine.compiler, machine.emulator)

@@ -22,17 +22,12 @@ LARGER = "secp256r1", "secp256k1"
 ON_EACH = "ecdh", "ecdsa_sign", "group_add", "point_compress", "point_decompress", "point_negate"
 SECRETS = 3
 
-# Each machine once, and each compiler at each level but the slowest.
+# A phone's core, and those that lack a conditional move, for which compilers may add branches.
 SAMPLE = [
     ("armv6-m", "gcc", "s"),
     ("armv8-m.base", "clang", "2"),
-    ("armv7-m", "gcc", "2"),
-    ("armv7e-m", "clang", "s"),
-    ("armv5te", "gcc", "1"),
     ("armv7-a", "clang", "3"),
     ("rv32i", "gcc", "3"),
-    ("rv32imc", "clang", "z"),
-    ("aarch64", "clang", "1"),
 ]
 
 

@@ -27,7 +27,7 @@ def build(compiler, tmp_path_factory):
 
 
 @pytest.mark.over(compiler=["clang-19"])
-@pytest.mark.over(seconds=[600], sample=[45])
+@pytest.mark.over(seconds=[600], sample=[30])
 @pytest.mark.over(target=fuzzing.TARGETS)
 def test_no_finding(build, target, seconds, note):
     assert seconds > 0, "to libFuzzer, 0 means no end"

@@ -73,11 +73,11 @@ def test_the_wheel_passes_its_audits(tools, sdist, wheel, note):
     note(", ".join(f"{each.name}: {each.stat().st_size / 1e6:.1f} MB" for each in (sdist, wheel)))
 
 
-# The sample builds the wheel from the sdist, and `limits` installs from that.
+# Each other way builds the extension again. `limits` installs from the sdist.
 @pytest.mark.over(
     way=["wheel", "sdist", "git"],
     python=[OLDEST, NEWEST],
-    sample=[("wheel", OLDEST), ("git", NEWEST)],
+    sample=[("wheel", OLDEST), ("wheel", NEWEST)],
 )
 def test_the_package_works_with_no_extras(way, url, python, tmp_path, note):
     environment = Environment(tmp_path / "fresh", python_of(python))

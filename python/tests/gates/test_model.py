@@ -12,37 +12,28 @@ from ecfast.bench._trace import TOOLS, TRIPLE
 
 CORES = ["neoverse-n1", "neoverse-v2"]  # in the order of their limits
 
-pytestmark = [
-    pytest.mark.needs(f"{TRIPLE}-g++", *TOOLS),
-    pytest.mark.over(core=CORES),
-]
+pytestmark = pytest.mark.needs(f"{TRIPLE}-g++", *TOOLS)
 
 
-@pytest.fixture(scope="module")
-def ratios(core):
-    """By peer, curve and operation."""
-    rows = _model.run([core], None, stock=False)["results"]
-    return {
-        (peer, row["curve"], row["operation"]): ratio
-        for row in rows
-        for peer, ratio in row["ratios"].items()
+def limits_of(core, curve):
+    """By peer and operation."""
+    most = {
+        ("s2n-bignum", operation): each[CORES.index(core)]
+        for (name, operation), each in limits.MODELLED_OVER_S2N_BIGNUM.items()
+        if name == curve
     }
+    ahead = ["sign", "verify"] * (curve != "X25519") + ["keygen", "derive"] * (curve == "secp521r1")
+    return most | {("aws-lc", operation): limits.MODELLED_OVER_AWS_LC for operation in ahead}
 
 
-def misses(ratios, note, peer, core, most):
-    found = {cell: ratios[(peer, *cell)] for cell in most}
-    for (curve, operation), ratio in found.items():
+# The model's time grows with the length of a trace, and the larger curves have most of that.
+@pytest.mark.over(core=CORES)
+@pytest.mark.over(curve=_model.CURVES, sample=["X25519", "Ed25519", "secp256r1"])
+def test_we_meet_the_targets(core, curve, note):
+    rows = {row["operation"]: row for row in _model.run([core], [curve], stock=False)["results"]}
+    most = limits_of(core, curve)
+    assert most, f"{curve} has no limit"
+    found = {(peer, operation): rows[operation]["ratios"][peer] for peer, operation in most}
+    for (peer, operation), ratio in found.items():
         note(f"{core} {curve} {operation}: {ratio:.3f} of {peer}'s modelled cycles")
-    return {cell: ratio for cell, ratio in found.items() if ratio > most[cell]}
-
-
-def test_we_meet_the_targets_against_s2n_bignum(ratios, core, note):
-    most = {cell: x[CORES.index(core)] for cell, x in limits.MODELLED_OVER_S2N_BIGNUM.items()}
-    assert misses(ratios, note, "s2n-bignum", core, most) == {}
-
-
-def test_signing_verification_and_p521_are_ahead_of_aws_lc(ratios, core, note):
-    cells = [(x, y) for x in _model.CURVES if x != "X25519" for y in ("sign", "verify")]
-    cells += [("secp521r1", "keygen"), ("secp521r1", "derive")]
-    most = dict.fromkeys(cells, limits.MODELLED_OVER_AWS_LC)
-    assert misses(ratios, note, "aws-lc", core, most) == {}
+    assert {cell: ratio for cell, ratio in found.items() if ratio > most[cell]} == {}

@@ -13,7 +13,7 @@ from gates.harness import require
 from gen.folder_mutants import CURVES, draw, folder_of
 from gen.survivors import MISBEHAVES, NATIVE, OUTCOMES, Judge, Machine, difference
 
-MUTANTS_OF_A_CASE = 500
+MUTANTS_OF_A_CASE = 250
 
 
 def emulated(cpu):

@@ -2,7 +2,7 @@
 """Patched NSS for AArch64 keeps its branch protection, and passes its gtests under qemu.
 
 It runs ours and the elliptic-curve cases of NSS's, on the tuned back ends and on the portable one.
-It needs g++-aarch64-linux-gnu and qemu-user.
+`curves` is nist, 25519, both with a comma, or all. It needs g++-aarch64-linux-gnu and qemu-user.
 """
 
 import subprocess
@@ -13,12 +13,13 @@ from ecfast import nss
 from ecfast.bench._library import Library
 from ecfast.bench._model import NSS_SETTINGS, cross_compiling
 from ecfast.bench._trace import TRIPLE
-from ecfast.nss._suites import MODES, TARGETS, Suite, run_suite
+from ecfast.nss._suites import MODES, Suite, run_suite
 from gates.nss_builds import cached_build, check_marks
 
 pytestmark = [
     pytest.mark.needs(f"{TRIPLE}-gcc", f"{TRIPLE}-g++", "qemu-aarch64"),
     pytest.mark.over(release=["3.110"]),
+    pytest.mark.over(curves=["all"], sample=["nist,25519"]),
 ]
 
 
@@ -32,10 +33,15 @@ PATTERNS = {
 }
 
 
-@pytest.fixture(scope="module")
-def built(release):
+def build(release, curves, program):
+    options = {"settings": NSS_SETTINGS, "curves": None if curves == "all" else curves.split(",")}
     with cross_compiling("-mbranch-protection=standard"):
-        return cached_build(release, settings=NSS_SETTINGS, targets=[*TARGETS, "ecperf"])
+        return cached_build(release, targets=["certutil", program], **options)
+
+
+@pytest.fixture(scope="module")
+def built(release, curves):
+    return build(release, curves, "ecperf")
 
 
 def test_our_objects_keep_branch_protection(built):
@@ -56,8 +62,9 @@ def test_freebl_chooses_by_the_core(built, backend):
 
 
 @pytest.mark.over(mode=MODES, backend=CPUS, sample=[("default", each) for each in CPUS])
-@pytest.mark.over(suite=PATTERNS)
-def test_a_suite_passes(built, suite, mode, backend, note):
-    passed = run_suite(built, Suite(suite, *PATTERNS[suite]), mode, emulator(backend))
+@pytest.mark.over(suite=PATTERNS, sample=["ecfast", "freebl_gtest"])
+def test_a_suite_passes(release, curves, suite, mode, backend, note):
+    chosen = Suite(suite, *PATTERNS[suite])
+    passed = run_suite(build(release, curves, chosen.program), chosen, mode, emulator(backend))
     note(f"{suite} ({mode}, {backend}): {passed} passed")
     assert passed > 0

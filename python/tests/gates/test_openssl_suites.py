@@ -153,7 +153,7 @@ def setting(release, tmp_path_factory):
 
 
 @pytest.mark.parametrize("program", [*PARTS, WITH_METHODS])
-@pytest.mark.over(release=["system", *SHA256], sample=["system", "4.0.2"])
+@pytest.mark.over(release=["system", *SHA256], sample=["4.0.2"])
 def test_each_case_has_the_same_result(setting, program, note):
     cases, failing, differences, operations = 0, 0, [], set()
     for arguments in runs_of(setting.folder, setting.tree)[program]:

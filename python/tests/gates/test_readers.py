@@ -27,7 +27,7 @@ def fuzz(target, folder, seconds):
     return subprocess.run(command, capture_output=True, text=True, errors="replace")
 
 
-@pytest.mark.over(seconds=[600], sample=[90])
+@pytest.mark.over(seconds=[600], sample=[45])
 def test_no_finding(seconds, note):
     done = fuzz("sound", cache_dir("fuzz", "readers"), seconds)
     assert done.returncode == 0, done.stdout + done.stderr[-4000:]

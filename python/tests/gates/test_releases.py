@@ -78,15 +78,9 @@ def run_suite(folder: Path, suite: str, cases: str = "*") -> dict[str, bool]:
         }
 
 
-# ssl_gtest takes longer than all the others together, and our own tests run TLS on that release.
-@pytest.mark.over(
-    release=RELEASES,
-    suite=SUITES,
-    sample=[
-        *(("firefox-esr", suite) for suite in SUITES if suite != "ssl_gtest"),
-        ("3.87.1", "ec"),
-    ],
-)
+# Each release takes a build of its own here. `long` runs the gtests of 3.110, and the next test has
+# the newest release.
+@pytest.mark.over(release=RELEASES, suite=SUITES, sample=[("3.87.1", "ec")])
 def test_a_suite_of_nss(release, suite, note):
     patched = run_suite(build(release, [suite], stock=False), suite)
     assert patched, "no case ran, as when the program crashes"

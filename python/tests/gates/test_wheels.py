@@ -25,6 +25,7 @@ from gates.wine import DRIVERS, MINGW, check_binding, link, wine
 from outside_tools import installed
 from platforms.test_hardening import marks
 from platforms.triples import TRIPLES, ZIG, compile_library
+from scope import long_except
 from this_cpu import best_backend
 
 TOOLS = Path(sys.executable).parent
@@ -83,6 +84,7 @@ def python():
     return installed("python {}.{}.*".format(*sys.version_info), platform="win-64")
 
 
+@pytest.mark.long
 def test_a_hardened_extension_keeps_its_marks(folder):
     """The start files are left out, because some systems' own have no marks."""
     configure(folder, {}, CFLAGS="-fcf-protection=full", LDFLAGS="-nostartfiles")
@@ -127,7 +129,7 @@ def test_a_whole_library_links_for_macos(folder):
 
 
 @needs_llvm
-@pytest.mark.parametrize("driver", ["clang", "clang-cl"])
+@pytest.mark.parametrize("driver", long_except(["clang", "clang-cl"], "clang-cl"))
 def test_the_tuned_back_end_assembles_for_microsofts_abi(folder, python, driver):
     """Only the assembly is built, because the C would need Microsoft's headers."""
     folder.mkdir()
