@@ -71,7 +71,7 @@ limbs_to_number(const ecfast_context *context, ecfast_word *number, const ecfast
 
     context->backend->reduce(limbs, x);
     for (size_t i = 0, position = 0; widths[i] != 0; position += widths[i++]) {
-        ecfast_word limb = ecfast_number_bits(limbs, context->words, i * HALF_WORD_BITS, widths[i]);
+        ecfast_word limb = ecfast_number_bits(limbs + i / 2, 1, i % 2 * HALF_WORD_BITS, widths[i]);
         size_t shift = position % ECFAST_WORD_BITS;
 
         whole[position / ECFAST_WORD_BITS] |= limb << shift;

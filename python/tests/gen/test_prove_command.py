@@ -58,7 +58,7 @@ def replace_in(path, old, new):
 )
 def test_curves_that_are_not_built_in_need_no_further_work(name, capsys):
     assert main(["prove", "--curves", name]) == 0
-    assert re.search(r"^(12|15|17) of \1 files proved$", capsys.readouterr().out, re.M)
+    assert re.search(r"^(12|15|17|19) of \1 files proved$", capsys.readouterr().out, re.M)
 
 
 def test_a_folder_with_windows_line_ends_and_one_fault_fails_only_there(tmp_path, capsys):
