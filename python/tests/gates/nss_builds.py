@@ -30,6 +30,11 @@ RELEASES = [release.name for release in _RELEASES]
 _STARTED_IN = Path.cwd()
 
 
+def groups_of(curves: str) -> list[str] | None:
+    """A gate's `curves` is nist, 25519, both with a comma, or all."""
+    return None if curves == "all" else curves.split(",")
+
+
 def unpack(release: str, folder: Path) -> None:
     """Put NSS's own source in `folder`/nss."""
     if release in RELEASES:

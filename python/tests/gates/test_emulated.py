@@ -22,7 +22,7 @@ LARGER = "secp256r1", "secp256k1"
 ON_EACH = "ecdh", "ecdsa_sign", "group_add", "point_compress", "point_decompress", "point_negate"
 SECRETS = 3
 
-# A phone's core, and those that lack a conditional move, for which compilers may add branches.
+# A phone's core, and three that lack a conditional move, for which compilers may add branches.
 SAMPLE = [
     ("armv6-m", "gcc", "s"),
     ("armv8-m.base", "clang", "2"),

@@ -20,7 +20,7 @@ from ecfast._toolbox.toolchain import Toolchain
 from ecfast.nss._curves import CURVE_25519
 from ecfast.nss._host import NSS
 from ecfast.nss._series import VARIANTS, variant_of
-from gates.nss_builds import JOBS, RELEASES, back_ends, run, run_gyp, unpack, with_make
+from gates.nss_builds import JOBS, RELEASES, back_ends, groups_of, run, run_gyp, unpack, with_make
 from nss.drivers import der_of_oid, freebl_driver
 from nss.odd_inputs_25519 import OIDS
 from this_cpu import best_backend
@@ -79,7 +79,7 @@ ROUTES = {"patch": (with_patch, None), "git am": (with_git, "."), "hg import": (
 
 @pytest.fixture(scope="module")
 def variant(curves):
-    return variant_of(None if curves == "all" else curves.split(","))
+    return variant_of(groups_of(curves))
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from ecfast.bench._library import Library
 from ecfast.bench._model import NSS_SETTINGS, cross_compiling
 from ecfast.bench._trace import TRIPLE
 from ecfast.nss._suites import MODES, Suite, run_suite
-from gates.nss_builds import cached_build, check_marks
+from gates.nss_builds import cached_build, check_marks, groups_of
 
 pytestmark = [
     pytest.mark.needs(f"{TRIPLE}-gcc", f"{TRIPLE}-g++", "qemu-aarch64"),
@@ -34,7 +34,7 @@ PATTERNS = {
 
 
 def build(release, curves, program):
-    options = {"settings": NSS_SETTINGS, "curves": None if curves == "all" else curves.split(",")}
+    options = {"settings": NSS_SETTINGS, "curves": groups_of(curves)}
     with cross_compiling("-mbranch-protection=standard"):
         return cached_build(release, targets=["certutil", program], **options)
 

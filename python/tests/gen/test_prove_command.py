@@ -14,6 +14,7 @@ from ecfast.gen.curves.families import curve_of
 from ecfast.gen.output.core import write_files
 from ecfast.gen.output.curve_list import emit_header, emit_list
 from gen.proving import edited, files_of
+from scope import long_except
 
 NAME = "secp112r1"
 CURVE = f"ecfast_{NAME}.c"
@@ -46,19 +47,14 @@ def replace_in(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "sect113r1",
-        *(
-            pytest.param(name, marks=pytest.mark.long)
-            for name in ("brainpoolP160r1", "secp128r2", "c2pnb176v1")
-        ),
-    ],
-)
+FILE_COUNTS = {"sect113r1": 12, "brainpoolP160r1": 19, "secp128r2": 15, "c2pnb176v1": 12}
+
+
+@pytest.mark.parametrize("name", long_except(FILE_COUNTS, "sect113r1"))
 def test_curves_that_are_not_built_in_need_no_further_work(name, capsys):
     assert main(["prove", "--curves", name]) == 0
-    assert re.search(r"^(12|15|17|19) of \1 files proved$", capsys.readouterr().out, re.M)
+    count = FILE_COUNTS[name]
+    assert f"{count} of {count} files proved" in capsys.readouterr().out.splitlines()
 
 
 def test_a_folder_with_windows_line_ends_and_one_fault_fails_only_there(tmp_path, capsys):
